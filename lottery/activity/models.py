@@ -1,0 +1,27 @@
+from django.db import models
+
+from lottery.accounts.models import Organisation, User
+from lottery.clock import Clock
+from lottery.history import append_only
+from lottery.weeks.models import Lottery
+
+
+class Activity(models.Model):
+    """Who did what and when, for auditors. It can't be erased, so it names no buyer."""
+
+    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="activity")
+    lottery = models.ForeignKey(Lottery, models.PROTECT, null=True, related_name="activity")
+    week = models.PositiveIntegerField(null=True)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(db_default=Clock())
+    action = models.CharField(max_length=40)
+    summary = models.TextField()
+    is_public = models.BooleanField(default=False)
+
+    class Meta:
+        triggers = append_only()
+        indexes = [
+            models.Index(
+                fields=["lottery", "id"], condition=models.Q(is_public=True), name="notices"
+            )
+        ]

@@ -1,0 +1,41 @@
+"""Money and times as a venue's people read them."""
+
+from datetime import date, datetime
+from typing import Protocol
+from zoneinfo import ZoneInfo
+
+from babel import dates, numbers
+
+from lottery.money import Currency
+
+
+class Venue(Protocol):
+    @property
+    def currency(self) -> Currency: ...
+    @property
+    def locale(self) -> str: ...
+    @property
+    def zone(self) -> ZoneInfo: ...
+
+
+def money(minor: int, venue: Venue) -> str:
+    amount = venue.currency.decimal(minor)
+    return numbers.format_currency(amount, venue.currency.code, locale=venue.locale)
+
+
+def count(number: int, venue: Venue) -> str:
+    return numbers.format_decimal(number, locale=venue.locale)
+
+
+def day(moment: date, venue: Venue) -> str:
+    local = moment.astimezone(venue.zone) if isinstance(moment, datetime) else moment
+    return dates.format_date(local, "medium", locale=venue.locale)
+
+
+def time(moment: datetime, venue: Venue) -> str:
+    return dates.format_time(moment, "short", tzinfo=venue.zone, locale=venue.locale)
+
+
+def when(moment: datetime, venue: Venue) -> str:
+    weekday = dates.format_date(moment.astimezone(venue.zone), "EEE", locale=venue.locale)
+    return f"{weekday} {day(moment, venue)}, {time(moment, venue)}"

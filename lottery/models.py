@@ -1,0 +1,6 @@
+"""Each subject keeps its own models. Django finds them here."""
+
+import lottery.accounts.models
+import lottery.activity.models
+import lottery.web.models
+import lottery.weeks.models  # noqa: F401

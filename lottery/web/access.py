@@ -1,0 +1,36 @@
+"""The one way in which a route finds its lottery, and the rule that each route declares."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.utils.translation import gettext as _
+
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.errors import NotFound
+from lottery.weeks.models import Lottery
+
+Who = Role | Literal["anyone", "signed_in", "member"]
+
+
+@dataclass(frozen=True)
+class Access:
+    """Who may read a route (GET), and who may write to it. Auditors may read everything."""
+
+    read: Who
+    write: Who
+
+    def needs(self, method: str | None) -> Who:
+        return self.read if method in ("GET", "HEAD", "OPTIONS") else self.write
+
+    def check(self, actor: Actor, method: str | None, thing: Organisation | Lottery) -> None:
+        who = self.needs(method)
+        auditing = method in ("GET", "HEAD") and actor.role == Role.AUDITOR
+        actor.require(who if isinstance(who, Role) and not auditing else actor.role, thing)
+
+
+def find_lottery(slug: str) -> Lottery:
+    try:
+        return Lottery.objects.select_related("organisation").get(slug=slug)
+    except Lottery.DoesNotExist:
+        raise NotFound(_("There is no lottery at this address.")) from None

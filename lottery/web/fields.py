@@ -1,0 +1,20 @@
+"""Serializer fields that the API's routes share."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+LARGEST_NUMBER = 2**31 - 1
+
+
+class MoneyField(serializers.CharField):
+    """A decimal string outside, and minor units of the route's lottery inside."""
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        is_empty, data = self.validate_empty_values(data)
+        return data if is_empty else self.context["view"].lottery.currency.parse(data, self.source)
+
+
+class CountField(serializers.IntegerField):
+    def __init__(self, min_value: int = 1, max_value: int = LARGEST_NUMBER, **kwargs: Any) -> None:
+        super().__init__(min_value=min_value, max_value=max_value, **kwargs)

@@ -1,0 +1,13 @@
+from django.db import models
+
+from lottery.clock import Clock
+
+
+class IdempotencyKey(models.Model):
+    """The first successful answer to a write, kept so that a retry gets it again."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    fingerprint = models.CharField(max_length=64)
+    # Text, not jsonb, so that a repeat gets its fields in the same order.
+    answer = models.TextField(default="")
+    created_at = models.DateTimeField(db_default=Clock())

@@ -1,0 +1,131 @@
+"""What every page shares: its access rule, its organisation or lottery, and idempotency.
+
+A POST is one transaction. It is kept if the view redirects, and otherwise rolled back, so a form
+that is shown again with errors has changed nothing.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Membership, Organisation, Role, User
+from lottery.errors import BadInput, Conflict, NotFound, Refusal
+from lottery.web.access import Access, Who, find_lottery
+from lottery.web.idempotency import Key
+from lottery.weeks.models import Lottery
+
+View = Callable[..., HttpResponseBase]
+
+
+class PageRequest(HttpRequest):
+    """`lottery` comes from a `slug` in the path, and `organisation` from that or an `org`."""
+
+    user: User
+    actor: Actor
+    organisation: Organisation
+    lottery: Lottery
+    read_only: bool
+
+
+def page(read: Who, *, write: Who | None = None, atomic: bool = True) -> Callable[[View], View]:
+    """Declare who may use a page. With `atomic=False` the view runs its own transactions."""
+    access = Access(read, write or read)
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: PageRequest, **kwargs: Any) -> HttpResponseBase:
+            who = access.needs(request.method)
+            if who != "anyone" and not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            try:
+                _scope(request, kwargs.pop("slug", None), kwargs.pop("org", None))
+                if who not in ("anyone", "signed_in"):
+                    _admit(request, access)
+                if request.method == "POST" and atomic:
+                    response = _once(request, lambda: view(request, **kwargs))
+                else:
+                    response = view(request, **kwargs)
+            except Refusal as refusal:
+                response = _refused(request, refusal)
+            if who != "anyone":
+                add_never_cache_headers(response)
+            return response
+
+        guarded.access = access  # type: ignore[attr-defined]
+        return guarded
+
+    return decorate
+
+
+@contextmanager
+def errors_on(form: BaseForm) -> Iterator[None]:
+    """Show a service's refusal on the form, which keeps what the person typed."""
+    try:
+        with transaction.atomic():
+            yield
+    except (BadInput, Conflict) as refusal:
+        field = (refusal.field or "").rpartition(".")[2]
+        form.add_error(field if field in form.fields else None, refusal.detail)
+
+
+def _scope(request: PageRequest, slug: str | None, org: str | None) -> None:
+    if slug is not None:
+        request.lottery = find_lottery(slug)
+        request.organisation = request.lottery.organisation
+    elif org is not None:
+        found = Organisation.objects.filter(slug=org).first()
+        if found is None:
+            raise NotFound(_("There is nothing at this address."))
+        request.organisation = found
+
+
+def _admit(request: PageRequest, access: Access) -> None:
+    member = Membership.objects.filter(user=request.user, organisation=request.organisation).first()
+    if member is None:
+        raise NotFound(_("There is nothing at this address."))
+    request.actor = Actor.of(member)
+    access.check(request.actor, request.method, request.organisation)
+    request.read_only = isinstance(access.write, Role) and not request.actor.can(access.write)
+
+
+@transaction.atomic
+def _once(request: PageRequest, respond: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+    key = None
+    if sent := request.POST.get("key"):
+        # A form that is changed and sent again is a new request, not a reused key.
+        fields = {name: values for name, values in request.POST.lists() if "csrf" not in name}
+        asked = [request.path, fields, [(f.name, f.size) for f in request.FILES.values()]]  # type: ignore[union-attr]
+        key = Key(sender=[request.user.pk, asked], key=sent, request=asked)
+        if earlier := key.claim():
+            return HttpResponseRedirect(earlier)
+    response = respond()
+    if not isinstance(response, HttpResponseRedirect):
+        transaction.set_rollback(True)
+    elif key:
+        key.remember(response.url)
+    return response
+
+
+def _refused(request: PageRequest, refusal: Refusal) -> HttpResponseBase:
+    back = request.headers.get("Referer", "")
+    if (
+        request.method == "POST"
+        and isinstance(refusal, BadInput | Conflict)
+        and url_has_allowed_host_and_scheme(back, request.get_host())
+    ):
+        messages.error(request, refusal.detail)
+        return HttpResponseRedirect(back)
+    context = {"status": refusal.status, "detail": refusal.detail}
+    return render(request, "refused.html", context, status=refusal.status)

@@ -1,0 +1,63 @@
+"""Errors of the API, as RFC 9457 problem documents."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from django.http import Http404, JsonResponse
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import APIException, ValidationError
+
+from lottery.errors import Refusal
+
+_CODES = {400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "not_found"}
+
+
+def problem(status: int, code: str, detail: str, **extra: Any) -> JsonResponse:
+    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+    response = JsonResponse(
+        body | {"code": code, "detail": detail} | extra,
+        status=status,
+        content_type="application/problem+json",
+    )
+    if status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
+    if isinstance(error, Refusal):
+        return _refused(error)
+    if isinstance(error, ValidationError):
+        return _invalid(dict(_field_errors(error.detail)))
+    if isinstance(error, APIException):
+        code = _CODES.get(error.status_code, error.default_code)
+        return problem(error.status_code, code, str(error.detail))
+    if isinstance(error, Http404):
+        return problem(404, "not_found", _("There is nothing at this address."))
+    return None
+
+
+def _refused(refusal: Refusal) -> JsonResponse:
+    if refusal.field and refusal.status == HTTPStatus.BAD_REQUEST:
+        return _invalid({refusal.field: refusal.detail})
+    response = problem(refusal.status, refusal.code, refusal.detail, **refusal.extra)
+    if refusal.retry_after is not None:
+        response["Retry-After"] = str(refusal.retry_after)
+    return response
+
+
+def _invalid(errors: dict[str, str]) -> JsonResponse:
+    detail = " ".join(f"{field}: {message}" for field, message in errors.items())
+    return problem(400, "invalid", detail, errors=errors)
+
+
+def _field_errors(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(detail, list) and all(isinstance(item, str) for item in detail):
+        yield path or "body", " ".join(detail)
+    elif isinstance(detail, str):
+        yield path or "body", detail
+    else:
+        for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+            name = path if key == "non_field_errors" else f"{path}.{key}".lstrip(".")
+            yield from _field_errors(inner, name)

@@ -1,0 +1,11 @@
+from hypothesis import settings
+
+pytest_plugins = [
+    "tests.support.database",
+    "tests.support.people",
+    "tests.support.server",
+    "tests.support.browser",
+]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")

@@ -1,0 +1,65 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"width": 390, "height": 844}
+LAPTOP = {"width": 1280, "height": 800}
+TV = {"width": 1920, "height": 1080}
+
+_CHROMIUMS = [
+    os.environ.get("CHROMIUM", "chromium"),
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+]
+
+
+def screenshot(page, name):
+    """Saved only when SCREENSHOTS names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
+
+
+@pytest.fixture(scope="session")
+def _chromium():
+    path = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
+    assert path, "The browser tests need Chromium. Install it, or set CHROMIUM to its path."
+    expect.set_options(timeout=20_000)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which Django takes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def device(_chromium, server):
+    """Opens a page on a new device, signed in as `person` if given. A script error fails."""
+    contexts, errors = [], []
+
+    def note_blocked(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    def open_device(person=None, size=PHONE, **options):
+        context = _chromium.new_context(base_url=server, viewport=size, **options)
+        contexts.append(context)
+        if person:
+            name = settings.SESSION_COOKIE_NAME
+            cookie = {"name": name, "value": person.pages.cookies[name].value, "url": server}
+            context.add_cookies([cookie])
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", note_blocked)
+        return page
+
+    yield open_device
+    for context in contexts:
+        context.close()
+    assert errors == []
