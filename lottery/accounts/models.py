@@ -23,6 +23,8 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=100)
+    # Runs the installation: may create organisations and download backups.
+    is_operator = models.BooleanField(default=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

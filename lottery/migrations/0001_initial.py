@@ -63,6 +63,7 @@ class Migration(migrations.Migration):
                 ),
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(max_length=100)),
+                ("is_operator", models.BooleanField(default=False)),
             ],
             options={
                 "constraints": [
