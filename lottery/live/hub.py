@@ -111,7 +111,8 @@ class Hub:
                     del self._feeds[response.topic]
 
     async def _listen(self) -> None:
-        parameters = connection.get_connection_params() | {"cursor_factory": None, "context": None}
+        parameters = connection.get_connection_params()
+        parameters.update(cursor_factory=None, context=None)
         while True:
             try:
                 async with await psycopg.AsyncConnection.connect(

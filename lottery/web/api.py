@@ -36,7 +36,7 @@ class Api(APIView):
     access: ClassVar[Access]
     # False for an answer that holds a secret or personal data, which must not be stored.
     remembers_answers: ClassVar[bool] = True
-    content_negotiation_class = _AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = _AlwaysJson
     actor: Actor
     lottery: Lottery
 
