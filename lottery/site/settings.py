@@ -3,19 +3,36 @@ from pathlib import Path
 
 import dj_database_url
 import django_stubs_ext
-import platformdirs
+
+from lottery.site import environment
+from lottery.site.database.cluster import Cluster
+from lottery.site.folder import DataFolder
 
 django_stubs_ext.monkeypatch()
 
 SITE_DIR = Path(__file__).resolve().parent
-DATA_DIR = Path(os.environ.get("CHASE_DATA_DIR") or platformdirs.user_data_dir("chase-the-ace"))
+_folder = DataFolder.chosen()
+DATA_DIR = _folder.path
+environment.load(_folder.settings)
 
 DEBUG = False
-SECRET_KEY = os.environ.get("CHASE_SECRET_KEY", "")
+SECRET_KEY = os.environ.get("CHASE_SECRET_KEY") or _folder.read(_folder.secret_key)
+# Links are made from the public address, never from a request's Host header.
 ALLOWED_HOSTS = ["*"]
-PUBLIC_URL = os.environ.get("CHASE_PUBLIC_URL", "http://localhost:8000").rstrip("/")
+PUBLIC_URL = (
+    environment.address("CHASE_PUBLIC_URL")
+    or _folder.read(_folder.address)
+    or "http://127.0.0.1:8000"
+)
+# Where `up` listens, as HOST:PORT. It is empty when something else started the web server.
+LISTENING_ON = os.environ.get("CHASE_LISTENING_ON", "")
 
-DATABASES = {"default": dj_database_url.config(default="postgres:///chase", conn_max_age=None)}
+PRIVATE_DATABASE = not os.environ.get("DATABASE_URL")
+DATABASES = {
+    "default": dj_database_url.parse(
+        os.environ.get("DATABASE_URL") or Cluster(_folder).url, conn_max_age=None
+    )
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -72,6 +89,17 @@ WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "lottery.User"
 LOGIN_URL = "/sign-in/"
+
+EMAIL_HOST = os.environ.get("CHASE_MAIL_HOST", "")
+MAIL_CONFIGURED = bool(EMAIL_HOST)
+_mail_security = environment.choice("CHASE_MAIL_SECURITY", "starttls", "tls", "none")
+EMAIL_USE_TLS = _mail_security == "starttls"
+EMAIL_USE_SSL = _mail_security == "tls"
+EMAIL_PORT = environment.number("CHASE_MAIL_PORT", 465 if EMAIL_USE_SSL else 587)
+EMAIL_HOST_USER = os.environ.get("CHASE_MAIL_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("CHASE_MAIL_PASSWORD", "")
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("CHASE_MAIL_FROM") or EMAIL_HOST_USER or "lottery@localhost"
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"

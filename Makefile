@@ -1,0 +1,44 @@
+HOST = 127.0.0.1
+PORT ?= 8000
+VENV ?= .venv
+BIN = $(VENV)/bin
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3.14; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+.PHONY: run test test-slow lint test-tools
+
+run: $(VENV)/installed
+	@scripts/need postgresql
+	@exec $(BIN)/chase-the-ace up --demo --host $(HOST) --port $(PORT)
+
+test: test-tools
+	$(PYTEST) $(ARGS)
+
+test-slow: test-tools
+	$(PYTEST) -m slow $(ARGS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/chase-the-ace makemigrations --check --dry-run
+
+test-tools: $(VENV)/installed-dev
+	@scripts/need postgresql chromium redis poppler gettext
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Install Python 3.11 or later, then try again." >&2; exit 1; }
+	@PYTHON=$(PYTHON) scripts/need venv
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) -e '.[dev]'
+	@touch $@ $(VENV)/installed

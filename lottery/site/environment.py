@@ -1,0 +1,53 @@
+"""Settings from the environment. A wrong one is refused by name."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from lottery.site.folder import DataFolder
+
+
+def load(file: Path) -> None:
+    """Read NAME=VALUE lines. A variable that is already set wins."""
+    for place, line in enumerate(DataFolder.read(file).splitlines(), 1):
+        name, equals, value = map(str.strip, line.removeprefix("export ").partition("="))
+        if name.startswith("#") or not line.strip():
+            continue
+        if not (equals and name.isidentifier()) or "\0" in value:
+            raise ImproperlyConfigured(f"Line {place} of {file} should read NAME=VALUE.")
+        quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
+        os.environ.setdefault(name, value[1:-1] if quoted else value)
+
+
+def number(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not value.isdecimal() or int(value) < 1:
+        raise ImproperlyConfigured(f"{name} should be a whole number from 1 up, not “{value}”.")
+    return int(value)
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first choice is the default."""
+    value = (os.environ.get(name) or choices[0]).lower()
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name} should be one of {', '.join(choices)}, not “{value}”.")
+    return value
+
+
+def address(name: str) -> str:
+    value = os.environ.get(name, "").strip()
+    if not value:
+        return ""
+    try:
+        url = urlsplit(value)
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0:
+            origin = f"{url.scheme}://{url.netloc.rpartition('@')[2]}".lower()
+            if value.lower().rstrip("/") == origin and " " not in origin:
+                return origin
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(
+        f"{name} should be like https://lottery.example.org, with no path, not “{value}”."
+    )

@@ -1,0 +1,84 @@
+"""The data folder: everything that one installation keeps."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Self
+
+import platformdirs
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.settings = self.path / "settings.env"
+        self.secret_key = self.path / "secret-key"
+        self.demo = self.path / "demo.json"
+        self.backups = self.path / "backups"
+        self.postgres = self.path / "postgres"
+        # What is under `run` is made afresh whenever it is missing.
+        self.run = self.path / "run"
+        self.address = self.run / "address"
+        self.broker = self.run / "broker"
+        self.static = self.run / "static"
+
+    @classmethod
+    def chosen(cls) -> Self:
+        named = os.environ.get("CHASE_DATA_DIR")
+        return cls(Path(named or platformdirs.user_data_dir("chase-the-ace")))
+
+    def create(self) -> None:
+        self.path.mkdir(0o700, parents=True, exist_ok=True)
+        self.run.mkdir(0o700, exist_ok=True)
+
+    def ensure_secret_key(self) -> str:
+        with self.lock("secret-key"):
+            if not self.read(self.secret_key):
+                write_privately(self.secret_key, secrets.token_urlsafe(50).encode())
+        return self.read(self.secret_key)
+
+    @contextmanager
+    def lock(self, name: str, how: int = fcntl.LOCK_EX) -> Iterator[IO[str]]:
+        """The system drops such a lock when its process dies, so it is never stale."""
+        self.create()
+        with (self.run / f"{name}.lock").open("a") as file:
+            fcntl.flock(file, how)
+            yield file
+
+    @staticmethod
+    def read(file: Path) -> str:
+        try:
+            return file.read_text("utf-8-sig", errors="replace").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[IO[bytes]]:
+    """Write a file that only its owner can read. A power cut leaves all of it or none."""
+    partial = file.with_name(f".{file.name}.{secrets.token_hex(4)}.partial")
+    try:
+        with open(partial, "x+b", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
+            yield out
+            out.flush()
+            os.fsync(out.fileno())
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+    flush_folder(file.parent)
+
+
+def write_privately(file: Path, content: bytes) -> None:
+    with replacing(file) as out:
+        out.write(content)
+
+
+def flush_folder(folder: Path) -> None:
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
