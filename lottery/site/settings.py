@@ -84,6 +84,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+CSRF_FAILURE_VIEW = "lottery.look.error_pages.stale_form"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 

@@ -6,3 +6,8 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("lottery.urls")),
 ]
+
+handler400 = "lottery.look.error_pages.bad_request"
+handler403 = "lottery.look.error_pages.forbidden"
+handler404 = "lottery.look.error_pages.not_found"
+handler500 = "lottery.look.error_pages.server_error"

@@ -4,12 +4,19 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+import segno
 from django import template
-from django.utils.html import format_html
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html, json_script
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 
 from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
+from lottery.cards import ALL_CARDS
+from lottery.look.cards import spoken_name, sprite_url
+from lottery.look.chart import Chart
 
 register = template.Library()
 
@@ -23,6 +30,7 @@ register.filter("count", _unless_unknown(formats.count))
 register.filter("day", _unless_unknown(formats.day))
 register.filter("clock", _unless_unknown(formats.time))
 register.filter("when", _unless_unknown(formats.when))
+register.filter("card_name", spoken_name)
 
 
 @register.filter
@@ -39,3 +47,48 @@ def form_keys(context: template.Context) -> str:
         context["csrf_token"],
         secrets.token_urlsafe(16),
     )
+
+
+@register.simple_tag(takes_context=True)
+def nav(context: template.Context, label: str, name: str, *arguments: object) -> str:
+    """One entry of a menu or a row of tabs, marked if it is the page being shown."""
+    try:
+        url = reverse(name, args=arguments)
+    except NoReverseMatch:
+        return ""
+    if url == context["request"].path:
+        return format_html('<li><a href="{}" aria-current="page">{}</a></li>', url, label)
+    return format_html('<li><a href="{}">{}</a></li>', url, label)
+
+
+@register.simple_tag
+def card(code: str | None, classes: str = "") -> str:
+    face = f"{'tile' if 'tile' in classes.split() else 'card'}-{code}" if code else "back"
+    return format_html(
+        '<svg class="card {}" viewBox="0 0 100 140" role="img" aria-label="{}">'
+        '<use href="{}#{}"/></svg>',
+        classes,
+        spoken_name(code),
+        sprite_url(),
+        face,
+    )
+
+
+@register.simple_tag
+def card_kit() -> str:
+    """What cards.js needs to draw and name any card."""
+    names = {code: spoken_name(code) for code in ALL_CARDS} | {"back": spoken_name(None)}
+    return json_script({"sprite": sprite_url(), "names": names}, "card-kit")
+
+
+@register.simple_tag
+def qr(text: str, label: str = "") -> str:
+    code = segno.make_qr(text, error="m")
+    drawing = code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None)
+    named = format_html('<svg role="img" aria-label="{}"', label or _("QR code for %s") % text)
+    return named + mark_safe(drawing.removeprefix("<svg"))
+
+
+@register.inclusion_tag("components/chart.html")
+def chart(data: Chart) -> dict[str, Any]:
+    return data.layout()

@@ -1,5 +1,6 @@
 import os
 import shutil
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -19,10 +20,30 @@ _CHROMIUMS = [
 ]
 
 
+_AXE = files("axe_playwright_python") / "axe.min.js"
+_RUN_AXE = """async () => {
+    const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+    const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
+}"""
+
+
+def assert_accessible(page):
+    """Axe finds nothing, and the page doesn't scroll sideways."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE.read_text(encoding="utf-8"))
+    problems = page.evaluate(_RUN_AXE)
+    assert not problems, "\n".join([page.url, *problems])
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "Too wide"
+
+
 def screenshot(page, name):
-    """Saved only when SCREENSHOTS names a folder."""
+    """Checks the page's accessibility, and saves a picture when SCREENSHOTS names a folder."""
+    page.wait_for_load_state()
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
+    assert_accessible(page)
 
 
 @pytest.fixture(scope="session")
