@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from babel import dates, numbers
 
+from lottery.languages import readers_locale
 from lottery.money import Currency
 
 
@@ -18,24 +19,28 @@ class Venue(Protocol):
     def zone(self) -> ZoneInfo: ...
 
 
+def locale(venue: Venue) -> str:
+    return readers_locale(venue.locale)
+
+
 def money(minor: int, venue: Venue) -> str:
     amount = venue.currency.decimal(minor)
-    return numbers.format_currency(amount, venue.currency.code, locale=venue.locale)
+    return numbers.format_currency(amount, venue.currency.code, locale=locale(venue))
 
 
 def count(number: int, venue: Venue) -> str:
-    return numbers.format_decimal(number, locale=venue.locale)
+    return numbers.format_decimal(number, locale=locale(venue))
 
 
 def day(moment: date, venue: Venue) -> str:
     local = moment.astimezone(venue.zone) if isinstance(moment, datetime) else moment
-    return dates.format_date(local, "medium", locale=venue.locale)
+    return dates.format_date(local, "medium", locale=locale(venue))
 
 
 def time(moment: datetime, venue: Venue) -> str:
-    return dates.format_time(moment, "short", tzinfo=venue.zone, locale=venue.locale)
+    return dates.format_time(moment, "short", tzinfo=venue.zone, locale=locale(venue))
 
 
 def when(moment: datetime, venue: Venue) -> str:
-    weekday = dates.format_date(moment.astimezone(venue.zone), "EEE", locale=venue.locale)
+    weekday = dates.format_date(moment.astimezone(venue.zone), "EEE", locale=locale(venue))
     return f"{weekday} {day(moment, venue)}, {time(moment, venue)}"

@@ -42,6 +42,9 @@ class Organisation(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100)
     is_demo = models.BooleanField(default=False)
+    # Set by lottery.branding, and kept here so that a page needs no second query to wear them.
+    colour = models.CharField(max_length=7, default="")
+    logo_version = models.CharField(max_length=12, default="")
 
     def __str__(self) -> str:
         return self.name

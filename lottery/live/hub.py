@@ -14,6 +14,7 @@ from typing import Any
 import psycopg
 from django.db import close_old_connections, connection
 
+from lottery import clock
 from lottery.errors import Refusal
 from lottery.live.response import CHANNEL, UNHURRIED, LiveResponse, encode
 
@@ -33,6 +34,7 @@ class Feed:
     def __init__(self, build: Callable[[], object], builders: ThreadPoolExecutor) -> None:
         self.event: bytes | None = None
         self.ended = False
+        self.clock_lead = 0.0
         self.streams: set[asyncio.Event] = set()
         self._stale = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
@@ -52,7 +54,8 @@ class Feed:
                 self._timer.cancel()
                 self._timer = None
             try:
-                event = await asyncio.get_running_loop().run_in_executor(builders, _built, build)
+                built = asyncio.get_running_loop().run_in_executor(builders, _built, build)
+                event, self.clock_lead = await built
             except Refusal:
                 self.ended, event = True, None
             except Exception:
@@ -68,9 +71,10 @@ class Feed:
                     await self._stale.wait()
 
 
-def _built(build: Callable[[], object]) -> bytes:
+def _built(build: Callable[[], object]) -> tuple[bytes, float]:
+    """The event, and how far the database's clock is ahead of this machine's."""
     try:
-        return encode(build())
+        return encode(build()), clock.now().timestamp() - time.time()
     finally:
         close_old_connections()
 
@@ -95,8 +99,8 @@ class Hub:
             while not (hung_up.done() or feed.ended):
                 wake.clear()
                 if feed.event:
-                    # The id is the server's time, from which screens set their countdowns.
-                    head = b"retry: 2000\nid: %d\n" % (time.time() * 1000)
+                    # The id is the database's time, from which screens set their countdowns.
+                    head = b"retry: 2000\nid: %d\n" % ((time.time() + feed.clock_lead) * 1000)
                     await send(
                         {"type": "http.response.body", "body": head + feed.event, "more_body": True}
                     )

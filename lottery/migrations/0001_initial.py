@@ -45,6 +45,8 @@ class Migration(migrations.Migration):
                 ("slug", models.SlugField(unique=True)),
                 ("name", models.CharField(max_length=100)),
                 ("is_demo", models.BooleanField(default=False)),
+                ("colour", models.CharField(default="", max_length=7)),
+                ("logo_version", models.CharField(default="", max_length=12)),
             ],
         ),
         migrations.CreateModel(
@@ -74,42 +76,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Membership",
+            name="Logo",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("manager", "Manager"),
-                            ("host", "Host"),
-                            ("seller", "Seller"),
-                            ("auditor", "Auditor"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
                     "organisation",
-                    models.ForeignKey(
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="memberships",
+                        primary_key=True,
+                        serialize=False,
                         to="lottery.organisation",
                     ),
                 ),
+                ("png", models.BinaryField()),
+                ("thumbnail", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -138,7 +117,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Activity",
+            name="Membership",
             fields=[
                 (
                     "id",
@@ -146,35 +125,32 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("week", models.PositiveIntegerField(null=True)),
-                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
-                ("action", models.CharField(max_length=40)),
-                ("summary", models.TextField()),
-                ("is_public", models.BooleanField(default=False)),
                 (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "lottery",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="activity",
-                        to="lottery.lottery",
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("manager", "Manager"),
+                            ("host", "Host"),
+                            ("seller", "Seller"),
+                            ("auditor", "Auditor"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 (
                     "organisation",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="activity",
+                        related_name="memberships",
                         to="lottery.organisation",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -201,17 +177,56 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddConstraint(
-            model_name="membership",
-            constraint=models.UniqueConstraint(
-                fields=("organisation", "user"), name="one_role_per_member"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="activity",
-            index=models.Index(
-                condition=models.Q(("is_public", True)), fields=["lottery", "id"], name="notices"
-            ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("week", models.PositiveIntegerField(null=True)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("action", models.CharField(max_length=40)),
+                ("summary", models.TextField()),
+                ("is_public", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="activity",
+                        to="lottery.organisation",
+                    ),
+                ),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="activity",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("is_public", True)),
+                        fields=["lottery", "id"],
+                        name="notices",
+                    )
+                ],
+            },
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="activity",
@@ -240,6 +255,12 @@ class Migration(migrations.Migration):
                     table="lottery_activity",
                     when="BEFORE",
                 ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(
+                fields=("organisation", "user"), name="one_role_per_member"
             ),
         ),
     ]

@@ -1,0 +1,12 @@
+from django.db import models
+
+from lottery.accounts.models import Organisation
+
+
+class Logo(models.Model):
+    """In the database, so that backups hold it and every server has it."""
+
+    organisation = models.OneToOneField(Organisation, models.PROTECT, primary_key=True)
+    png = models.BinaryField()
+    # A few kilobytes, for the top of each page on a poor signal.
+    thumbnail = models.BinaryField()

@@ -1,0 +1,80 @@
+import hashlib
+from io import BytesIO
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from PIL import Image, ImageOps
+
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.activity import log
+from lottery.branding.colour import parse_colour
+from lottery.branding.models import Logo
+from lottery.errors import BadInput
+
+MOST_PIXELS = 50_000_000
+FULL_SIZE, THUMBNAIL_SIZE = (640, 400), (192, 72)
+
+
+@transaction.atomic
+def set_branding(
+    *,
+    organisation: Organisation,
+    name: str | None = None,
+    colour: str | None = None,
+    logo: bytes | None = None,
+    by: Actor,
+) -> Organisation:
+    """None leaves a part as it is. An empty colour or logo goes back to the standard one."""
+    by.require(Role.MANAGER, organisation)
+    changes = {}
+    if name is not None:
+        changes["name"] = " ".join(name.split())
+    if colour is not None:
+        changes["colour"] = colour and parse_colour(colour)
+    if logo:
+        picture = _read(logo)
+        sizes = {"png": _png(picture, FULL_SIZE), "thumbnail": _png(picture, THUMBNAIL_SIZE)}
+        Logo.objects.update_or_create(organisation=organisation, defaults=sizes)
+        changes["logo_version"] = hashlib.sha256(logo).hexdigest()[:12]
+    elif logo is not None:
+        Logo.objects.filter(organisation=organisation).delete()
+        changes["logo_version"] = ""
+    for field, value in changes.items():
+        setattr(organisation, field, value)
+    organisation.save(update_fields=list(changes))
+    summary = _("Changed the name, logo or colour of the venue.")
+    log.record(organisation, "branding_changed", summary, by=by)
+    return organisation
+
+
+def logo_png(organisation: Organisation, *, thumbnail: bool = False) -> bytes | None:
+    if not organisation.logo_version:
+        return None
+    logos = Logo.objects.filter(organisation=organisation)
+    found = logos.values_list("thumbnail" if thumbnail else "png", flat=True).first()
+    return bytes(found) if found else None
+
+
+def _read(upload: bytes) -> Image.Image:
+    """Only the pixels are kept, so a photo's location and a file's other payloads are dropped."""
+    too_large = BadInput("logo", _("That picture is over 50 megapixels. Save a smaller copy."))
+    try:
+        picture = Image.open(BytesIO(upload), formats=["PNG", "JPEG", "WEBP", "GIF", "BMP"])
+        if picture.width * picture.height > MOST_PIXELS:
+            raise too_large
+        picture.draft(None, FULL_SIZE)
+        return ImageOps.exif_transpose(picture).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError):
+        detail = _("That file can't be read as a picture. Save it as PNG or JPEG.")
+        raise BadInput("logo", detail) from None
+
+
+def _png(picture: Image.Image, size: tuple[int, int]) -> bytes:
+    small, file = picture.copy(), BytesIO()
+    small.info.clear()
+    small.thumbnail(size, Image.Resampling.LANCZOS)
+    (small.quantize() if size == THUMBNAIL_SIZE else small).save(file, "PNG", optimize=True)
+    return file.getvalue()
