@@ -25,7 +25,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/chase-the-ace makemigrations --check --dry-run
+	@scripts/need postgresql
+	scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	CHASE_DATA_DIR=$$scratch $(BIN)/chase-the-ace makemigrations --check --dry-run
 
 test-tools: $(VENV)/installed-dev
 	@scripts/need postgresql chromium redis poppler gettext

@@ -4,6 +4,7 @@ pytest_plugins = [
     "tests.support.database",
     "tests.support.people",
     "tests.support.server",
+    "tests.support.installation",
     "tests.support.browser",
 ]
 

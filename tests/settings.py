@@ -2,3 +2,7 @@ from lottery.site.settings import *  # noqa: F403
 
 SECRET_KEY = "only-for-tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# No worker runs beside most tests, so every staff page would say so.
+WARN_ON_STAFF_PAGES = False
+# Whole tracebacks, which the real logs leave out because they may quote personal data.
+LOGGING["formatters"]["lines"] = {}  # noqa: F405

@@ -1,10 +1,126 @@
-"""The `chase-the-ace` command."""
+"""The `chase-the-ace` command, which runs any management command with the database ready.
 
+A command that works alone says so with `needs_database = False`. Where that depends on its
+arguments, `needs_database` is a method that takes the parsed options as a dict. It then runs
+without the database, the data folder or the secret key, and nothing is created for it.
+"""
+
+import difflib
+import errno
+import importlib.metadata
+import io
 import os
+import sys
+import textwrap
+from contextlib import nullcontext
+from typing import Any
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import BaseCommand, CommandError, get_commands, load_command_class
+from django.db import Error as DatabaseError
+
+from lottery.errors import Refusal
+
+PROGRAM = "chase-the-ace"
+_APPS = ("lottery.site", "lottery", "tickets", "draws", "games")
+_FIRST = ["up", "verify", "audit", "backup", "restore", "status"]
+_DJANGO_ALONE = {
+    "check",
+    "collectstatic",
+    "compilemessages",
+    "diffsettings",
+    "findstatic",
+    "makemessages",
+    "spectacular",
+}
+_DJANGO_OPTIONS = {"--settings", "--pythonpath", "--no-color", "--force-color", "--skip-checks"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
-    execute_from_command_line()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        run(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os._exit(141)
+    except Exception as error:
+        if "--traceback" in sys.argv:
+            raise
+        print(explain(error), file=sys.stderr)
+        sys.exit(error.returncode if isinstance(error, CommandError) else 1)
+
+
+def run(typed: str = "help", *arguments: str) -> None:
+    if typed in ("version", "--version"):
+        print(f"{PROGRAM} {importlib.metadata.version(PROGRAM)}")
+        return
+    django.setup()
+    if typed in ("help", "--help", "-h"):
+        if not arguments or arguments[0].startswith("-"):
+            print(_overview())
+            return
+        typed, arguments = arguments[0], ("--help",)
+    name = typed.replace("-", "_")
+    command = _load(name)
+    ours = get_commands()[name] in _APPS
+    if ours:
+        # Django's checks are for whoever changes the code, and import every page.
+        command.requires_system_checks = command.requires_system_checks if name == "migrate" else []
+        command.suppressed_base_arguments = _DJANGO_OPTIONS | {"--version", "--verbosity"}
+    command._called_from_command_line = True  # type: ignore[attr-defined]
+    options = vars(command.create_parser(PROGRAM, typed).parse_args(arguments))
+    with _database_for(name, command, options, ours=ours):
+        command.execute(*options.pop("args", ()), **options)
+
+
+def _database_for(name: str, command: BaseCommand, options: dict[str, Any], *, ours: bool) -> Any:
+    needed = getattr(command, "needs_database", name not in _DJANGO_ALONE)
+    if not (needed(options) if callable(needed) else needed):
+        return nullcontext()
+    from lottery.site.database.opening import database
+
+    any_schema = not ours or name in ("migrate", "backup")
+    return database(create=not ours or name == "migrate", any_schema=any_schema)
+
+
+def _load(name: str) -> BaseCommand:
+    if name in get_commands():
+        return load_command_class(get_commands()[name], name)
+    close = difflib.get_close_matches(name, get_commands(), 1)
+    hint = f"Did you mean “{_hyphenated(close[0])}”?" if close else f"Try “{PROGRAM} --help”."
+    raise CommandError(f"There is no command “{_hyphenated(name)}”. {hint}", returncode=2)
+
+
+def _hyphenated(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def _overview() -> str:
+    ours = {name for name, app in get_commands().items() if app in _APPS}
+    lines = [
+        "Run a Chase the Ace fundraising lottery whose draws anyone can verify.",
+        f"\nUsage: {PROGRAM} COMMAND [--help]",
+        f"To look around with sample data: {PROGRAM} up --demo\n",
+    ]
+    for name in [name for name in _FIRST if name in ours] + sorted(ours - set(_FIRST)):
+        summary = str(_load(name).help).split(". ")[0].rstrip(".")
+        lead = f"  {_hyphenated(name):<18}"
+        lines.append(textwrap.fill(summary, 96, initial_indent=lead, subsequent_indent=" " * 20))
+    others = ", ".join(sorted(set(get_commands()) - ours))
+    return "\n".join([*lines, "", textwrap.fill(f"Django's own commands work too: {others}.", 96)])
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, CommandError | ImproperlyConfigured | Refusal):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        where = f": {error.filename}" if error.filename else ""
+        advice = " Free some space, then try again." if error.errno == errno.ENOSPC else ""
+        return f"{error.strerror}{where}.{advice}"
+    if isinstance(error, DatabaseError):
+        return f"The database could not be used: {' '.join(str(error).split())}"
+    return f"{type(error).__name__}: {error}\nAdd --traceback to see where this happened."

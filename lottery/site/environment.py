@@ -1,6 +1,7 @@
 """Settings from the environment. A wrong one is refused by name."""
 
 import os
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -33,6 +34,31 @@ def choice(name: str, *choices: str) -> str:
     value = (os.environ.get(name) or choices[0]).lower()
     if value not in choices:
         raise ImproperlyConfigured(f"{name} should be one of {', '.join(choices)}, not “{value}”.")
+    return value
+
+
+def folder(name: str) -> Path | None:
+    if not (value := os.environ.get(name)):
+        return None
+    if not (path := Path(value).expanduser()).is_absolute():
+        raise ImproperlyConfigured(f"{name} should be a full path, not “{value}”.")
+    return path
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    value = os.environ.get(name, "")
+    try:
+        return [ip_network(part, strict=False) for part in value.replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} should list addresses or networks, like 127.0.0.1,10.0.0.0/8, not “{value}”."
+        ) from None
+
+
+def database(name: str) -> str:
+    value = os.environ.get(name, "")
+    if value and not value.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(f"{name} should be like postgres://USER:PASSWORD@HOST/NAME.")
     return value
 
 

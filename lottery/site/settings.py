@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from typing import Any
 
 import dj_database_url
 import django_stubs_ext
@@ -27,10 +28,23 @@ PUBLIC_URL = (
 # Where `up` listens, as HOST:PORT. It is empty when something else started the web server.
 LISTENING_ON = os.environ.get("CHASE_LISTENING_ON", "")
 
+TRUSTED_PROXIES = environment.networks("CHASE_TRUSTED_PROXIES")
+
+# An https address turns all of these on. FrontDoor still lets the hall's own network use HTTP.
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^livez$"]
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+BACKUP_COPY_DIR = environment.folder("CHASE_BACKUP_COPY")
+WARN_ON_STAFF_PAGES = True
+
 PRIVATE_DATABASE = not os.environ.get("DATABASE_URL")
 DATABASES = {
     "default": dj_database_url.parse(
-        os.environ.get("DATABASE_URL") or Cluster(_folder).url, conn_max_age=None
+        environment.database("DATABASE_URL") or Cluster(_folder).url, conn_max_age=None
     )
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -53,6 +67,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "lottery.site.front_door.FrontDoor",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -87,7 +102,14 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 CSRF_FAILURE_VIEW = "lottery.look.error_pages.stale_form"
 STATIC_URL = "/static/"
-WHITENOISE_USE_FINDERS = True
+# `up` and the Docker image collect the files, compressed and under names that can be cached.
+STATIC_ROOT = os.environ.get("CHASE_STATIC_ROOT")
+WHITENOISE_USE_FINDERS = not STATIC_ROOT
+if STATIC_ROOT:
+    STORAGES = {
+        "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+        "staticfiles": {"BACKEND": "lottery.site.storage.StaticFiles"},
+    }
 
 AUTH_USER_MODEL = "lottery.User"
 LOGIN_URL = "/sign-in/"
@@ -119,12 +141,34 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {"TITLE": "Chase the Ace", "VERSION": "1"}
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL", "memory://")
+_log_level = environment.choice("CHASE_LOG_LEVEL", "warning", "info").upper()
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"lines": {"()": "lottery.site.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "lottery.requests": {"level": _log_level},
+    },
+}
+
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://localhost"
+if CELERY_BROKER_URL.startswith("filesystem:"):
+    CELERY_BROKER_TRANSPORT = "lottery.site.sweeps:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(_folder.broker), "polling_interval": 0.2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULER = "lottery.site.sweeps:Scheduler"
+CELERY_RESULT_EXPIRES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
 # Every task finds its work in the database, so a lost or repeated message does no harm.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": name, "schedule": seconds, "options": {"expires": seconds * 2}}
     for name, seconds in {
+        "lottery.site.tasks.back_up": 20,
+        "lottery.site.tasks.note_worker": 15,
         "lottery.tasks.forget_old_keys": 3600,
     }.items()
 }

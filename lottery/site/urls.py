@@ -1,6 +1,14 @@
 from django.urls import include, path
 
+from lottery.site import pages
+from lottery.site.health import probes
+
 urlpatterns = [
+    path("healthz", probes.ready),
+    path("livez", probes.alive),
+    path("wifi/", pages.wifi_help, name="wifi-help"),
+    path("installation/", pages.installation, name="installation"),
+    path("installation/backups/<str:name>", pages.download, name="download-backup"),
     path("", include("draws.urls")),
     path("", include("tickets.urls")),
     path("", include("games.urls")),

@@ -115,11 +115,13 @@ class Cluster:
     def _stop(self) -> None:
         if server := self.server():
             processes.end([server], signal.SIGINT, patience=60)
+        elif self._child:
+            self._child.kill()
         # Backends outlive a server that was killed, and a new one must not start beside them.
         if not processes.end(processes.find(self._owns), signal.SIGKILL):
             raise CommandError(f"The PostgreSQL in {self.data} won't stop. Restart the computer.")
         if self._child:
-            self._child.poll()
+            self._child.wait()
         shutil.rmtree(self.sockets, ignore_errors=True)
 
     def _binaries(self) -> Path:
@@ -129,6 +131,11 @@ class Cluster:
             if needed not in found:
                 raise CommandError(self._how_to_move(needed, max(found, default=None)))
             return found[needed]
+        if self.data.exists() and any(self.data.iterdir()):
+            raise CommandError(
+                f"The database in {self.data} is damaged. Nothing has been changed. Move the data "
+                "folder aside, and restore the newest file in its backups folder."
+            )
         if not found:
             raise CommandError(
                 f"PostgreSQL {programs.OLDEST_VERSION} or later wasn't found. "

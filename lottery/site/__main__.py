@@ -1,0 +1,4 @@
+from lottery.site.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""When the app backs itself up: after each draw, and once a night."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import connection
+
+from lottery import clock
+from lottery.health.models import Pulse
+from lottery.site.backups import shelf
+from lottery.weeks.models import Lottery
+
+NIGHT_ENDS_AT = timedelta(hours=3)
+_LOCK = "hashtext('chase-the-ace backups')"
+
+
+def sweep() -> None:
+    with _alone() as alone:
+        if not alone:
+            return
+        last = Pulse.objects.filter(name="backup").first() or Pulse()
+        if last.at and _weeks_settled() != last.weeks_settled:
+            back_up("draw")
+        elif last.at is None or _night_of(last.at) != _night_of(clock.now()):
+            back_up("nightly")
+        else:
+            _copy()
+
+
+def back_up(reason: str) -> str:
+    """Says what went wrong, if anything did. The staff pages then say so too."""
+    # Read first, so that a draw which ends during the backup gets one of its own.
+    before = {"at": clock.now(), "weeks_settled": _weeks_settled()}
+    try:
+        shelf.add(reason)
+    except OSError as error:
+        _note("backup", problem=_cause(error))
+        return _cause(error)
+    _note("backup", problem="", **before)
+    _copy()
+    return ""
+
+
+def local_venue() -> Lottery:
+    """An installation has no time zone of its own, so it takes its newest lottery's."""
+    newest = Lottery.objects.order_by("organisation__is_demo", "-pk").first()
+    return newest or Lottery(time_zone="UTC")
+
+
+def _copy() -> None:
+    problem = ""
+    if settings.BACKUP_COPY_DIR:
+        try:
+            shelf.copy_newest(settings.BACKUP_COPY_DIR)
+        except OSError as error:
+            problem = f"{_cause(error)} ({settings.BACKUP_COPY_DIR})"
+    _note("backup-copy", problem=problem)
+
+
+def _note(name: str, **facts: object) -> None:
+    Pulse.objects.update_or_create(name=name, defaults=facts)
+
+
+def _cause(error: OSError) -> str:
+    return error.strerror or type(error).__name__
+
+
+def _weeks_settled() -> int:
+    return 0
+
+
+def _night_of(moment: datetime) -> object:
+    return (moment.astimezone(local_venue().zone) - NIGHT_ENDS_AT).date()
+
+
+@contextmanager
+def _alone() -> Iterator[bool]:
+    """Two workers, or a sweep that outlasts its interval, must not both back up."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT pg_try_advisory_lock({_LOCK})")
+        taken = cursor.fetchone()[0]
+        try:
+            yield taken
+        finally:
+            if taken:
+                cursor.execute(f"SELECT pg_advisory_unlock({_LOCK})")

@@ -1,0 +1,53 @@
+"""What a load balancer asks, and what people are told while the database is away."""
+
+from http import HTTPStatus
+
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from lottery import clock
+from lottery.web.pages import PageRequest, page
+from lottery.web.problems import problem
+
+_DISK_FULL = "53100"
+
+
+@page("anyone", atomic=False)
+@never_cache
+def alive(request: PageRequest) -> HttpResponse:
+    return JsonResponse({"status": "alive"})
+
+
+@page("anyone", atomic=False)
+@never_cache
+def ready(request: PageRequest) -> HttpResponse:
+    """The web server starts only after the migrations and any sample data."""
+    try:
+        clock.now()
+    except DatabaseError:
+        return JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+    return JsonResponse({"status": "ready"})
+
+
+def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+    if getattr(error.__cause__, "sqlstate", None) == _DISK_FULL:
+        code = "disk_full"
+        detail = _("The server’s disk is full, so this wasn’t saved. Free some space, then retry.")
+    else:
+        code = "unavailable"
+        detail = _("The database isn’t answering. Wait a moment, then send the same thing again.")
+    status = HTTPStatus.SERVICE_UNAVAILABLE
+    response: HttpResponse
+    if request.path.startswith("/api/"):
+        response = problem(status, code, detail)
+    else:
+        # Without the request, since its session is in the database.
+        body = render_to_string("site/unavailable.html", {"detail": detail})
+        response = HttpResponse(body, status=status)
+    response["Retry-After"] = "3"
+    add_never_cache_headers(response)
+    return response

@@ -1,0 +1,75 @@
+"""Pages about the installation itself, which belong to no organisation."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from lottery.errors import Conflict, Forbidden, NotFound
+from lottery.site.backups import routine, shelf
+from lottery.site.folder import DataFolder
+from lottery.site.health import troubles
+from lottery.site.launcher.checks import url
+from lottery.web import address
+from lottery.web.pages import PageRequest, page
+
+
+@page("signed_in")
+def wifi_help(request: PageRequest) -> HttpResponse:
+    listening = urlsplit(settings.LISTENING_ON)
+    port = listening.port or 8000
+    everywhere = listening.hostname in ("0.0.0.0", "::")
+    numbers = address.hall_addresses() if everywhere else []
+    context = {
+        "reach": address.public_reach(),
+        "address": address.public_url("/"),
+        "port": str(port),
+        "everywhere": everywhere,
+        "launched": bool(listening.hostname),
+        "others": [
+            url(number, port) for number in numbers if url(number, port) != settings.PUBLIC_URL
+        ],
+    }
+    return render(request, "site/wifi.html", context)
+
+
+@page("signed_in", atomic=False)
+def installation(request: PageRequest) -> HttpResponse:
+    _require_operator(request)
+    if request.method == "POST":
+        if "clock" in request.POST:
+            troubles.accept_clock()
+        elif problem := routine.back_up("manual"):
+            raise Conflict("backup_failed", _("The backup failed: %s.") % problem)
+        else:
+            messages.success(request, _("Backed up. It is first in the list."))
+        return redirect("installation")
+    folder = DataFolder.chosen()
+    context = {
+        "troubles": troubles.current(),
+        "backups": shelf.listed(folder.backups),
+        "folder": folder,
+        "copy_folder": settings.BACKUP_COPY_DIR,
+        "mail_host": settings.EMAIL_HOST,
+        "address": settings.PUBLIC_URL,
+        "venue": routine.local_venue(),
+    }
+    return render(request, "site/installation.html", context)
+
+
+@page("signed_in")
+def download(request: PageRequest, name: str) -> FileResponse:
+    _require_operator(request)
+    for backup in shelf.listed(DataFolder.chosen().backups):
+        if backup.file.name == name:
+            return FileResponse(backup.file.open("rb"), as_attachment=True)
+    raise NotFound(_("That backup is no longer kept. Choose a newer one."))
+
+
+def _require_operator(request: PageRequest) -> None:
+    """A backup holds every organisation's data, so managing one of them isn't enough."""
+    if not request.user.is_operator:
+        raise Forbidden(_("Only whoever runs this installation can see its health and backups."))
