@@ -41,11 +41,11 @@ class Channel(filesystem.Channel):
     def control_folder(self) -> Path:
         return Path(self.data_folder_in, "control")
 
-    def _put(self, queue: str, message: object, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: object, **kwargs: Any) -> None:  # type: ignore[override]
         """kombu writes in place, and a worker that reads half a message dies."""
         partial = Path(self.data_folder_in, f"{time.monotonic_ns():020}_{uuid.uuid4().hex}")
         try:
-            partial.write_text(json.dumps(message))
+            partial.write_text(json.dumps(payload))
             partial.rename(f"{partial}.{queue}.msg")
         finally:
             partial.unlink(missing_ok=True)
