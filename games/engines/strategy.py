@@ -7,7 +7,7 @@ from games.engines.pub import SeatView
 from games.engines.rules import KING, RANK_OF
 
 # The most players for whom each rank is the lowest worth keeping.
-_KEEP_FROM = {2: 8, 4: 7, 6: 6, 9: 5, 14: 4, 26: 3}
+_KEEP_FROM = {2: 8, 5: 7, 7: 6, 11: 5, 17: 4, 26: 3}
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,12 @@ class _Count:
         """The new shape, the card's place, the first place that moved up, and the suits left."""
         for place, (band, out) in enumerate(shape):
             if out < SUITS:
-                yield (*shape[:place], (band, out + 1), *shape[place + 1 :]), place, NONE, SUITS - out
+                yield (
+                    (*shape[:place], (band, out + 1), *shape[place + 1 :]),
+                    place,
+                    NONE,
+                    SUITS - out,
+                )
         first = 0
         for band, width in self.widths.items():
             used = sum(other == band for other, _ in shape)

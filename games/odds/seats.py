@@ -47,7 +47,8 @@ def rank_sign(rank: int) -> str:
 def odds(players: int, keep: int, rules: Rules) -> Odds:
     if not 2 <= players <= MOST_PLAYERS:
         raise BadInput("players", f"The game is for 2 to {MOST_PLAYERS} players.")
-    exact = players <= MOST_COUNTED
+    # Each further rank with a power makes the count as long as one more player does.
+    exact = players + (rules.queens != "ordinary") + (rules.jacks != "ordinary") <= MOST_COUNTED
     tallies, deals = (count if exact else simulate)(players, keep, rules)
     chances = tuple(tally.losses(keep) / deals for tally in tallies)
     # Of thresholds that do equally well, the nearest to the table's is the one to name.
