@@ -1,13 +1,21 @@
+"""API tokens. Each acts as one member, with whatever role that member has now."""
+
 import hashlib
 import secrets
 
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from lottery.accounts.actor import Actor
-from lottery.accounts.models import Membership, Token
+from lottery.accounts.models import Membership, Organisation, Role, Token
+from lottery.activity.log import record
+from lottery.errors import Conflict, Forbidden, NotFound
+
+MOST_TOKENS = 100
 
 
 def digest(secret: str) -> str:
@@ -21,15 +29,58 @@ def issue_token(*, membership: Membership, name: str) -> str:
     return secret
 
 
+@transaction.atomic
+def create_token(*, organisation: Organisation, name: str, by: Actor) -> tuple[Token, str]:
+    """People make tokens only for themselves, so the log says truly who acted."""
+    by.require(by.role, organisation)
+    own = organisation.memberships.filter(user__pk=by.user_id, ends_at=None)
+    membership = own.select_for_update().first()
+    if membership is None:
+        raise Forbidden(_("A volunteer can't make API tokens."))
+    if membership.tokens.count() >= MOST_TOKENS:
+        raise Conflict("too_many_tokens", _("You have %d tokens. Revoke one first.") % MOST_TOKENS)
+    secret = issue_token(membership=membership, name=name)
+    token = Token.objects.get(digest=digest(secret))
+    record(organisation, "token_created", _("Made API token %d.") % token.pk, by=by)
+    return token, secret
+
+
+def visible_tokens(*, organisation: Organisation, by: Actor) -> QuerySet[Token]:
+    tokens = Token.objects.filter(membership__organisation=organisation)
+    if not by.can(Role.AUDITOR):
+        tokens = tokens.filter(membership__user__pk=by.user_id)
+    return tokens.select_related("membership__user").order_by("pk")
+
+
+@transaction.atomic
+def revoke_token(*, organisation: Organisation, token_id: int, by: Actor) -> None:
+    by.require(by.role, organisation)
+    token = visible_tokens(organisation=organisation, by=by).filter(pk=token_id).first()
+    if token is None:
+        raise NotFound(_("There is no such token. It may have been revoked already."))
+    if token.membership.user_id != by.user_id:
+        by.require(Role.MANAGER, organisation)
+    token.delete()
+    record(organisation, "token_revoked", _("Revoked API token %d.") % token_id, by=by)
+
+
 class BearerToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Actor]:
         scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise AuthenticationFailed(_("Send a token, as “Authorization: Bearer TOKEN”."))
-        membership = Membership.objects.filter(tokens__digest=digest(secret.strip())).first()
-        if membership is None:
+        # Plain SQL, because every sale comes through here.
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT user_id, organisation_id, role FROM lottery_token"
+                " JOIN lottery_membership member ON member.id = membership_id WHERE digest = %s",
+                [digest(secret.strip())],
+            )
+            found = cursor.fetchone()
+        if found is None:
             raise AuthenticationFailed(_("This token is unknown or has been revoked."))
-        return None, Actor.of(membership)
+        user_id, organisation_id, role = found
+        return None, Actor(user_id, organisation_id, Role(role))
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -11,3 +11,11 @@ class IdempotencyKey(models.Model):
     # Text, not jsonb, so that a repeat gets its fields in the same order.
     answer = models.TextField(default="")
     created_at = models.DateTimeField(db_default=Clock())
+
+
+class Tally(models.Model):
+    """How much of a rate limit has been spent. The digest hides whose it is."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    spent = models.IntegerField()
+    resets_at = models.DateTimeField()

@@ -1,0 +1,106 @@
+"""Mail is written in the same transaction as the thing that it tells of, and sent later."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import timedelta
+from uuid import uuid4
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.activity.log import record
+from lottery.clock import Clock
+from lottery.errors import Conflict, NotFound
+from lottery.outbox.models import Mail, MailState
+
+KEPT_FOR = timedelta(days=30)
+STUCK_AFTER = timedelta(minutes=15)
+LONGEST_SUBJECT = 200
+
+
+def send_later(
+    *,
+    organisation: Organisation | None,
+    recipient: str,
+    subject: str,
+    text: str,
+    headers: Mapping[str, str] | None = None,
+    dedupe_key: str | None = None,
+    keep_for: timedelta = KEPT_FOR,
+) -> bool:
+    """Queue a plain-text mail. With no mail server this writes nothing, and returns False.
+
+    An organisation's mail with a given `dedupe_key` is only ever queued once. The text is erased
+    when it is sent. The whole mail is erased after `keep_for`, sent or not, so pass the life of
+    any secret link that it holds.
+    """
+    if not settings.MAIL_CONFIGURED:
+        return False
+    owner = organisation.pk if organisation else None
+    mail = Mail(
+        organisation=organisation,
+        recipient=_one_line(recipient),
+        subject=_one_line(subject)[:LONGEST_SUBJECT],
+        text=text,
+        headers={name: _one_line(value) for name, value in (headers or {}).items()},
+        message_id=uuid4(),
+        erase_at=Clock() + keep_for,
+    )
+    if dedupe_key:
+        # Hashed, because a key may hold an address and outlives the mail's erasure.
+        mail.dedupe_digest = hashlib.sha256(f"{owner}:{dedupe_key}".encode()).hexdigest()
+    Mail.objects.bulk_create([mail], ignore_conflicts=True)
+    return True
+
+
+def undelivered(organisation: Organisation) -> QuerySet[Mail]:
+    unsent = organisation.mail.filter(state__in=[MailState.WAITING, MailState.FAILED])
+    return unsent.defer("text", "headers").order_by("state", "-pk")
+
+
+def send_again(*, organisation: Organisation, mail_id: int | None = None, by: Actor) -> int:
+    """Queue one failed mail afresh, or all of them. Returns how many."""
+    by.require(Role.MANAGER, organisation)
+    chosen = organisation.mail.all() if mail_id is None else organisation.mail.filter(pk=mail_id)
+    if mail_id is not None and not chosen.exists():
+        raise NotFound(_("There is no such mail."))
+    count = chosen.filter(state=MailState.FAILED).update(
+        state=MailState.WAITING, tries=0, error="", next_try_at=Clock()
+    )
+    if count:
+        record(organisation, "mail_sent_again", _("Queued %d failed mail again.") % count, by=by)
+    elif mail_id is not None:
+        raise Conflict("mail_not_failed", _("Only mail that has failed can be sent again."))
+    return count
+
+
+def is_stuck(organisation: Organisation | None = None) -> bool:
+    """Whether any mail has waited too long. A refused address is a failure, not a blockage."""
+    late = Mail.objects.filter(
+        Q(tries__gte=4) | Q(next_try_at__lt=Clock() - STUCK_AFTER), state=MailState.WAITING
+    )
+    return (late.filter(organisation=organisation) if organisation else late).exists()
+
+
+def erase_mail_to(address: str, *, organisation: Organisation | None) -> int:
+    """Forget all of an organisation's mail to an address. What is still waiting is never sent."""
+    return _erase(Mail.objects.filter(organisation=organisation, recipient__iexact=address.strip()))
+
+
+def erase_old_mail() -> int:
+    return _erase(Mail.objects.filter(erase_at__lte=Clock()))
+
+
+def _erase(mail: QuerySet[Mail]) -> int:
+    """The row stays, so that its dedupe key still holds."""
+    return mail.exclude(state=MailState.ERASED).update(
+        state=MailState.ERASED, recipient="", subject="", text="", headers={}, error=""
+    )
+
+
+def _one_line(text: str) -> str:
+    """A line break in a header would start another header."""
+    return " ".join(str(text).split())
