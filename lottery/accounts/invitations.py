@@ -79,7 +79,7 @@ def accept_signed_in(*, invitation: Link, user: User) -> Membership:
 
 
 @transaction.atomic
-def accept_with_password(*, invitation: Link, name: str, password: str) -> Membership:
+def accept_with_password(*, invitation: Link, name: str = "", password: str) -> Membership:
     """For a newcomer, or a former member who comes back and has forgotten their password."""
     organisation = _claim(invitation)
     user = find_user(invitation.email, lock=True)

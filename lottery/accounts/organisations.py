@@ -59,34 +59,18 @@ def create_organisation(
 
 
 @transaction.atomic
-def change_organisation(
-    *,
-    organisation: Organisation,
-    name: str | None = None,
-    requires_second_factor: bool | None = None,
-    by: Actor,
-) -> Organisation:
+def require_second_factor(*, organisation: Organisation, required: bool, by: Actor) -> None:
     lock_people(organisation, by)
-    organisation = Organisation.objects.get(pk=organisation.pk)
-    if name not in (None, organisation.name):
-        organisation.name = str(name)
-        record(organisation, "renamed", _("Renamed the organisation “%s”.") % name, by=by)
-    if requires_second_factor not in (None, organisation.requires_second_factor):
-        if requires_second_factor and User.objects.filter(pk__in=[by.user_id], totp_key=""):
-            raise Conflict(
-                "no_second_factor",
-                _("Switch on two-step sign-in for your own account first."),
-                field="requires_second_factor",
-            )
-        organisation.requires_second_factor = bool(requires_second_factor)
+    if required and User.objects.filter(pk__in=[by.user_id], totp_key="").exists():
+        detail = _("Switch on two-step sign-in for your own account first.")
+        raise Conflict("no_second_factor", detail)
+    rule = Organisation.objects.filter(pk=organisation.pk, requires_second_factor=not required)
+    if rule.update(requires_second_factor=required):
         summary = (
-            _("Required two-step sign-in.")
-            if requires_second_factor
-            else _("Made two-step sign-in optional.")
+            _("Required two-step sign-in.") if required else _("Made two-step sign-in optional.")
         )
         record(organisation, "second_factor_rule", summary, by=by)
-    organisation.save()
-    return organisation
+    organisation.requires_second_factor = required
 
 
 def _take_turns() -> None:

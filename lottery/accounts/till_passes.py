@@ -15,10 +15,15 @@ from lottery.accounts.members import add_member, lock_people, members_of
 from lottery.accounts.models import VOLUNTEER_DOMAIN, Link, Membership, Purpose, Role, User
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
+from lottery.live.response import announce
 from lottery.weeks.models import Lottery
 
 SHIFT = timedelta(hours=12)
 MOST_VOLUNTEERS = 200
+
+
+def topic(lottery: Lottery) -> str:
+    return f"volunteers:{lottery.pk}"
 
 
 def volunteers_of(lottery: Lottery) -> QuerySet[Membership]:
@@ -61,6 +66,7 @@ def join_till(*, link: Link, name: str) -> Membership:
     user = User.objects.create(
         email=secrets.token_hex(12) + VOLUNTEER_DOMAIN, name=name, password=make_password(None)
     )
+    announce(topic(lottery))
     return add_member(
         lottery.organisation, user, Role.SELLER, only_lottery=lottery, ends_at=clock.now() + SHIFT
     )

@@ -69,6 +69,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "lottery.site.front_door.FrontDoor",
     "django.middleware.security.SecurityMiddleware",
+    "lottery.web.middleware.api_shortcut",
+    "lottery.web.middleware.security_headers",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "lottery.languages.visitors_language",
@@ -113,6 +116,13 @@ if STATIC_ROOT:
 
 AUTH_USER_MODEL = "lottery.User"
 LOGIN_URL = "/sign-in/"
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
 
 EMAIL_HOST = os.environ.get("CHASE_MAIL_HOST", "")
 MAIL_CONFIGURED = bool(EMAIL_HOST)
@@ -132,14 +142,19 @@ USE_TZ = True
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["lottery.accounts.tokens.BearerToken"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["lottery.web.text.JsonObjectParser"],
     "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "lottery.web.operations.Operation",
     "EXCEPTION_HANDLER": "lottery.web.problems.as_problem",
     "UNAUTHENTICATED_USER": None,
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Chase the Ace", "VERSION": "1"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Chase the Ace",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["lottery.web.schema.declare_shared_parts"],
+}
 
 _log_level = environment.choice("CHASE_LOG_LEVEL", "warning", "info").upper()
 LOGGING: dict[str, Any] = {
@@ -170,5 +185,7 @@ CELERY_BEAT_SCHEDULE = {
         "lottery.site.tasks.back_up": 20,
         "lottery.site.tasks.note_worker": 15,
         "lottery.tasks.forget_old_keys": 3600,
+        "lottery.tasks.forget_what_has_expired": 3600,
+        "lottery.tasks.send_due_mail": 5,
     }.items()
 }

@@ -1,11 +1,14 @@
 """What every API route shares: its access rule, its lottery, and idempotency."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from http import HTTPStatus
 from typing import Any, ClassVar
 
 from django.db import transaction
+from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,9 +17,11 @@ from rest_framework.views import APIView
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation
-from lottery.errors import BadInput
+from lottery.errors import BadInput, NotFound
 from lottery.web.access import Access, find_lottery
 from lottery.web.idempotency import Key
+from lottery.web.limits import Limit, visitor
+from lottery.web.text import LONGEST_TEXT, check_input, is_storable
 from lottery.weeks.models import Lottery
 
 LONGEST_KEY = 255
@@ -34,8 +39,13 @@ class Api(APIView):
     """
 
     access: ClassVar[Access]
-    # False for an answer that holds a secret or personal data, which must not be stored.
+    # False for an answer that holds a secret or personal data. It is then stored encrypted, and
+    # only a repeat of the request can open it.
     remembers_answers: ClassVar[bool] = True
+    # Each POST counts against the caller's address, whether or not it succeeds.
+    limit: ClassVar[Limit | None] = None
+    longest_text: ClassVar[int] = LONGEST_TEXT
+    http_method_names = ["get", "head", "post"]
     content_negotiation_class = _AlwaysJson
     actor: Actor
     lottery: Lottery
@@ -45,19 +55,37 @@ class Api(APIView):
         request.accepted_renderer, request.accepted_media_type = self.perform_content_negotiation(
             request
         )
+        if request.method not in self.allowed_methods:
+            raise MethodNotAllowed(str(request.method))
         private = self.access.needs(request.method) != "anyone"
         if private:
             assert isinstance(request.auth, Actor)
             self.actor = request.auth
+            self.headers["Cache-Control"] = "no-store"
+        if not is_storable(request.path):
+            raise NotFound(_("There is nothing at this address."))
         if "slug" in kwargs:
             self.lottery = find_lottery(kwargs["slug"])
         if private:
             own = Organisation(pk=self.actor.organisation_id)
             self.access.check(self.actor, request.method, getattr(self, "lottery", own))
-        if request.method == "POST" and (post := getattr(self, "post", None)):
-            self.post: Callable[..., Response] = partial(self._once, post)
+        if request.META.get("QUERY_STRING"):
+            check_input(request.query_params)
+        if request.method == "POST":
+            if self.limit:
+                self.limit.spend(visitor(request))
+            self.post: Callable[..., HttpResponseBase] = partial(self._once, self.post)
+
+    @cached_property
+    def organisation(self) -> Organisation:
+        """The one that the token acts for."""
+        assert self.actor.organisation_id
+        return Organisation.objects.get(pk=self.actor.organisation_id)
 
     def body(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
+        if hasattr(self.request.data, "lists"):
+            # An upload's form. JSON was checked as it was read.
+            check_input(self.request.data, self.longest_text)
         serializer = shape(data=self.request.data, context={"view": self})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
@@ -65,7 +93,7 @@ class Api(APIView):
     @transaction.atomic
     def _once(self, post: Callable[..., Response], request: Request, **kwargs: Any) -> Response:
         sent = request.META.get("HTTP_IDEMPOTENCY_KEY")
-        if not sent or not self.remembers_answers:
+        if not sent:
             return post(request, **kwargs)
         if len(sent) > LONGEST_KEY:
             raise BadInput("Idempotency-Key", _("Use at most %d characters.") % LONGEST_KEY)
@@ -73,9 +101,12 @@ class Api(APIView):
         # With no token there is no sender to own the key, so the request itself stands in.
         actor: Actor | None = getattr(self, "actor", None)
         sender = [actor.user_id, actor.organisation_id] if actor else asked
-        key = Key(sender=sender, key=sent, request=asked)
+        key = Key(sender=sender, key=sent, request=asked, secret=not self.remembers_answers)
         if earlier := key.claim():
             return Response(earlier["body"], status=earlier["status"])
         response = post(request, **kwargs)
-        key.remember({"status": response.status_code, "body": response.data})
+        if response.status_code >= HTTPStatus.BAD_REQUEST:
+            transaction.set_rollback(True)
+        else:
+            key.remember({"status": response.status_code, "body": response.data})
         return response

@@ -4,8 +4,9 @@ A POST is one transaction. It is kept if the view redirects, and otherwise rolle
 that is shown again with errors has changed nothing.
 """
 
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
@@ -13,20 +14,24 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
-from lottery.errors import BadInput, Conflict, NotFound, Refusal
+from lottery.errors import BadInput, Conflict, Forbidden, NotFound, Refusal
 from lottery.web.access import Access, Who, find_lottery
 from lottery.web.idempotency import Key
+from lottery.web.limits import Limit, visitor
+from lottery.web.text import LONGEST_TEXT, check_input, is_storable, read_json
 from lottery.weeks.models import Lottery
 
 View = Callable[..., HttpResponseBase]
+METHODS = ("GET", "HEAD", "POST")
 
 
 class PageRequest(HttpRequest):
@@ -39,13 +44,25 @@ class PageRequest(HttpRequest):
     read_only: bool
 
 
-def page(read: Who, *, write: Who | None = None, atomic: bool = True) -> Callable[[View], View]:
-    """Declare who may use a page. With `atomic=False` the view runs its own transactions."""
+def page(
+    read: Who,
+    *,
+    write: Who | None = None,
+    atomic: bool = True,
+    limit: Limit | None = None,
+    longest_text: int = LONGEST_TEXT,
+) -> Callable[[View], View]:
+    """Declare who may use a page. With `atomic=False` the view runs its own transactions.
+
+    Each POST counts against `limit` for the visitor's address, whether or not it succeeds.
+    """
     access = Access(read, write or read)
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: PageRequest, **kwargs: Any) -> HttpResponseBase:
+            if request.method not in METHODS:
+                return HttpResponseNotAllowed(METHODS)
             who = access.needs(request.method)
             if who != "anyone" and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
@@ -53,6 +70,11 @@ def page(read: Who, *, write: Who | None = None, atomic: bool = True) -> Callabl
                 _scope(request, kwargs.pop("slug", None), kwargs.pop("org", None))
                 if who not in ("anyone", "signed_in"):
                     _admit(request, access)
+                    if _lacks_second_factor(request):
+                        return redirect_to_login(request.get_full_path(), reverse("second-factor"))
+                _check_input(request, longest_text)
+                if request.method == "POST" and limit:
+                    limit.spend(visitor(request))
                 if request.method == "POST" and atomic:
                     response = _once(request, lambda: view(request, **kwargs))
                 else:
@@ -70,17 +92,28 @@ def page(read: Who, *, write: Who | None = None, atomic: bool = True) -> Callabl
 
 
 @contextmanager
-def errors_on(form: BaseForm) -> Iterator[None]:
+def errors_on(form: BaseForm, *, atomic: bool = True) -> Iterator[None]:
     """Show a service's refusal on the form, which keeps what the person typed."""
     try:
-        with transaction.atomic():
+        with transaction.atomic() if atomic else nullcontext():
             yield
     except (BadInput, Conflict) as refusal:
         field = (refusal.field or "").rpartition(".")[2]
         form.add_error(field if field in form.fields else None, refusal.detail)
 
 
+def posted_number(request: HttpRequest, name: str) -> int | None:
+    """The id that a button carries as its value, or None if another button was pressed."""
+    if name not in request.POST:
+        return None
+    if not re.fullmatch("[1-9][0-9]{0,17}", value := request.POST[name]):
+        raise BadInput(name, _("That button is out of date. Reload the page."))
+    return int(value)
+
+
 def _scope(request: PageRequest, slug: str | None, org: str | None) -> None:
+    if not is_storable(request.path):
+        raise NotFound(_("There is nothing at this address."))
     if slug is not None:
         request.lottery = find_lottery(slug)
         request.organisation = request.lottery.organisation
@@ -97,7 +130,32 @@ def _admit(request: PageRequest, access: Access) -> None:
         raise NotFound(_("There is nothing at this address."))
     request.actor = Actor.of(member)
     access.check(request.actor, request.method, request.organisation)
+    if member.only_lottery_id and getattr(request, "lottery", None) not in (
+        None,
+        member.only_lottery,
+    ):
+        raise Forbidden(_("Your till code was for another lottery. Ask a manager."))
     request.read_only = isinstance(access.write, Role) and not request.actor.can(access.write)
+
+
+def _lacks_second_factor(request: PageRequest) -> bool:
+    """A volunteer has no password to strengthen: a manager let them in, in person."""
+    user = request.user
+    return request.organisation.requires_second_factor and not (
+        user.has_second_factor or user.is_volunteer
+    )
+
+
+def _check_input(request: PageRequest, longest_text: int) -> None:
+    try:
+        if request.META.get("QUERY_STRING"):
+            check_input(request.GET)
+        if request.method == "POST":
+            check_input(request.POST, longest_text)
+            if request.content_type == "application/json" and request.body:
+                read_json(request.body, longest_text)
+    except BadInput as refusal:
+        raise BadInput(refusal.field, f"{refusal.field}: {refusal.detail}") from None
 
 
 @transaction.atomic
@@ -106,7 +164,7 @@ def _once(request: PageRequest, respond: Callable[[], HttpResponseBase]) -> Http
     if sent := request.POST.get("key"):
         # A form that is changed and sent again is a new request, not a reused key.
         fields = {name: values for name, values in request.POST.lists() if "csrf" not in name}
-        asked = [request.path, fields, [(f.name, f.size) for f in request.FILES.values()]]  # type: ignore[union-attr]
+        asked = [request.path, fields, dict(request.FILES.lists())]
         key = Key(sender=[request.user.pk, asked], key=sent, request=asked)
         if earlier := key.claim():
             return HttpResponseRedirect(earlier)
@@ -128,4 +186,7 @@ def _refused(request: PageRequest, refusal: Refusal) -> HttpResponseBase:
         messages.error(request, refusal.detail)
         return HttpResponseRedirect(back)
     context = {"status": refusal.status, "detail": refusal.detail}
-    return render(request, "refused.html", context, status=refusal.status)
+    response = render(request, "refused.html", context, status=refusal.status)
+    if refusal.retry_after is not None:
+        response["Retry-After"] = refusal.retry_after
+    return response

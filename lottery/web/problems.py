@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, JsonResponse
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import APIException, ValidationError
+from rest_framework.exceptions import APIException, UnsupportedMediaType, ValidationError
 
 from lottery.errors import Refusal
 
@@ -30,6 +32,12 @@ def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
         return _refused(error)
     if isinstance(error, ValidationError):
         return _invalid(dict(_field_errors(error.detail)))
+    if isinstance(error, RequestDataTooBig):
+        detail = _("Send at most %d bytes.") % (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0)
+        return problem(413, "too_large", detail)
+    if isinstance(error, UnsupportedMediaType):
+        detail = _("Set the Content-Type that the schema gives, usually application/json.")
+        return problem(415, "unsupported_media_type", detail)
     if isinstance(error, APIException):
         code = _CODES.get(error.status_code, error.default_code)
         return problem(error.status_code, code, str(error.detail))

@@ -1,0 +1,69 @@
+"""What runs around every request. Sales and public reads come through here, so it does little."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from django.core.handlers.exception import convert_exception_to_response
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
+from django.template.response import SimpleTemplateResponse
+from django.urls import Resolver404, ResolverMatch, URLResolver, get_resolver, is_valid_path
+from django.utils.translation import gettext as _
+
+from lottery.web.problems import problem
+
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
+
+def content_security_policy(*form_targets: str) -> str:
+    """A view whose form redirects to another origin, to take a payment, must name it here."""
+    targets = " ".join(["'self'", *form_targets])
+    return (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        f"frame-ancestors 'none'; form-action {targets}"
+    )
+
+
+def security_headers(respond: Respond) -> Respond:
+    policy = content_security_policy()
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        # A browser's own PDF viewer breaks under a policy meant for pages.
+        if response.get("Content-Type") != "application/pdf":
+            response.setdefault("Content-Security-Policy", policy)
+        response["Permissions-Policy"] = "camera=(self), microphone=(), geolocation=()"
+        return response
+
+    return middleware
+
+
+def api_shortcut(respond: Respond) -> Respond:
+    """The API takes tokens and never cookies, so it skips all the middleware below this one."""
+    respond_to_api = convert_exception_to_response(_call_api)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith("/api/"):
+            return respond(request)
+        response: HttpResponseBase = respond_to_api(request)  # type: ignore[assignment]
+        if isinstance(response, HttpResponse):
+            response["Content-Length"] = len(response.content)
+        return response
+
+    return middleware
+
+
+def _call_api(request: HttpRequest) -> HttpResponseBase:
+    try:
+        match = request.resolver_match = _resolve(get_resolver(), request.path_info)
+    except Resolver404:
+        if is_valid_path(f"{request.path_info}/"):
+            address = request.get_full_path(force_append_slash=True)
+            return HttpResponsePermanentRedirect(address, preserve_request=True)
+        return problem(404, "not_found", _("There is no such route. See /api/v1/schema/."))
+    response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+    return response.render() if isinstance(response, SimpleTemplateResponse) else response
+
+
+@lru_cache(maxsize=512)
+def _resolve(resolver: URLResolver, path: str) -> ResolverMatch:
+    return resolver.resolve(path)
