@@ -40,18 +40,16 @@ class Branding(serializers.Serializer[Any]):
 
 class BrandingApi(Api):
     access = Access(read="member", write=Role.MANAGER)
+    longest_text = 2_500_000
 
     @extend_schema(summary="The venue's name, colour and logo", responses=Branding)
     def get(self, request: Request) -> Response:
-        return _answer(self._organisation())
+        return _answer(self.organisation)
 
     @extend_schema(summary="Change any of them", request=BrandingChange, responses=Branding)
     def post(self, request: Request) -> Response:
         changes = self.body(BrandingChange)
-        return _answer(set_branding(organisation=self._organisation(), by=self.actor, **changes))
-
-    def _organisation(self) -> Organisation:
-        return Organisation.objects.get(pk=self.actor.organisation_id or 0)
+        return _answer(set_branding(organisation=self.organisation, by=self.actor, **changes))
 
 
 def _answer(venue: Organisation) -> Response:

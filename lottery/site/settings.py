@@ -69,8 +69,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "lottery.site.front_door.FrontDoor",
     "django.middleware.security.SecurityMiddleware",
-    "lottery.web.middleware.api_shortcut",
     "lottery.web.middleware.security_headers",
+    "lottery.web.middleware.api_shortcut",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -13,24 +13,18 @@ from lottery.web.problems import problem
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
-
-def content_security_policy(*form_targets: str) -> str:
-    """A view whose form redirects to another origin, to take a payment, must name it here."""
-    targets = " ".join(["'self'", *form_targets])
-    return (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-        f"frame-ancestors 'none'; form-action {targets}"
-    )
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "frame-ancestors 'none'; form-action 'self'"
+)
 
 
 def security_headers(respond: Respond) -> Respond:
-    policy = content_security_policy()
-
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = respond(request)
         # A browser's own PDF viewer breaks under a policy meant for pages.
         if response.get("Content-Type") != "application/pdf":
-            response.setdefault("Content-Security-Policy", policy)
+            response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response["Permissions-Policy"] = "camera=(self), microphone=(), geolocation=()"
         return response
 
