@@ -3,9 +3,9 @@ from hypothesis import settings
 pytest_plugins = [
     "tests.support.database",
     "tests.support.people",
-    "tests.support.mail",
     "tests.support.server",
     "tests.support.installation",
+    "tests.support.mail",
     "tests.support.browser",
 ]
 

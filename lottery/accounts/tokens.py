@@ -33,7 +33,7 @@ def issue_token(*, membership: Membership, name: str) -> str:
 def create_token(*, organisation: Organisation, name: str, by: Actor) -> tuple[Token, str]:
     """People make tokens only for themselves, so the log says truly who acted."""
     by.require(by.role, organisation)
-    own = organisation.memberships.filter(user__pk=by.user_id, ends_at=None)
+    own = organisation.memberships.filter(user__in=[by.user_id], ends_at=None)
     membership = own.select_for_update().first()
     if membership is None:
         raise Forbidden(_("A volunteer can't make API tokens."))
@@ -48,7 +48,7 @@ def create_token(*, organisation: Organisation, name: str, by: Actor) -> tuple[T
 def visible_tokens(*, organisation: Organisation, by: Actor) -> QuerySet[Token]:
     tokens = Token.objects.filter(membership__organisation=organisation)
     if not by.can(Role.AUDITOR):
-        tokens = tokens.filter(membership__user__pk=by.user_id)
+        tokens = tokens.filter(membership__user__in=[by.user_id])
     return tokens.select_related("membership__user").order_by("pk")
 
 

@@ -6,7 +6,6 @@ from http import HTTPStatus
 from typing import Any, ClassVar
 
 from django.db import transaction
-from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -74,7 +73,7 @@ class Api(APIView):
         if request.method == "POST":
             if self.limit:
                 self.limit.spend(visitor(request))
-            self.post: Callable[..., HttpResponseBase] = partial(self._once, self.post)
+            self.post: Callable[..., Response] = partial(self._once, self.post)
 
     @cached_property
     def organisation(self) -> Organisation:

@@ -16,7 +16,7 @@ class Operation(AutoSchema):
         path = self.path.removeprefix("/api/v1/").removeprefix("lotteries/{slug}/")
         return [re.split(r"[/.]", path)[0] or "lotteries"]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """Only a route's own words: the docstring of `Api` is for programmers."""
         handler = getattr(self.view, self.method.lower())
         return " ".join((handler.__doc__ or type(self.view).__doc__ or "").split())

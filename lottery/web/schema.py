@@ -53,9 +53,7 @@ _WRITE = {
 }
 
 
-def declare_shared_parts(
-    result: dict[str, Any], generator: SchemaGenerator, **context: Any
-) -> dict[str, Any]:
+def declare_shared_parts(result: dict[str, Any], generator: Any, **context: Any) -> dict[str, Any]:
     components = result.setdefault("components", {})
     components.setdefault("schemas", {})["Problem"] = _PROBLEM
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
