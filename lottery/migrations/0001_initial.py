@@ -1,3 +1,4 @@
+import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.db.models.functions.text
 import pgtrigger.compiler
@@ -47,6 +48,7 @@ class Migration(migrations.Migration):
                 ("is_demo", models.BooleanField(default=False)),
                 ("colour", models.CharField(default="", max_length=7)),
                 ("logo_version", models.CharField(default="", max_length=12)),
+                ("requires_second_factor", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -56,6 +58,14 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField(null=True)),
                 ("problem", models.TextField(default="")),
                 ("weeks_settled", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("spent", models.IntegerField()),
+                ("resets_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -75,6 +85,14 @@ class Migration(migrations.Migration):
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(max_length=100)),
                 ("is_operator", models.BooleanField(default=False)),
+                ("totp_key", models.CharField(default="", max_length=32)),
+                ("totp_step", models.BigIntegerField(default=0)),
+                (
+                    "recovery_digests",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=64), default=list, size=None
+                    ),
+                ),
             ],
             options={
                 "constraints": [
@@ -126,6 +144,117 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("first-organisation", "Setup"),
+                            ("invitation", "Invitation"),
+                            ("reset-password", "Reset"),
+                            ("till-pass", "Till"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                ("email", models.EmailField(default="", max_length=254)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("manager", "Manager"),
+                            ("host", "Host"),
+                            ("seller", "Seller"),
+                            ("auditor", "Auditor"),
+                        ],
+                        default="seller",
+                        max_length=10,
+                    ),
+                ),
+                ("clears_second_factor", models.BooleanField(default=False)),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="links",
+                        to="lottery.organisation",
+                    ),
+                ),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Mail",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recipient", models.CharField(max_length=254)),
+                ("subject", models.CharField(max_length=200)),
+                ("text", models.TextField()),
+                ("headers", models.JSONField(default=dict)),
+                ("dedupe_digest", models.CharField(max_length=64, null=True, unique=True)),
+                ("message_id", models.UUIDField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("sent", "Sent"),
+                            ("failed", "Failed"),
+                            ("erased", "Erased"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(default="")),
+                ("created_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("next_try_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("erase_at", models.DateTimeField()),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="mail",
+                        to="lottery.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 (
@@ -144,6 +273,16 @@ class Migration(migrations.Migration):
                             ("auditor", "Auditor"),
                         ],
                         max_length=10,
+                    ),
+                ),
+                ("ends_at", models.DateTimeField(null=True)),
+                (
+                    "only_lottery",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.lottery",
                     ),
                 ),
                 (
@@ -264,6 +403,20 @@ class Migration(migrations.Migration):
                     table="lottery_activity",
                     when="BEFORE",
                 ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="mail",
+            index=models.Index(
+                condition=models.Q(("state", "waiting")), fields=["next_try_at"], name="mail_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="mail",
+            index=models.Index(
+                condition=models.Q(("state", "erased"), _negated=True),
+                fields=["erase_at"],
+                name="mail_to_erase",
             ),
         ),
         migrations.AddConstraint(
