@@ -1,0 +1,121 @@
+"""The events that start, alter or end a lottery. None gives a second roll of the dice."""
+
+import re
+from dataclasses import replace
+
+from lottery.cards import ALL_CARDS
+from lottery.errors import BadInput, Conflict
+from lottery.journal import beacon, night
+from lottery.journal.chain import Fields, broken
+from lottery.journal.state import Attempt, State
+from lottery.money import Currency
+from lottery.rules.conflicts import check_amendment, check_playable
+from lottery.rules.house import Rules
+from lottery.rules.spelling import ALWAYS_IN_PROOF, IN_PROOF, read_rules, write_rules
+
+JACKPOT_FATES = ("beneficiary", "reserve")
+
+
+def opened(state: State, event: Fields) -> State:
+    code, digits = event.take("currency", str), event.maybe("minor_digits", int)
+    if not re.fullmatch("[A-Z]{3}", code) or (digits or 0) > 4:
+        raise broken("The currency must be three capital letters, with at most 4 decimals.")
+    currency = Currency(code, 2 if digits is None else digits)
+    deck = event.take("deck", list)
+    if not all(card in ALL_CARDS for card in deck):
+        raise broken("The deck holds something that is not a card.")
+    rules = _rules(event, currency, tuple(deck))
+    lottery = event.take("lottery", str)
+    return replace(state, lottery=lottery, currency=currency, rule_sets=((1, rules),))
+
+
+def amended(state: State, event: Fields) -> State:
+    if state.won or state.cancelled_to:
+        raise broken("The lottery had already ended.")
+    if (week := event.take("week", int)) <= state.live_week:
+        raise BadInput(
+            "week",
+            f"Week {state.live_week} has already gone on sale,"
+            f" so an amendment applies from week {state.live_week + 1} at the earliest.",
+        )
+    before = state.rules_for(1)
+    rules = _rules(event, state.currency, before.deck)
+    check_amendment(before, rules)
+    return replace(state, rule_sets=(*state.rule_sets, (week, rules)))
+
+
+def unsealed(state: State, event: Fields) -> State:
+    week = night.sealed_week(state, event)
+    if week.attempts:
+        raise Conflict("draw_stands", "A ticket has been drawn, so the seal can't be withdrawn.")
+    if week.round and beacon.due_second(week.round) <= state.at.timestamp():
+        detail = f"Round {week.round} is already due, so the draw stands and the seal with it."
+        raise Conflict("draw_stands", detail)
+    return replace(state, weeks=state.weeks[:-1])
+
+
+def departed(state: State, event: Fields) -> State:
+    number = night.live_week(state, event)
+    if state.departed_week == number:
+        raise broken(f"Week {number} has already departed from its methods.")
+    state = replace(state, departed_week=number)
+    week = state.week(number)
+    return state.with_latest(replace(week, departed=True)) if week else state
+
+
+def cancelled(state: State, event: Fields) -> State:
+    night.unsealed_week(state, event)
+    if (fate := event.take("jackpot_to", str)) not in JACKPOT_FATES:
+        raise BadInput("jackpot_to", "The jackpot goes to the beneficiary or to the reserve.")
+    if event.money("jackpot", state.currency) != state.jackpot:
+        raise broken(f"The jackpot was {state.currency.text(state.jackpot)} when it was cancelled.")
+    return replace(state, cancelled_to=fate)
+
+
+def imported(state: State, event: Fields) -> State:
+    """One week from paper or, with `opening`, the position after all the weeks so far."""
+    if state.has_sealed:
+        detail = "Earlier weeks can be brought in only before the first seal."
+        raise Conflict("too_late_to_import", detail)
+    turns = tuple(_imported_turn(Fields(turn)) for turn in event.take("turns", list))
+    if "opening" in event and not state.weeks and not state.cancelled_to:
+        opening = event.money("opening", state.currency)
+        week = state.start_week(max(event.take("week", int), 1), opening=opening)
+    else:
+        number = night.unsealed_week(state, event)
+        week = state.start_week(number, sales=event.money("sales", state.currency))
+    day = event.maybe("day", str)
+    if day is not None and not re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", day):
+        raise broken("The field “day” must be a date such as 2025-05-03.")
+    week = replace(week, attempts=turns, day=day, imported=True, settled=True)
+    cards = week.board.gone if week.opening is not None else [turn.card for turn in turns[:-1]]
+    if week.rules.target in cards:
+        raise BadInput("card", "The winning card ends the lottery, so nothing can follow it.")
+    # Reading the board turns each card, which refuses one that has gone.
+    week.board.cards  # noqa: B018
+    night.check_amounts(event, week, state.currency)
+    return state.with_latest(week)
+
+
+def _imported_turn(turn: Fields) -> Attempt:
+    attempt = Attempt(
+        ticket=night.read_ticket(turn) if "number" in turn else None,
+        envelope=turn.maybe("envelope", int),
+        card=night.read_card(turn),
+    )
+    turn.finish()
+    return attempt
+
+
+def _rules(event: Fields, currency: Currency, deck: tuple[str, ...]) -> Rules:
+    stated = event.take("rules", dict)
+    for name in ALWAYS_IN_PROOF.keys() - stated.keys():
+        raise broken(f"The rule “{name}” is missing.")
+    for name in stated.keys() - IN_PROOF.keys():
+        raise broken(f"The rule “{name[:40]}” is unknown here, so it can't be checked.")
+    rules = replace(read_rules(stated, currency), deck=deck)
+    for name, spelling in write_rules(rules, currency).items():
+        if name in stated and not name.endswith("_percent") and stated[name] != spelling:
+            raise broken(f"The rule “{name}” isn't spelt in its one standard way.")
+    check_playable(rules)
+    return rules

@@ -1,0 +1,123 @@
+"""A correction changes one week's facts, and every board and amount after it follows."""
+
+from dataclasses import replace
+from typing import Any
+
+from lottery.errors import Conflict
+from lottery.journal import night
+from lottery.journal.chain import Fields, broken
+from lottery.journal.state import State, WeekRecord
+
+
+def corrected(state: State, event: Fields) -> State:
+    after = correct(state, event)
+    weeks, stated = _restated_weeks(state, after), event.take("restated", list)
+    if len(stated) != len(weeks):
+        raise broken(f"The correction changes {len(weeks)} weeks' money, and lists {len(stated)}.")
+    for week, amounts in zip(weeks, map(Fields, stated), strict=True):
+        if amounts.take("week", int) != week.number:
+            raise broken(f"The correction doesn't restate week {week.number}.")
+        night.check_amounts(amounts, week, state.currency)
+        amounts.finish()
+    return after
+
+
+def restated(state: State, change: dict[str, Any]) -> list[dict[str, Any]]:
+    """The `restated` field that this change must carry."""
+    weeks = _restated_weeks(state, correct(state, Fields(change)))
+    return [{"week": week.number} | week.amounts(state.currency) for week in weeks]
+
+
+def correct(state: State, event: Fields) -> State:
+    before = state.week(number := event.take("week", int))
+    if before is None:
+        raise _cannot(f"Week {number} hasn't been sealed, so there is nothing to correct.")
+    if "attempt" not in event:
+        week = _takings(state, before, event)
+    elif not 1 <= (attempt := event.take("attempt", int)) <= len(before.attempts):
+        raise _cannot(f"Week {number} has no attempt {attempt}.")
+    elif "card" in event:
+        week = _card(state, before, attempt, event)
+    else:
+        week = _ticket(before, attempt, event)
+    if week == before:
+        raise _cannot("This is what the record already says.")
+    return _carry_forward(state, _reopened(before, week))
+
+
+def _cannot(detail: str) -> Conflict:
+    return Conflict("cannot_correct", detail)
+
+
+def _ticket(week: WeekRecord, attempt: int, event: Fields) -> WeekRecord:
+    turn, ticket = week.attempts[attempt - 1], night.read_ticket(event)
+    if not turn.ticket_method.is_physical:
+        raise _cannot("This ticket was drawn in software, and such a draw is never changed.")
+    if ticket != turn.ticket and not week.imported:
+        night.check_in_drum(week, ticket)
+    return week.with_attempt(attempt, ticket=ticket)
+
+
+def _card(state: State, week: WeekRecord, attempt: int, event: Fields) -> WeekRecord:
+    turn, card = week.attempts[attempt - 1], night.read_card(event)
+    if turn.card is None:
+        raise _cannot(f"Attempt {attempt} of week {week.number} has turned no card.")
+    later = [(w, a) for w in state.weeks if w.number > week.number for a in w.attempts]
+    for each, other in [(week, a) for a in week.attempts[attempt - 1 :]] + later:
+        method = other.card_method if other.card else each.card_method
+        if other.envelope and not method.is_physical:
+            raise _cannot("A card drawn in software, and the deck behind it, are never changed.")
+    if week.rules.target in (card, turn.card) and card != turn.card:
+        is_last = week is state.latest and attempt == len(week.attempts)
+        if not is_last or state.cancelled_to or week.opening is not None:
+            raise _cannot("This would change who won, and the lottery has since moved on.")
+    envelope = event.maybe("envelope", int)
+    return week.with_attempt(
+        attempt, card=card, envelope=turn.envelope if envelope is None else envelope
+    )
+
+
+def _takings(state: State, week: WeekRecord, event: Fields) -> WeekRecord:
+    if week.opening is not None:
+        return replace(week, opening=event.money("opening", state.currency))
+    if "entries" in event and not week.imported:
+        if week.entropy or not week.rules.ticket_method.is_physical:
+            raise _cannot("The tickets behind a draw in software are never changed.")
+        week = replace(week, entries=night.read_entries(state, event, week.number))
+        for attempt in week.attempts:
+            if attempt.ticket and attempt.ticket not in week.entries:
+                raise _cannot(f"Ticket {attempt.ticket} was drawn, so it must stay in the list.")
+    if "sales" in event:
+        week = replace(week, sales=event.money("sales", state.currency))
+    night.check_sales(week)
+    return week
+
+
+def _reopened(before: WeekRecord, week: WeekRecord) -> WeekRecord:
+    """A must-go night goes on if the card that ended it was a mistake."""
+    if not (week.settled and week.needs_another_ticket):
+        return week
+    if before.won:
+        return replace(week, settled=False)
+    raise _cannot(f"Week {week.number} was settled with no tickets left to draw.")
+
+
+def _carry_forward(state: State, week: WeekRecord) -> State:
+    after = replace(state, weeks=(*(w for w in state.weeks if w.number < week.number), week))
+    for later in (w for w in state.weeks if w.number > week.number):
+        start = after.start_week(later.number)
+        after = after.with_latest(
+            replace(later, board_before=start.board_before, carried=start.carried)
+        )
+    board, turns = after.board, after.weeks[-1].attempts
+    if turns and turns[-1].envelope and not turns[-1].card:
+        board.check_envelope(turns[-1].envelope)
+    return after
+
+
+def _restated_weeks(before: State, after: State) -> list[WeekRecord]:
+    return [
+        new
+        for old, new in zip(before.weeks, after.weeks, strict=True)
+        if new.settled and new.amounts(after.currency) != old.amounts(after.currency)
+    ]

@@ -1,0 +1,221 @@
+"""The events of an ordinary week, from its seal to its settlement."""
+
+import json
+from dataclasses import replace
+
+from lottery.cards import ALL_CARDS, card_name
+from lottery.errors import Conflict
+from lottery.journal import beacon
+from lottery.journal.chain import Fields, broken
+from lottery.journal.sampler import check_entropy
+from lottery.journal.state import Attempt, State, Step, WeekRecord
+from lottery.money import Currency
+from lottery.rules.entries import Entries, Range, Ticket, repeated_ticket, series_name
+from lottery.rules.house import Method
+from lottery.rules.shares import must_go
+
+FORFEIT_REASONS = ("unclaimed", "ineligible", "envelope_taken")
+
+
+def sealed(state: State, event: Fields) -> State:
+    number = unsealed_week(state, event)
+    week = state.start_week(
+        number,
+        entries=read_entries(state, event, number),
+        sales=event.money("sales", state.currency),
+        seal=state.head,
+        sealed_at=state.at,
+        departed=state.departed_week == number,
+    )
+    check_sales(week)
+    # With no tickets there is nothing for a round to decide.
+    if week.ticket_method == Method.BEACON and (week.tickets or "round" in event):
+        state = _name_round(state, event)
+        week = replace(week, round=state.last_round)
+    week = replace(week, must_go=must_go(week.rules, week=number, jackpot=week.split.jackpot))
+    return replace(state.with_latest(week), has_sealed=True)
+
+
+def drawn(state: State, event: Fields) -> State:
+    week = week_at(state, event, Step.DRAW)
+    ticket, used = read_ticket(event), 0
+    if week.ticket_method.is_physical:
+        check_in_drum(week, ticket)
+    else:
+        entropy = week.entropy or _entropy(state, event, week, week.ticket_method, week.round)
+        week = replace(week, entropy=entropy)
+        expected, used = week.next_ticket(entropy)
+        if ticket != expected:
+            raise broken(f"The seal and the entropy give ticket {expected}, not {ticket}.")
+    turn = Attempt(
+        ticket=ticket, ticket_method=week.ticket_method, drawn_at=state.at, picks_used=used
+    )
+    return state.with_latest(replace(week, attempts=(*week.attempts, turn)))
+
+
+def forfeited(state: State, event: Fields) -> State:
+    week = week_at(state, event, Step.PICK)
+    reason = event.take("reason", str)
+    if reason not in FORFEIT_REASONS:
+        raise broken(f"“{reason[:40]}” is not a reason to forfeit a ticket.")
+    minutes, drawn_at = week.rules.claim_minutes or 0, week.attempts[-1].drawn_at or state.at
+    # A night that is entered afterwards kept its clock on paper.
+    early = (state.at - drawn_at).total_seconds() < minutes * 60 and not week.departed
+    if reason == "unclaimed" and early:
+        raise broken(f"The ticket was forfeited before its {minutes} minutes to claim were up.")
+    return state.with_latest(week.with_attempt(len(week.attempts), forfeit=reason))
+
+
+def picked(state: State, event: Fields) -> State:
+    week = week_at(state, event, Step.PICK)
+    envelope, round_number = event.take("envelope", int), None
+    week.board.check_envelope(envelope)
+    if week.card_method == Method.BEACON:
+        state = _name_round(state, event)
+        round_number = state.last_round
+    absent = week.rules.absent_percent is not None and bool(event.maybe("absent", bool))
+    return state.with_latest(
+        week.with_attempt(
+            len(week.attempts), envelope=envelope, absent=absent, seal=state.head, round=round_number
+        )
+    )
+
+
+def revealed(state: State, event: Fields) -> State:
+    week = week_at(state, event, Step.REVEAL)
+    card, entropy, turn = read_card(event), None, week.attempts[-1]
+    if not week.card_method.is_physical:
+        entropy = _entropy(state, event, week, week.card_method, turn.round)
+        if card != (expected := week.next_card(entropy)):
+            raise broken(
+                f"The pick's seal and the entropy give the {card_name(expected)},"
+                f" not the {card_name(card)}."
+            )
+    week.board.turn(card, turn.envelope)
+    return state.with_latest(
+        week.with_attempt(
+            len(week.attempts),
+            card=card,
+            card_method=week.card_method,
+            entropy=entropy,
+            revealed_at=state.at,
+        )
+    )
+
+
+def settled(state: State, event: Fields) -> State:
+    week = replace(week_at(state, event, Step.SETTLE), settled=True)
+    check_amounts(event, week, state.currency)
+    return state.with_latest(week)
+
+
+def live_week(state: State, event: Fields) -> int:
+    if state.won or state.cancelled_to:
+        raise broken("The lottery had already ended.")
+    if (number := event.take("week", int)) != state.live_week:
+        raise broken(f"Week {number} is out of order: the lottery is at week {state.live_week}.")
+    return number
+
+
+def unsealed_week(state: State, event: Fields) -> int:
+    if state.week(number := live_week(state, event)):
+        raise broken(f"Week {number} is already sealed.")
+    return number
+
+
+def sealed_week(state: State, event: Fields) -> WeekRecord:
+    if week := state.week(number := live_week(state, event)):
+        return week
+    raise broken(f"Week {number} has not been sealed.")
+
+
+def week_at(state: State, event: Fields, step: Step) -> WeekRecord:
+    week = sealed_week(state, event)
+    if week.step != step:
+        raise broken(f"This is out of order: week {week.number} is waiting for {week.step}.")
+    expected = len(week.attempts) + (step == Step.DRAW)
+    if step != Step.SETTLE and (attempt := event.take("attempt", int)) != expected:
+        raise broken(f"This is attempt {expected}, not attempt {attempt}.")
+    return week
+
+
+def read_card(event: Fields) -> str:
+    if (card := event.take("card", str)) not in ALL_CARDS:
+        raise broken(f"“{card[:40]}” is not a card.")
+    return card
+
+
+def read_ticket(event: Fields) -> Ticket:
+    return Ticket(_series(event.take("series", str)), event.take("number", int))
+
+
+def read_entries(state: State, event: Fields, week: int) -> Entries:
+    ranges = []
+    for run in event.take("entries", list):
+        if type(run) is not list or list(map(type, run)) != [str, int, int] or run[1] > run[2]:
+            raise broken("Each entry must be a series, a first number, and a last that is no lower.")
+        ranges.append(Range(*run))
+    for series in {run.series for run in ranges}:
+        _series(series)
+    if ticket := repeated_ticket(ranges):
+        raise broken(f"Ticket {ticket} is entered twice.")
+    entries = Entries.merged(ranges)
+    if list(entries.ranges) != ranges:
+        raise broken("The entries must be sorted, with adjacent ranges merged.")
+    others = [run for other in state.weeks if other.number != week for run in other.entries.ranges]
+    if ticket := repeated_ticket(others + ranges):
+        raise broken(f"Ticket {ticket} is also entered in another week.")
+    return entries
+
+
+def check_sales(week: WeekRecord) -> None:
+    if week.sales and not week.tickets and not week.imported:
+        raise broken(f"Week {week.number} has sales but no tickets.")
+
+
+def check_in_drum(week: WeekRecord, ticket: Ticket) -> None:
+    if ticket not in week.entries:
+        detail = f"Ticket {ticket} isn't among the tickets sealed for week {week.number}."
+        raise Conflict("ticket_not_in_draw", detail, field="number")
+    if any(attempt.ticket == ticket for attempt in week.attempts):
+        detail = f"Ticket {ticket} has already been drawn."
+        raise Conflict("ticket_already_drawn", detail, field="number")
+
+
+def check_amounts(event: Fields, week: WeekRecord, currency: Currency) -> None:
+    unused = {"funded": currency.text(0), "reserve": currency.text(0), "prizes": []}
+    for name, expected in (unused | week.amounts(currency)).items():
+        stated = unused[name] if name in unused and name not in event else None
+        stated = event.take(name, type(expected)) if stated is None else stated
+        # Compared as text, since Python holds true equal to 1.
+        said, due = (json.dumps(value, sort_keys=True) for value in (stated, expected))
+        if said != due:
+            raise broken(f"Week {week.number}'s “{name}” is {said[:200]}, but the rules give {due}.")
+
+
+def _series(series: str) -> str:
+    if not series or series_name(series) != series:
+        raise broken(f"The series “{series[:40]}” isn't spelt in its one standard way.")
+    return series
+
+
+def _name_round(state: State, event: Fields) -> State:
+    number = event.take("round", int)
+    if beacon.due_second(number) < state.at.timestamp() + beacon.NOTICE:
+        raise broken(
+            f"The seal is too late for round {number}, which must be due"
+            f" at least {beacon.NOTICE} seconds after it."
+        )
+    if number <= state.last_round:
+        raise broken(f"Round {number} doesn't come after round {state.last_round}.")
+    return replace(state, last_round=number)
+
+
+def _entropy(
+    state: State, event: Fields, week: WeekRecord, method: Method, round_number: int | None
+) -> str:
+    entropy = event.take("entropy", str)
+    if round_number and beacon.due_second(round_number) > state.at.timestamp():
+        raise broken(f"Round {round_number} was used before it was due.")
+    check_entropy(entropy, method, week.rules, round_number)
+    return entropy

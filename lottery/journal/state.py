@@ -1,0 +1,217 @@
+"""What a journal's events have established. Boards and money are derived from these facts."""
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Self
+
+from lottery.journal import sampler
+from lottery.journal.chain import NO_HASH
+from lottery.money import Currency
+from lottery.rules import shares
+from lottery.rules.board import Board
+from lottery.rules.entries import Entries, Ticket
+from lottery.rules.house import Method, Rules
+from lottery.rules.shares import Play, Shares
+
+DAWN = datetime.min.replace(tzinfo=UTC)
+
+
+class Step(StrEnum):
+    """What a sealed week waits for."""
+
+    DRAW = "a ticket to be drawn"
+    PICK = "an envelope to be picked"
+    REVEAL = "its card to be turned"
+    SETTLE = "its money to be settled"
+    NOTHING = "nothing, as it is settled"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """One ticket's turn. An imported one may have no ticket or envelope."""
+
+    ticket: Ticket | None = None
+    ticket_method: Method = Method.DRUM
+    drawn_at: datetime | None = None
+    # How many of the sampler's picks it took to reach this ticket.
+    picks_used: int = 0
+    forfeit: str | None = None
+    envelope: int | None = None
+    absent: bool = False
+    seal: str | None = None
+    round: int | None = None
+    card: str | None = None
+    card_method: Method = Method.ENVELOPES
+    entropy: str | None = None
+    revealed_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeekRecord:
+    """A week that has been sealed or imported."""
+
+    number: int
+    rules: Rules
+    board_before: Board
+    carried: int
+    sales: int = 0
+    entries: Entries = field(default_factory=Entries)
+    seal: str | None = None
+    sealed_at: datetime | None = None
+    round: int | None = None
+    entropy: str | None = None
+    must_go: bool = False
+    attempts: tuple[Attempt, ...] = ()
+    settled: bool = False
+    departed: bool = False
+    imported: bool = False
+    day: str | None = None
+    # Set where one import stands for all the weeks so far: the jackpot that they had reached.
+    opening: int | None = None
+
+    @property
+    def ticket_method(self) -> Method:
+        return Method.DRUM if self.departed or self.imported else self.rules.ticket_method
+
+    @property
+    def card_method(self) -> Method:
+        return Method.ENVELOPES if self.departed or self.imported else self.rules.card_method
+
+    @cached_property
+    def tickets(self) -> int:
+        return self.entries.total
+
+    @cached_property
+    def plays(self) -> list[Play]:
+        return [Play(n, a.card, a.absent) for n, a in enumerate(self.attempts, 1) if a.card]
+
+    @property
+    def won(self) -> bool:
+        return any(play.card == self.rules.target for play in self.plays)
+
+    @cached_property
+    def boards(self) -> list[Board]:
+        """The board before each attempt, and then after the last."""
+        boards = [self.board_before]
+        for turn in self.attempts:
+            boards.append(boards[-1].turn(turn.card, turn.envelope) if turn.card else boards[-1])
+        return boards
+
+    @property
+    def board(self) -> Board:
+        return self.boards[-1]
+
+    @cached_property
+    def split(self) -> Shares:
+        if self.opening is not None:
+            return Shares(funded=self.opening, jackpot=self.opening)
+        return shares.split(self.rules, week=self.number, sales=self.sales, carried=self.carried)
+
+    @cached_property
+    def shares(self) -> Shares:
+        if not self.settled or self.opening is not None:
+            return self.split
+        return shares.settle(self.rules, self.split, self.plays)
+
+    @property
+    def step(self) -> Step:
+        if self.settled:
+            return Step.NOTHING
+        last = self.attempts[-1] if self.attempts else None
+        if last and not last.forfeit and not last.card:
+            return Step.REVEAL if last.envelope else Step.PICK
+        return Step.DRAW if self.needs_another_ticket else Step.SETTLE
+
+    @property
+    def needs_another_ticket(self) -> bool:
+        if self.won or len(self.attempts) >= self.tickets:
+            return False
+        limit = self.rules.max_redraws
+        return self.must_go or not (self.plays or (limit is not None and len(self.attempts) > limit))
+
+    def next_ticket(self, entropy: str) -> tuple[Ticket, int]:
+        used = self.attempts[-1].picks_used if self.attempts else 0
+        drawn = {attempt.ticket for attempt in self.attempts}
+        return sampler.next_ticket(f"{self.seal}:{entropy}", self.entries, drawn, used)
+
+    def next_card(self, entropy: str) -> str:
+        return sampler.card_from(f"{self.attempts[-1].seal}:{entropy}", self.board.cards)
+
+    def with_attempt(self, number: int, **changes: Any) -> Self:
+        attempts = list(self.attempts)
+        attempts[number - 1] = replace(attempts[number - 1], **changes)
+        return replace(self, attempts=tuple(attempts))
+
+    def amounts(self, currency: Currency) -> dict[str, Any]:
+        """The money fields of `settled`. Those of other money models appear only when used."""
+        money, text = self.shares, currency.text
+        prizes = [
+            {"attempt": award.attempt, "kind": award.kind.value, "amount": text(award.amount)}
+            for award in money.other_awards
+        ]
+        return (
+            {name: text(getattr(money, name)) for name in ("weekly_prize", "beneficiary", "jackpot")}
+            | {name: text(n) for name in ("funded", "reserve") if (n := getattr(money, name))}
+            | ({"prizes": prizes} if prizes else {})
+            | {"won": self.won}
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class State:
+    n: int = 0
+    head: str = NO_HASH
+    at: datetime = DAWN
+    lottery: str = ""
+    currency: Currency = field(default_factory=lambda: Currency(""))
+    # Each with the week that it applies from, in the order of their events.
+    rule_sets: tuple[tuple[int, Rules], ...] = ()
+    weeks: tuple[WeekRecord, ...] = ()
+    last_round: int = 0
+    has_sealed: bool = False
+    # The week that was last marked as departing from its methods, sealed or not.
+    departed_week: int | None = None
+    # Where the jackpot went, if the lottery was cancelled.
+    cancelled_to: str | None = None
+
+    @property
+    def latest(self) -> WeekRecord | None:
+        return self.weeks[-1] if self.weeks else None
+
+    @property
+    def live_week(self) -> int:
+        """The week that is on sale or being drawn."""
+        return self.latest.number + self.latest.settled if self.latest else 1
+
+    @property
+    def won(self) -> bool:
+        return bool(self.latest and self.latest.settled and self.latest.won)
+
+    @property
+    def jackpot(self) -> int:
+        """Without the share of a week that isn't sealed."""
+        return self.latest.shares.jackpot if self.latest else 0
+
+    @property
+    def board(self) -> Board:
+        return self.latest.board if self.latest else Board(self.rules_for(1))
+
+    def rules_for(self, week: int) -> Rules:
+        return next(rules for since, rules in reversed(self.rule_sets) if since <= week)
+
+    def week(self, number: int) -> WeekRecord | None:
+        index = number - self.weeks[0].number if self.weeks else -1
+        return self.weeks[index] if 0 <= index < len(self.weeks) else None
+
+    def start_week(self, number: int, **facts: Any) -> WeekRecord:
+        rules = self.rules_for(number)
+        board = replace(self.board, rules=rules)
+        return WeekRecord(
+            number=number, rules=rules, board_before=board, carried=self.jackpot, **facts
+        )
+
+    def with_latest(self, week: WeekRecord) -> Self:
+        earlier = self.weeks[:-1] if self.week(week.number) else self.weeks
+        return replace(self, weeks=(*earlier, week))

@@ -1,0 +1,61 @@
+"""The cards and envelopes that are still in play."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from lottery.cards import JOKERS, card_name
+from lottery.errors import BadInput, Conflict
+from lottery.rules.house import Rules, WhenTaken
+
+
+@dataclass(frozen=True)
+class Board:
+    rules: Rules
+    gone: tuple[str, ...] = ()
+    opened: tuple[int, ...] = ()
+    # Counts from 1, and goes up each time that a joker resets the board.
+    deck_number: int = 1
+
+    @property
+    def cards(self) -> list[str]:
+        return [card for card in self.rules.deck if card not in self.gone]
+
+    @property
+    def highest_envelope(self) -> int:
+        return len(self.cards if self.rules.reshuffle else self.rules.deck)
+
+    @property
+    def envelopes(self) -> list[int]:
+        return [n for n in range(1, self.highest_envelope + 1) if n not in self.opened]
+
+    def check_envelope(self, envelope: int) -> None:
+        if not 1 <= envelope <= self.highest_envelope:
+            raise BadInput("envelope", f"The envelopes run from 1 to {self.highest_envelope}.")
+        if envelope in self.opened:
+            detail = f"Envelope {envelope} has already been opened."
+            raise Conflict("envelope_taken", detail, field="envelope")
+
+    def instead_of(self, chosen: int | None) -> int | None:
+        """The envelope that a stub plays, or None if the rules leave that to a person."""
+        left = self.envelopes
+        if chosen in left:
+            return chosen
+        if self.rules.envelope_taken == WhenTaken.NEXT_HIGHER:
+            return next((n for n in left if n > (chosen or 0)), left[0])
+        return left[0] if self.rules.envelope_taken == WhenTaken.LOWEST else None
+
+    def turn(self, card: str, envelope: int | None) -> Self:
+        if card not in self.rules.deck:
+            raise BadInput("card", f"The {card_name(card)} isn't in this lottery's deck.")
+        if card in self.gone:
+            detail = f"The {card_name(card)} has already left the deck."
+            raise Conflict("card_gone", detail, field="card")
+        opened = self.opened
+        if envelope is not None:
+            self.check_envelope(envelope)
+            opened += () if self.rules.reshuffle else (envelope,)
+        gone = (*self.gone, card)
+        jokers = len(set(JOKERS).intersection(gone))
+        if jokers == self.rules.reset_jokers and card != self.rules.target:
+            return replace(self, gone=(), opened=(), deck_number=self.deck_number + 1)
+        return replace(self, gone=gone, opened=opened)

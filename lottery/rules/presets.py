@@ -1,0 +1,75 @@
+"""Starting points, which an organiser checks against their own licence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lottery.errors import BadInput
+from lottery.money import Currency
+from lottery.rules.conflicts import check_rules
+from lottery.rules.house import Rules
+from lottery.rules.spelling import read_rules
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    rules: Mapping[str, Any]
+    help_line: str = "BeGambleAware.org"
+
+
+_PHYSICAL = {"target": "AS", "ticket_method": "drum", "card_method": "envelopes"}
+_FIFTY_FIFTY = _PHYSICAL | {
+    "weekly_percent": "20",
+    "jackpot_percent": "30",
+    "prices": [{"tickets": 1, "price": "5"}, {"tickets": 3, "price": "10"}],
+}
+
+PRESETS = {
+    "ontario": Preset(
+        "Ontario",
+        _FIFTY_FIFTY
+        | {"pre_chosen": True, "report_every": 4, "report_days": 7, "unclaimed_months": 6},
+        help_line="ConnexOntario 1-866-531-2600",
+    ),
+    "atlantic": Preset("Atlantic Canada", _FIFTY_FIFTY | {"reshuffle": True, "claim_minutes": 15}),
+    "australia-pub": Preset(
+        "Australian pub",
+        _PHYSICAL
+        | {
+            "prices": [{"tickets": 1, "price": "0"}],
+            "deck": 53,
+            "reshuffle": True,
+            "seed": "500",
+            "step": "100",
+            "cap": "5000",
+            "consolation": "50",
+            "claim_minutes": 4,
+        },
+        help_line="Gambling Helpline 1800 858 858",
+    ),
+    "queen-of-hearts": Preset(
+        "Queen of Hearts",
+        _PHYSICAL
+        | {
+            "prices": [{"tickets": 1, "price": "1"}, {"tickets": 6, "price": "5"}],
+            "deck": 54,
+            "target": "QH",
+            "jackpot_percent": "100",
+            "winner_percent": "90",
+            "absent_percent": "50",
+            "card_prizes": {"QS": "50", "QD": "50", "QC": "50", "X1": "100", "X2": "100"},
+            "card_prizes_from": "jackpot",
+            "reset_jokers": 2,
+        },
+    ),
+}
+
+
+def preset_rules(preset: str, currency: Currency, changes: Mapping[str, Any] = {}) -> Rules:
+    """A preset with some of its rules changed, and checked for contradictions."""
+    if preset not in PRESETS:
+        raise BadInput("preset", f"Choose one of: {', '.join(PRESETS)}.")
+    rules = read_rules({**PRESETS[preset].rules, **changes}, currency)
+    check_rules(rules)
+    return rules

@@ -1,0 +1,199 @@
+"""House rules as JSON: in the API, in the database and in the proof."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from lottery.cards import ALL_CARDS, parse_card
+from lottery.errors import BadInput
+from lottery.money import Currency
+from lottery.rules.house import Beneficiary, Method, Overflow, Price, Rules, Source, WhenTaken
+
+SMALLEST_DECK = 45
+LARGEST_BUNDLE = 10_000
+LONGEST_LIST = 20
+
+
+@dataclass(frozen=True)
+class Kind:
+    read: Callable[[Any, Currency], Any]
+    write: Callable[[Any, Currency], Any] = lambda value, _: value
+
+
+def _refuse(detail: str) -> BadInput:
+    return BadInput(None, detail)
+
+
+def _whole(least: int, most: int) -> Kind:
+    def read(value: Any, _: Currency) -> int:
+        if type(value) is not int or not least <= value <= most:
+            raise _refuse(f"Give a whole number from {least} to {most}.")
+        return value
+
+    return Kind(read)
+
+
+def _one_of(*choices: Any) -> Kind:
+    def read(value: Any, _: Currency) -> Any:
+        for choice in choices:
+            if value == choice and isinstance(choice, type(value)):
+                return choice
+        raise _refuse(f"Choose one of: {', '.join(str(choice).lower() for choice in choices)}.")
+
+    return Kind(read, lambda value, _: value.value if isinstance(value, StrEnum) else value)
+
+
+def _percent(value: Any, _: Currency) -> Decimal:
+    text = value if isinstance(value, str) else ""
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,6})?", text) or Decimal(text) > 100:
+        raise _refuse('Give a percentage from 0 to 100 as text, such as "20" or "12.5".')
+    return Decimal(text)
+
+
+def _card(value: Any, _: Currency) -> str:
+    return parse_card(str(value), None)
+
+
+def _card_prizes(value: Any, currency: Currency) -> tuple[tuple[str, int], ...]:
+    if not isinstance(value, dict):
+        raise _refuse('Give each card with its prize, such as {"X1": "100.00"}.')
+    prizes = {_card(card, currency): currency.parse(prize) for card, prize in value.items()}
+    if len(prizes) < len(value):
+        raise _refuse("A card is listed twice.")
+    return tuple((card, prizes[card]) for card in ALL_CARDS if prizes.get(card))
+
+
+def _rows(value: Any, *names: str) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or not all(
+        isinstance(row, dict) and set(row) <= set(names) for row in value
+    ):
+        raise _refuse(f"Give a list in which each item has {' and '.join(names)}.")
+    if len(value) > LONGEST_LIST:
+        raise _refuse(f"List at most {LONGEST_LIST}.")
+    return value
+
+
+def _prices(value: Any, currency: Currency) -> tuple[Price, ...]:
+    tickets = _whole(1, LARGEST_BUNDLE)
+    prices = [
+        Price(tickets.read(row.get("tickets"), currency), currency.parse(row.get("price")))
+        for row in _rows(value, "tickets", "price")
+    ]
+    return tuple(sorted(prices, key=lambda price: price.tickets))
+
+
+def _beneficiaries(value: Any, currency: Currency) -> tuple[Beneficiary, ...]:
+    def one(name: Any = None, percent: Any = None) -> Beneficiary:
+        if not isinstance(name, str) or not 0 < len(name.strip()) <= 100 or "\0" in name:
+            raise _refuse("Give each beneficiary a name of up to 100 characters.")
+        return Beneficiary(name.strip(), None if percent is None else _percent(percent, currency))
+
+    return tuple(one(**row) for row in _rows(value, "name", "percent"))
+
+
+_PERCENT = Kind(_percent, lambda value, _: None if value is None else f"{value.normalize():f}")
+_MONEY = Kind(lambda value, money: money.parse(value) or None, lambda v, money: money.text(v))
+_SWITCH = _one_of(True, False)
+_SOFTWARE = (Method.SERVER, Method.DICE, Method.BEACON)
+
+ALWAYS_IN_PROOF = {
+    "weekly_percent": _PERCENT,
+    "jackpot_percent": _PERCENT,
+    "target": Kind(_card),
+    "ticket_method": _one_of(Method.DRUM, *_SOFTWARE),
+    "card_method": _one_of(Method.ENVELOPES, *_SOFTWARE),
+}
+IN_PROOF = ALWAYS_IN_PROOF | {
+    "claim_minutes": _whole(0, 10_080),
+    "dice_sides": _one_of(6, 10),
+    "reshuffle": _SWITCH,
+    "reset_jokers": _whole(1, 2),
+    "reserve_percent": _PERCENT,
+    "seed": _MONEY,
+    "step": _MONEY,
+    "guarantee": _MONEY,
+    "cap": _MONEY,
+    "cap_overflow": _one_of(*Overflow),
+    "winner_percent": _PERCENT,
+    "absent_percent": _PERCENT,
+    "consolation": _MONEY,
+    "card_prizes": Kind(_card_prizes, lambda rows, money: {c: money.text(p) for c, p in rows}),
+    "card_prizes_from": _one_of(*Source),
+    "must_go_week": _whole(1, 1000),
+    "miss_prize": _MONEY,
+    "misses_share": _SWITCH,
+    "max_redraws": _whole(0, 1000),
+}
+KINDS = IN_PROOF | {
+    "prices": Kind(
+        _prices,
+        lambda rows, money: [{"tickets": r.tickets, "price": money.text(r.price)} for r in rows],
+    ),
+    "beneficiaries": Kind(
+        _beneficiaries,
+        lambda rows, c: [{"name": r.name, "percent": _PERCENT.write(r.percent, c)} for r in rows],
+    ),
+    "pre_chosen": _SWITCH,
+    "envelope_taken": _one_of(*WhenTaken),
+    "proxy": _SWITCH,
+    "slips": _SWITCH,
+    "report_every": _whole(1, 100),
+    "report_days": _whole(1, 365),
+    "unclaimed_months": _whole(1, 120),
+}
+_OFF = Rules()
+
+
+def read_rules(data: Mapping[str, Any], currency: Currency) -> Rules:
+    """Reads each rule by itself. `conflicts.check_rules` says whether they agree."""
+    values = {}
+    name = "deck"
+    try:
+        for name, value in data.items():
+            if name not in KINDS and name != "deck":
+                raise _refuse(f"“{name[:40]}” is not a rule that this release knows.")
+            if value is None and name in ("target", "ticket_method", "card_method"):
+                raise _refuse("This rule can't be switched off.")
+            if value is not None and name != "deck":
+                values[name] = KINDS[name].read(value, currency)
+        name, rules = "deck", Rules(**values)
+        return rules if data.get(name) is None else replace(rules, deck=_deck(data[name], rules))
+    except BadInput as error:
+        raise BadInput(field_of(name[:40]), error.detail) from None
+
+
+def field_of(rule: str) -> str:
+    return rule if rule == "prices" else f"rules.{rule}"
+
+
+def _deck(value: Any, rules: Rules) -> tuple[str, ...]:
+    """A list of cards, or a count. Above 52 adds jokers, and below it drops the lowest cards."""
+    if isinstance(value, list):
+        return tuple(parse_card(str(card), None) for card in value)
+    if type(value) is not int or not SMALLEST_DECK <= value <= len(ALL_CARDS):
+        raise _refuse(f"Give a number of cards from {SMALLEST_DECK} to 54, or list the cards.")
+    needed = {rules.target, *dict(rules.card_prizes)}
+    lowest = [r + suit for r in "234" for suit in "CDHS" if r + suit not in needed]
+    dropped = lowest[: max(52 - value, 0)]
+    return tuple(card for card in ALL_CARDS if card not in dropped)[:value]
+
+
+def write_rules(rules: Rules, currency: Currency) -> dict[str, Any]:
+    """Every rule, with null for one that is off."""
+    return {"deck": list(rules.deck)} | {
+        name: None if (value := getattr(rules, name)) is None else kind.write(value, currency)
+        for name, kind in KINDS.items()
+    }
+
+
+def proof_rules(rules: Rules, currency: Currency) -> dict[str, Any]:
+    """Only what a verifier needs, so that a plain lottery's proof uses only the plain rules."""
+    return {
+        name: value
+        for name, value in write_rules(rules, currency).items()
+        if name in ALWAYS_IN_PROOF
+        or (name in IN_PROOF and getattr(rules, name) != getattr(_OFF, name))
+    }
