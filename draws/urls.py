@@ -1,3 +1,7 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", include("draws.results.urls")),
+    path("", include("draws.lotteries.urls")),
+    path("", include("draws.night.urls")),
+]

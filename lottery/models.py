@@ -5,5 +5,7 @@ import lottery.activity.models
 import lottery.branding.models
 import lottery.health.models
 import lottery.outbox.models
+import lottery.journal.models
+import lottery.ledger.models
 import lottery.web.models
 import lottery.weeks.models  # noqa: F401

@@ -3,6 +3,7 @@ from hypothesis import settings
 pytest_plugins = [
     "tests.support.database",
     "tests.support.people",
+    "tests.support.lotteries",
     "tests.support.server",
     "tests.support.installation",
     "tests.support.mail",

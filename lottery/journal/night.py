@@ -104,7 +104,7 @@ def revealed(state: State, event: Fields) -> State:
 
 
 def settled(state: State, event: Fields) -> State:
-    week = replace(week_at(state, event, Step.SETTLE), settled=True)
+    week = week_at(state, event, Step.SETTLE).as_settled()
     check_amounts(event, week, state.currency)
     return state.with_latest(week)
 

@@ -139,6 +139,9 @@ class WeekRecord:
     def next_card(self, entropy: str) -> str:
         return sampler.card_from(f"{self.attempts[-1].seal}:{entropy}", self.board.cards)
 
+    def as_settled(self) -> Self:
+        return replace(self, settled=True)
+
     def with_attempt(self, number: int, **changes: Any) -> Self:
         attempts = list(self.attempts)
         attempts[number - 1] = replace(attempts[number - 1], **changes)

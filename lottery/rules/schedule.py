@@ -1,6 +1,6 @@
 """When draws fall, by the clock on the venue's wall."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -19,6 +19,9 @@ class Schedule:
     @property
     def lead(self) -> timedelta:
         return timedelta(minutes=self.close_minutes)
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"first_day": str(self.first_day), "time": f"{self.time:%H:%M}"}
 
     def draw_after(self, moment: datetime, zone: ZoneInfo) -> datetime:
         """The first draw later than `moment`, in UTC.

@@ -18,3 +18,11 @@ class MoneyField(serializers.CharField):
 class CountField(serializers.IntegerField):
     def __init__(self, min_value: int = 1, max_value: int = LARGEST_NUMBER, **kwargs: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **kwargs)
+
+
+class Shape(serializers.Serializer[Any]):
+    """The fields of a request or an answer."""
+
+
+class ReasonBody(Shape):
+    reason = serializers.CharField(max_length=500)

@@ -1,9 +1,44 @@
+from datetime import date, time
+from functools import lru_cache
+from json import loads
 from zoneinfo import ZoneInfo
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import Organisation
+from lottery.clock import Clock
+from lottery.errors import Conflict, NotFound
+from lottery.history import append_only
+from lottery.journal.chain import NO_HASH
 from lottery.money import Currency
+from lottery.rules.house import Rules
+from lottery.rules.schedule import Schedule
+from lottery.rules.spelling import read_rules
+
+
+class Status(models.TextChoices):
+    RUNNING = "running", _("Running")
+    SUSPENDED = "suspended", _("Suspended")
+    WON = "won", _("Won")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+class WeekState(models.TextChoices):
+    ON_SALE = "on_sale", _("on sale")
+    CLOSED = "closed", _("closed")
+    SEALED = "sealed", _("sealed")
+    DRAWN = "drawn", _("drawn")
+    CLAIMED = "claimed", _("claimed")
+    PICKED = "picked", _("picked")
+    SETTLED = "settled", _("settled")
+    CANCELLED = "cancelled", _("cancelled")
+
+
+UNSEALED = (WeekState.ON_SALE, WeekState.CLOSED)
+FINISHED = (WeekState.SETTLED, WeekState.CANCELLED)
 
 
 class Lottery(models.Model):
@@ -14,6 +49,22 @@ class Lottery(models.Model):
     minor_digits = models.PositiveSmallIntegerField(default=2)
     time_zone = models.CharField(max_length=64)
     locale = models.CharField(max_length=16, default="en_CA")
+    preset = models.CharField(max_length=30, default="")
+    licence_number = models.CharField(max_length=50, default="")
+    place = models.CharField(max_length=200, default="")
+    # Whom a winner should get in touch with.
+    contact = models.CharField(max_length=200, default="")
+    minimum_age = models.PositiveSmallIntegerField(default=18)
+    help_line = models.CharField(max_length=200, default="")
+    schedule_json = models.JSONField(null=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    suspended_because = models.CharField(max_length=500, default="")
+    next_ticket = models.BigIntegerField(default=1)
+    # The journal's length and last hash, so that reading this row fixes the journal's state too.
+    events = models.PositiveIntegerField(default=0)
+    head = models.CharField(max_length=64, default=NO_HASH)
+    created_at = models.DateTimeField(db_default=Clock())
 
     def __str__(self) -> str:
         return self.name
@@ -25,3 +76,124 @@ class Lottery(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def schedule(self) -> Schedule | None:
+        if not (saved := self.schedule_json):
+            return None
+        day, hour = date.fromisoformat(saved["first_day"]), time.fromisoformat(saved["time"])
+        return Schedule(**saved | {"first_day": day, "time": hour})
+
+    @schedule.setter
+    def schedule(self, schedule: Schedule | None) -> None:
+        self.schedule_json = None if schedule is None else schedule.as_json()
+
+    @property
+    def topic(self) -> str:
+        """Its name among the live channels."""
+        return f"lottery:{self.pk}"
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.events > 0
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in (Status.WON, Status.CANCELLED)
+
+    def require_running(self) -> None:
+        if self.status == Status.SUSPENDED:
+            detail = gettext("This lottery is suspended: %s") % self.suspended_because
+            raise Conflict("suspended", detail)
+        self.require_not_ended()
+
+    def require_not_ended(self) -> None:
+        if self.has_ended:
+            raise Conflict("lottery_ended", gettext("This lottery has ended."))
+
+    def week(self, number: int) -> "Week":
+        week = self.weeks.select_related("rule_set").filter(number=number).first()
+        if week is None:
+            raise NotFound(gettext("This lottery has no week %d.") % number)
+        return week
+
+    def latest_week(self) -> "Week":
+        return self.weeks.select_related("rule_set").exclude(AFTER_THE_WIN).latest("number")
+
+    def rule_set_for(self, week: int) -> "RuleSet":
+        return self.rule_sets.filter(from_week__lte=week).latest("id")
+
+
+# A week that went on sale only because the winning card was first mistyped.
+AFTER_THE_WIN = models.Q(state=WeekState.CANCELLED, lottery__status=Status.WON)
+
+
+class RuleSet(models.Model):
+    """The whole house rules from one week on. A later row overrides an earlier one."""
+
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="rule_sets")
+    from_week = models.PositiveIntegerField()
+    text = models.TextField()
+    created_at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        triggers = append_only()
+
+    @property
+    def rules(self) -> Rules:
+        return stored_rules(self.text, self.lottery.currency)
+
+
+@lru_cache(maxsize=256)
+def stored_rules(text: str, currency: Currency) -> Rules:
+    return read_rules(loads(text), currency)
+
+
+class Week(models.Model):
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="weeks", db_index=False)
+    number = models.PositiveIntegerField()
+    rule_set = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
+    state = models.CharField(max_length=10, choices=WeekState, default=WeekState.ON_SALE)
+    opened_at = models.DateTimeField(db_default=Clock())
+    closes_at = models.DateTimeField(null=True)
+    draws_at = models.DateTimeField(null=True)
+    claim_by = models.DateTimeField(null=True)
+    # Running totals of the sales that stand.
+    sales = models.BigIntegerField(default=0)
+    tickets = models.BigIntegerField(default=0)
+    # Each attempt's ticket number as printed. The journal drops leading zeros.
+    numbers = ArrayField(models.CharField(max_length=20), default=list)
+    # The dice that have fallen so far, for the room to see.
+    dice = models.CharField(max_length=26, default="")
+    # Why the schedule can't go on by itself.
+    waiting_for = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["lottery", "number"], name="one_week_per_number"),
+            models.UniqueConstraint(
+                fields=["lottery"], condition=~models.Q(state__in=FINISHED), name="one_live_week"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(sales__gte=0, tickets__gte=0), name="week_totals_not_negative"
+            ),
+        ]
+
+    @property
+    def rules(self) -> Rules:
+        return stored_rules(self.rule_set.text, self.lottery.currency)
+
+    def expect(self, *states: WeekState) -> None:
+        if self.state not in states:
+            detail = gettext("Week %(week)d is %(now)s, and this needs it to be %(needed)s.") % {
+                "week": self.number,
+                "now": self.get_state_display(),
+                "needed": gettext(" or ").join(str(state.label) for state in states),
+            }
+            raise Conflict("wrong_state", detail, state=self.state)
+
+    def change(self, **fields: object) -> None:
+        """Save only these fields. Call it with the lottery locked."""
+        for name, value in fields.items():
+            setattr(self, name, value)
+        self.save(update_fields=fields)

@@ -1,0 +1,77 @@
+from datetime import date
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from draws.results.answers import LotteryAnswer
+from draws.results.snapshot import read_lottery
+from lottery.accounts.models import Organisation, Role
+from lottery.rules.presets import PRESETS
+from lottery.rules.schedule import DAYS_BETWEEN, Schedule
+from lottery.web.access import Access
+from lottery.web.api import Api
+from lottery.web.fields import CountField, Shape
+from lottery.weeks.models import Lottery
+from lottery.weeks.setup import create_lottery
+
+
+class ScheduleBody(Shape):
+    repeat = field.ChoiceField(list(DAYS_BETWEEN))
+    first_day = field.DateField()
+    time = field.TimeField(help_text="On the venue's clock, such as 20:00.")
+    close_minutes = CountField(min_value=0, max_value=720, required=False)
+    unattended = field.BooleanField(required=False)
+
+    def validate_first_day(self, day: date) -> date:
+        if not 2000 <= day.year <= 2100:
+            raise field.ValidationError("Give a day in this century.")
+        return day
+
+    def validate(self, attrs: Any) -> Schedule:
+        return Schedule(**attrs | {"time": attrs["time"].replace(second=0, microsecond=0)})
+
+
+class DetailsBody(Shape):
+    name = field.CharField(max_length=100, required=False)
+    locale = field.CharField(max_length=16, required=False)
+    licence_number = field.CharField(max_length=50, required=False, allow_blank=True)
+    place = field.CharField(max_length=200, required=False, allow_blank=True)
+    contact = field.CharField(max_length=200, required=False, allow_blank=True)
+    minimum_age = CountField(min_value=0, max_value=99, required=False)
+    help_line = field.CharField(max_length=200, required=False)
+
+
+class NewLottery(DetailsBody):
+    slug = field.RegexField(r"\A[a-z0-9][a-z0-9_-]*\Z", max_length=50)
+    name = field.CharField(max_length=100)
+    currency = field.CharField(max_length=3)
+    time_zone = field.CharField(max_length=64)
+    preset = field.ChoiceField(list(PRESETS))
+    rules = field.DictField(required=False, help_text="Overrides the preset; null switches off.")
+    prices = field.ListField(child=field.DictField(), required=False)
+    schedule = ScheduleBody(required=False, allow_null=True)
+
+
+class Lotteries(Api):
+    access = Access(read="member", write=Role.MANAGER)
+
+    @extend_schema(
+        operation_id="lotteries_list",
+        responses=LotteryAnswer(many=True),
+        summary="The organisation's lotteries",
+    )
+    def get(self, request: Request) -> Response:
+        own = Lottery.objects.filter(organisation=self.actor.organisation_id).order_by("id")
+        return Response([read_lottery(slug) for slug in own.values_list("slug", flat=True)])
+
+    @extend_schema(request=NewLottery, responses={201: LotteryAnswer}, summary="Set up a lottery")
+    def post(self, request: Request) -> Response:
+        body = self.body(NewLottery)
+        if "prices" in body:
+            body["rules"] = body.get("rules", {}) | {"prices": body.pop("prices")}
+        organisation = Organisation.objects.get(pk=self.actor.organisation_id or 0)
+        lottery = create_lottery(organisation=organisation, by=self.actor, **body)
+        return Response(read_lottery(lottery.slug), status=201)

@@ -1,0 +1,5 @@
+"""Each subject keeps its own models. Django finds them here."""
+
+# ruff: noqa: F401
+import draws.night.models
+import draws.prizes.models

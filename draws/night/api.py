@@ -1,0 +1,127 @@
+"""A week's steps. Each answers with the body of the week."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from draws.night import cards, claims, drawing, sealing
+from draws.results.answers import WeekAnswer
+from draws.results.snapshot import read_week, week_body
+from lottery.accounts.models import Role
+from lottery.web.access import Access
+from lottery.web.api import Api
+from lottery.web.fields import CountField, ReasonBody, Shape
+
+
+def text(longest: int, **options: Any) -> field.CharField:
+    return field.CharField(max_length=longest, required=False, allow_blank=True, **options)
+
+
+def witnesses(**options: Any) -> field.ListField:
+    return field.ListField(child=field.CharField(max_length=100), max_length=10, **options)
+
+
+class StepBody(Shape):
+    attempt = CountField(required=False, allow_null=True, help_text="As the screen showed it.")
+
+
+class EntropyBody(StepBody):
+    dice = text(100)
+    signature = text(1000)
+
+
+class DrawBody(EntropyBody):
+    series = text(60)
+    number = text(40, source="ticket")
+
+
+class StubBody(StepBody):
+    series = field.CharField(max_length=60, allow_blank=True, default="")
+    number = field.CharField(max_length=40, source="ticket")
+
+
+class DiceBody(StepBody):
+    dice = field.CharField(max_length=26, allow_blank=True)
+
+
+class ClaimBody(StepBody):
+    name = field.CharField(max_length=100)
+    code = text(20)
+    contact = text(200)
+    proxy = text(100)
+    age_proof = text(100, help_text="The kind of document that was seen.")
+    absent = field.BooleanField(required=False)
+    envelope = CountField(max_value=999, required=False, help_text="As written on a paper stub.")
+    may_publish = field.BooleanField(required=False)
+    namesake = field.BooleanField(required=False)
+
+
+class ForfeitBody(StepBody):
+    reason = field.ChoiceField(["unclaimed", "ineligible"], required=False)
+    note = text(500)
+
+
+class PickBody(StepBody):
+    envelope = CountField(required=False, allow_null=True)
+
+
+class RevealBody(EntropyBody):
+    card = text(40)
+    witnesses = witnesses(required=False)
+
+
+class Blocker(Shape):
+    code = field.CharField()
+    detail = field.CharField()
+    path = field.CharField()
+
+
+class CloseAnswer(WeekAnswer):
+    blockers = Blocker(many=True)
+
+
+def week_step(
+    service: Callable[..., object], shape: type[Shape], summary: str, role: Role = Role.HOST
+) -> Callable[..., Any]:
+    """The route for a service that takes a lottery, a week's number and the fields of `shape`."""
+
+    class WeekStep(Api):
+        access = Access(read=Role.AUDITOR, write=role)
+
+        @extend_schema(request=shape, responses=WeekAnswer, summary=summary)
+        def post(self, request: Request, slug: str, number: int) -> Response:
+            service(lottery=self.lottery, number=number, by=self.actor, **self.body(shape))
+            return Response(week_body(read_week(slug, number)))
+
+    return WeekStep.as_view()
+
+
+class Close(Api):
+    access = Access(read=Role.AUDITOR, write=Role.HOST)
+
+    @extend_schema(request=StepBody, responses=CloseAnswer, summary="Stop sales, and seal if able")
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        blockers = sealing.close_and_seal(
+            lottery=self.lottery, number=number, by=self.actor, **self.body(StepBody)
+        )
+        body = week_body(read_week(slug, number))
+        return Response(body | {"blockers": [asdict(blocker) for blocker in blockers]})
+
+
+STEPS = {
+    "close": Close.as_view(),
+    "seal": week_step(sealing.seal_week, StepBody, "Fix the list of tickets"),
+    "unseal": week_step(sealing.unseal_week, ReasonBody, "Withdraw the seal", Role.MANAGER),
+    "dice": week_step(drawing.show_dice, DiceBody, "Show the dice that have fallen so far"),
+    "draw": week_step(drawing.draw_ticket, DrawBody, "Draw a ticket"),
+    "set-aside": week_step(drawing.set_stub_aside, StubBody, "Set aside a stub that isn't sealed"),
+    "claim": week_step(claims.claim_ticket, ClaimBody, "Record who holds the ticket"),
+    "forfeit": week_step(drawing.forfeit_ticket, ForfeitBody, "Forfeit the ticket"),
+    "pick": week_step(cards.pick_envelope, PickBody, "Pick an envelope"),
+    "reveal": week_step(cards.reveal_card, RevealBody, "Turn the card"),
+}

@@ -1,0 +1,121 @@
+"""Who holds the drawn ticket, and whether they may play."""
+
+import re
+import unicodedata
+
+from django.utils.translation import gettext as _
+
+from draws.night.models import Claim, IneligiblePerson
+from draws.night.step import current_attempt, step
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict, NotFound
+from lottery.journal.store import sealed_record
+from lottery.weeks.models import Lottery, Week, WeekState
+from tickets.sales.models import Sale
+from tickets.sales.records import sale_of
+
+_LOOK_ALIKES = str.maketrans("OIL", "011", " -")
+
+
+def claim_ticket(
+    *,
+    lottery: Lottery,
+    number: int,
+    by: Actor,
+    name: str,
+    attempt: int | None = None,
+    code: str = "",
+    contact: str = "",
+    proxy: str = "",
+    age_proof: str = "",
+    absent: bool = False,
+    envelope: int | None = None,
+    may_publish: bool = False,
+    namesake: bool = False,
+) -> Week:
+    """`namesake` says that the claimant only shares a name with someone who may not play."""
+    with step(lottery, number, by, attempt, WeekState.DRAWN) as week:
+        sale = drawn_sale(week)
+        if proxy and not week.rules.proxy:
+            raise Conflict("proxy_not_allowed", _("These rules don't allow a proxy."), field="proxy")
+        if absent and not week.rules.winner_may_be_absent:
+            detail = _("Under these rules the winner must be here, or the ticket is forfeited.")
+            raise Conflict("must_be_present", detail, field="absent")
+        checked = _check_code(sale, code)
+        listed = ineligible_match(lottery.organisation_id, name, proxy)
+        if listed and not namesake:
+            detail = _(
+                "%s is on the list of people who may not play. Forfeit the ticket,"
+                " or confirm that this is someone else of the same name."
+            )
+            raise Conflict("ineligible", detail % listed.name, field="name")
+        Claim.objects.create(
+            week=week,
+            attempt=current_attempt(week),
+            name=name,
+            contact=contact or (sale.buyer.contact if sale and sale.buyer else ""),
+            proxy=proxy,
+            age_proof=age_proof,
+            code_checked=checked,
+            absent=absent,
+            envelope=(sale and sale.envelope) or envelope,
+            may_publish=may_publish,
+            user_id=by.user_id,
+        )
+        week.change(state=WeekState.CLAIMED, claim_by=None)
+        record(lottery, "claimed", _("Ticket %s was claimed.") % week.numbers[-1], by=by, week=number)
+        if listed:
+            summary = _("The claimant shares a name with an ineligible person, and was let play.")
+            record(lottery, "namesake", summary, by=by, week=number)
+        return week
+
+
+def drawn_sale(week: Week) -> Sale | None:
+    ticket = sealed_record(week).attempts[-1].ticket
+    return sale_of(week.lottery, ticket) if ticket else None
+
+
+def _check_code(sale: Sale | None, code: str) -> bool:
+    if not code or sale is None or sale.code is None:
+        return False
+    if code.upper().translate(_LOOK_ALIKES) != sale.code:
+        detail = _("That isn't this ticket's check code. Look at the receipt again.")
+        raise Conflict("wrong_code", detail, field="code")
+    return True
+
+
+def name_words(name: str) -> frozenset[str]:
+    """A name without its case, accents, punctuation or order."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
+    return frozenset(re.findall(r"\w+", bare))
+
+
+def ineligible_match(organisation_id: int, *names: str) -> IneligiblePerson | None:
+    """A middle name on either side doesn't hide a match."""
+    for person in IneligiblePerson.objects.filter(organisation_id=organisation_id):
+        listed = name_words(person.name)
+        for words in filter(None, map(name_words, names)):
+            shorter, longer = sorted((words, listed), key=len)
+            if words == listed or (len(shorter) > 1 and shorter <= longer):
+                return person
+    return None
+
+
+def list_as_ineligible(
+    *, organisation: Organisation, name: str, by: Actor, reason: str = ""
+) -> IneligiblePerson:
+    by.require(Role.MANAGER, organisation)
+    if not name_words(name):
+        raise BadInput("name", _("Give the person's name."))
+    record(organisation, "ineligible_added", _("Added someone who may not play."), by=by)
+    return organisation.ineligible.create(name=name, reason=reason)
+
+
+def unlist_as_ineligible(*, organisation: Organisation, person_id: int, by: Actor) -> None:
+    by.require(Role.MANAGER, organisation)
+    if not organisation.ineligible.filter(pk=person_id).delete()[0]:
+        raise NotFound(_("That person isn't on the list."))
+    record(organisation, "ineligible_removed", _("Took someone off the ineligible list."), by=by)

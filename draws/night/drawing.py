@@ -1,0 +1,169 @@
+"""Drawing a ticket, and forfeiting one."""
+
+import math
+import re
+import unicodedata
+from datetime import datetime, timedelta
+from itertools import count
+
+from django.utils.translation import gettext as _
+
+from draws.night import entropy
+from draws.night.settling import move_on
+from draws.night.step import current_attempt, step
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.journal import store as journal
+from lottery.journal.sampler import dice_needed
+from lottery.journal.state import WeekRecord
+from lottery.rules.entries import LONGEST_NUMBER, SLIP_SERIES, Ticket, series_name
+from lottery.rules.house import Method
+from lottery.weeks.models import Lottery, Week, WeekState
+from tickets.sales.records import sale_of
+
+
+def draw_ticket(
+    *,
+    lottery: Lottery,
+    number: int,
+    by: Actor,
+    attempt: int | None = None,
+    series: str = "",
+    ticket: str = "",
+    dice: str = "",
+    signature: str = "",
+) -> Week:
+    """`series` and `ticket` are read off the stub from a drum."""
+    by.require(Role.HOST, lottery)
+    fetched = signature or entropy.fetch_signature(lottery, number)
+    with step(lottery, number, by, attempt, WeekState.SEALED) as week:
+        sealed, fresh = journal.sealed_record(week), None
+        method = sealed.ticket_method
+        redraw = sealed.entropy and not method.is_physical
+        entropy.refuse_unused(None if redraw else method, number=ticket, dice=dice, signature=signature)
+        if method.is_physical:
+            drawn = read_stub(sealed, series, ticket, slips=week.rules.slips)
+        elif sealed.entropy:
+            drawn, _used = sealed.next_ticket(sealed.entropy)
+        else:
+            fresh = entropy.gather(lottery, method, sealed.round, dice, fetched)
+            drawn, _used = sealed.next_ticket(fresh)
+        this = current_attempt(week)
+        fields = drawn._asdict() | {"entropy": fresh}
+        journal.append(lottery, "drawn", by=by, week=number, attempt=this, **fields)
+        week.change(
+            state=WeekState.DRAWN,
+            numbers=[*week.numbers, as_printed(lottery, drawn)],
+            claim_by=claim_deadline(week, clock.now()),
+        )
+        summary = _("Drew ticket %s.") % f"{drawn.series} {week.numbers[-1]}"
+        record(lottery, "drawn", summary, by=by, week=number)
+        return week
+
+
+def claim_deadline(week: Week, start: datetime) -> datetime | None:
+    minutes = week.rules.claim_minutes
+    return start + timedelta(minutes=minutes) if minutes else None
+
+
+def as_printed(lottery: Lottery, ticket: Ticket) -> str:
+    sale = sale_of(lottery, ticket)
+    return sale.printed(ticket.number) if sale else str(ticket.number)
+
+
+def read_number(text: str, field: str = "number") -> int:
+    digits = "".join(unicodedata.normalize("NFKC", text).split()).removeprefix("#")
+    if not re.fullmatch(f"[0-9]{{1,{LONGEST_NUMBER}}}", digits):
+        raise BadInput(field, _("Give the ticket's number in digits, such as 004217."))
+    return int(digits)
+
+
+def read_stub(sealed: WeekRecord, series: str, ticket: str, *, slips: bool = False) -> Ticket:
+    """The series is needed only where the number alone is ambiguous."""
+    name = series_name(series)
+    if slips and not ticket and name in ("", SLIP_SERIES):
+        return _next_slip(sealed)
+    number = read_number(ticket)
+    holding = [s for s in sealed.entries.series if Ticket(s, number) in sealed.entries]
+    if not name and len(holding) > 1:
+        raise BadInput("series", _("That number is in more than one series: %s.") % ", ".join(holding))
+    return Ticket(name or next(iter(holding or sealed.entries.series), "E"), number)
+
+
+def _next_slip(sealed: WeekRecord) -> Ticket:
+    """Slips have no numbers of their own, so they are numbered as they are drawn."""
+    drawn = {attempt.ticket for attempt in sealed.attempts}
+    for run in (run for run in sealed.entries.ranges if run.series == SLIP_SERIES):
+        number = next(n for n in count(run.first) if Ticket(SLIP_SERIES, n) not in drawn)
+        if number <= run.last:
+            return Ticket(SLIP_SERIES, number)
+    raise BadInput("number", _("No unnumbered slips are left. Give the ticket's number."))
+
+
+def show_dice(*, lottery: Lottery, number: int, dice: str, by: Actor, attempt: int | None = None) -> Week:
+    """Put the dice on the hall's screen as they fall. It decides nothing."""
+    with step(lottery, number, by, attempt, WeekState.SEALED, WeekState.PICKED) as week:
+        sealed, (rolls, faces) = journal.sealed_record(week), dice_needed(week.rules)
+        method = sealed.card_method if week.state == WeekState.PICKED else sealed.ticket_method
+        if method != Method.DICE:
+            raise Conflict("wrong_state", _("This step doesn't use dice."), state=week.state)
+        if not re.fullmatch(f"[{faces}]{{0,{rolls}}}", dice):
+            raise BadInput("dice", _("Give up to %(rolls)d of the digits %(faces)s.") % {"rolls": rolls, "faces": faces})
+        week.change(dice=dice)
+        return week
+
+
+def set_stub_aside(
+    *, lottery: Lottery, number: int, series: str, ticket: str, by: Actor, attempt: int | None = None
+) -> Week:
+    """A stub came out of the drum that isn't in the seal. Say so in public, and draw again."""
+    with step(lottery, number, by, attempt, WeekState.SEALED) as week:
+        sealed = journal.sealed_record(week)
+        entropy.refuse_unused(sealed.ticket_method, number=ticket)
+        if (stub := read_stub(sealed, series, ticket)) in sealed.entries:
+            detail = _("Ticket %s is in the draw, so it can't be set aside.") % str(stub)
+            raise Conflict("ticket_in_draw", detail, field="number")
+        summary = _("Stub %s came out of the drum but isn't in the draw. It was set aside.")
+        record(lottery, "set_aside", summary % str(stub), by=by, week=number, public=True)
+        return week
+
+
+def forfeit_ticket(
+    *,
+    lottery: Lottery,
+    number: int,
+    by: Actor,
+    attempt: int | None = None,
+    reason: str = "unclaimed",
+    note: str = "",
+) -> Week:
+    """The reason is `unclaimed`, or `ineligible` with a note that says why."""
+    states = [WeekState.DRAWN, WeekState.CLAIMED] if reason == "ineligible" else [WeekState.DRAWN]
+    with step(lottery, number, by, attempt, *states) as week:
+        if reason == "unclaimed":
+            _check_time_is_up(week)
+        elif not note:
+            raise BadInput("note", _("Say why the holder may not play, without naming them."))
+        return forfeit(week, reason, by, note)
+
+
+def forfeit(week: Week, reason: str, by: Actor, note: str = "") -> Week:
+    this = current_attempt(week)
+    journal.append(week.lottery, "forfeited", by=by, week=week.number, attempt=this, reason=reason)
+    summary = _("Forfeited ticket %(ticket)s (%(reason)s). %(note)s")
+    summary %= {"ticket": week.numbers[-1], "reason": reason.replace("_", " "), "note": note}
+    record(week.lottery, "forfeited", summary.strip(), by=by, week=week.number)
+    return move_on(week, by)
+
+
+def _check_time_is_up(week: Week) -> None:
+    if week.claim_by is None:
+        detail = _("Under these rules the winner needn't be present, so the ticket stands.")
+        raise Conflict("no_claim_clock", detail)
+    wait = (week.claim_by - clock.now()).total_seconds()
+    if wait > 0 and not journal.sealed_record(week).departed:
+        detail = _("The holder has until %s to claim.") % formats.when(week.claim_by, week.lottery)
+        raise Conflict("claim_clock_running", detail, retry_after=math.ceil(wait))

@@ -1,0 +1,63 @@
+"""What staff record on the night. It names people, so it stays outside the journal."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from lottery.accounts.models import Organisation, User
+from lottery.clock import Clock
+from lottery.history import append_only
+from lottery.weeks.models import Lottery, Week
+
+
+class Claim(models.Model):
+    week = models.ForeignKey(Week, models.PROTECT, related_name="claims")
+    attempt = models.PositiveIntegerField()
+    name = models.CharField(max_length=100)
+    contact = models.CharField(max_length=200, default="")
+    proxy = models.CharField(max_length=100, default="")
+    # The kind of document seen, never its number.
+    age_proof = models.CharField(max_length=100, default="")
+    code_checked = models.BooleanField(default=False)
+    absent = models.BooleanField(default=False)
+    # The envelope written on the stub, where one is pre-chosen.
+    envelope = models.PositiveSmallIntegerField(null=True)
+    may_publish = models.BooleanField(default=False)
+    witnesses = ArrayField(models.CharField(max_length=100), default=list)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["week", "attempt"], name="one_claim_each")]
+
+
+class IneligiblePerson(models.Model):
+    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="ineligible")
+    name = models.CharField(max_length=100)
+    reason = models.CharField(max_length=200, default="")
+
+
+class DeckRecord(models.Model):
+    """The custody of physical envelopes."""
+
+    class Kind(models.TextChoices):
+        SEALED = "sealed", _("Envelopes sealed")
+        HANDED_OVER = "handed_over", _("Envelopes handed over")
+        REBUILT = "rebuilt", _("Deck rebuilt")
+        LEFT_OVER = "left_over", _("Remaining envelopes opened")
+
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="deck_records")
+    kind = models.CharField(max_length=12, choices=Kind)
+    week = models.PositiveIntegerField()
+    witnesses = ArrayField(models.CharField(max_length=100))
+    keeper = models.CharField(max_length=100, default="")
+    note = models.CharField(max_length=500, default="")
+    # The cards that were sealed or found, and how they differ from the board.
+    cards = ArrayField(models.CharField(max_length=3), default=list)
+    missing = ArrayField(models.CharField(max_length=3), default=list)
+    unexpected = ArrayField(models.CharField(max_length=3), default=list)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        triggers = append_only()

@@ -1,0 +1,101 @@
+"""Closing stops sales. Sealing fixes the list of tickets and splits the money."""
+
+from dataclasses import asdict
+
+from django.utils.translation import gettext as _
+
+from draws.night import entropy
+from draws.night.settling import move_on
+from draws.night.step import step
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import Conflict
+from lottery.journal import store as journal
+from lottery.rules.house import Method
+from lottery.weeks.models import Lottery, Week, WeekState
+from tickets import closing
+from tickets.sales.records import tickets_in_draw
+
+
+def close_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:
+    with step(lottery, number, by, attempt, WeekState.ON_SALE) as week:
+        week.change(state=WeekState.CLOSED)
+        record(lottery, "closed", _("Closed sales."), by=by, week=number)
+        return week
+
+
+def close_and_seal(
+    *, lottery: Lottery, number: int, by: Actor, attempt: int | None = None
+) -> list[closing.Outstanding]:
+    """Sales close whatever happens. The answer is what stopped the seal, if anything did."""
+    by.require(Role.HOST, lottery)
+    stopped = None
+    try:
+        _check_clock(lottery, number)
+    except Conflict as slow:
+        stopped = slow
+    week = close_week(lottery=lottery, number=number, by=by, attempt=attempt)
+    if blockers := closing.blockers(week):
+        return blockers
+    try:
+        if stopped is None:
+            _seal(lottery, number, by, None)
+    except Conflict as refusal:
+        stopped = refusal
+    return [closing.Outstanding(stopped.code, stopped.detail, "")] if stopped else []
+
+
+def seal_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:
+    by.require(Role.HOST, lottery)
+    _check_clock(lottery, number)
+    return _seal(lottery, number, by, attempt)
+
+
+def withdraw_seal(week: Week, *, reason: str, by: Actor) -> None:
+    """Call it with the lottery locked. The journal refuses once the draw stands."""
+    journal.append(week.lottery, "unsealed", by=by, memo=reason, week=week.number)
+    week.change(state=WeekState.CLOSED, dice="")
+
+
+def unseal_week(*, lottery: Lottery, number: int, reason: str, by: Actor) -> Week:
+    by.require(Role.MANAGER, lottery)
+    with step(lottery, number, by, None, WeekState.SEALED) as week:
+        withdraw_seal(week, reason=reason, by=by)
+        summary = _("The seal of week %(week)d was withdrawn before the draw: %(reason)s")
+        summary %= {"week": number, "reason": reason}
+        record(lottery, "unsealed", summary, by=by, week=number, public=True)
+        return week
+
+
+def _uses_beacon(week: Week) -> bool:
+    departed = journal.state_of(week.lottery).departed_week == week.number
+    return week.rules.ticket_method == Method.BEACON and not departed
+
+
+def _check_clock(lottery: Lottery, number: int) -> None:
+    if _uses_beacon(week := lottery.week(number)):
+        entropy.check_clock(lottery, week.draws_at)
+
+
+def _seal(lottery: Lottery, number: int, by: Actor, attempt: int | None) -> Week:
+    with step(lottery, number, by, attempt, WeekState.CLOSED) as week:
+        if blockers := closing.blockers(week):
+            detail = " ".join([_("The week can't be sealed yet."), *(b.detail for b in blockers)])
+            raise Conflict("cannot_seal", detail, blockers=[asdict(b) for b in blockers])
+        closing.finish_selling(week, by)
+        journal.freeze(lottery)
+        entries, at = tickets_in_draw(week), journal.event_time(lottery)
+        needs_round = entries.ranges and _uses_beacon(week)
+        journal.append(
+            lottery,
+            "sealed",
+            by=by,
+            at=at,
+            week=number,
+            entries=entries.as_json(),
+            sales=lottery.currency.text(week.sales),
+            round=entropy.round_for(lottery, at, week.draws_at) if needs_round else None,
+        )
+        record(lottery, "sealed", _("Sealed %d tickets.") % entries.total, by=by, week=number)
+        return move_on(week, by)

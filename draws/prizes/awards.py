@@ -1,0 +1,67 @@
+"""Keeping prizes in step with the journal and with what has been paid."""
+
+from dataclasses import dataclass
+
+from draws.prizes.models import Payee, Prize, PrizeStatus
+from lottery.accounts.actor import Actor
+from lottery.journal.store import sealed_record
+from lottery.ledger.models import Account
+from lottery.ledger.postings import move, restate
+from lottery.money import allocate
+from lottery.weeks.models import Week
+
+
+@dataclass(frozen=True)
+class Portion:
+    payee: Payee
+    amount: int
+    paid: int
+
+    @property
+    def owed(self) -> int:
+        return max(self.amount - self.paid, 0)
+
+
+def portions(prize: Prize) -> list[Portion]:
+    payees = list(prize.payees.all())
+    amounts = allocate(prize.amount, [payee.shares for payee in payees])
+    return [
+        Portion(payee, amount, sum(payout.amount for payout in payee.payouts.all()))
+        for payee, amount in zip(payees, amounts, strict=True)
+    ]
+
+
+def award_prizes(week: Week, by: Actor) -> None:
+    """Call it with the lottery locked. An imported week's prizes were paid on paper."""
+    sealed = sealed_record(week)
+    due = {(a.attempt, a.kind.value): a.amount for a in sealed.shares.awards if not sealed.imported}
+    prizes = {(prize.attempt, prize.kind): prize for prize in week.prizes.all()}
+    for attempt, kind in due | prizes:
+        amount = due.get((attempt, kind), 0)
+        if (prize := prizes.get((attempt, kind))) is None:
+            prize = week.prizes.create(attempt=attempt, kind=kind, amount=0)
+            prize.payees.create()
+        if prize.amount != amount:
+            prize.amount = amount
+            reckon(prize, by)
+
+
+def reckon(prize: Prize, by: Actor) -> None:
+    """Work out what is owed, and save it. Anything overpaid becomes the organiser's cost."""
+    parts = portions(prize)
+    unpaid = sum(part.owed for part in parts)
+    lapsed = unpaid if prize.status == PrizeStatus.FORFEITED else 0
+    prize.owed = unpaid - lapsed
+    prize.overpaid = sum(max(part.paid - part.amount, 0) for part in parts)
+    if not unpaid:
+        prize.status = PrizeStatus.PAID
+    elif prize.status == PrizeStatus.PAID:
+        prize.status = PrizeStatus.OWED
+    prize.save()
+    adjustments = {
+        "overpayment": move(prize.overpaid, debit=Account.ORGANISER_COST, credit=Account.PRIZES_PAID),
+        "prize_forfeited": move(lapsed, debit=Account.PRIZES_LAPSED, credit=Account.FORFEITS_DUE),
+    }
+    for kind, legs in adjustments.items():
+        week = prize.week
+        restate(week.lottery, kind, legs, by=by, week=week.number, subject=f"prize {prize.pk}")

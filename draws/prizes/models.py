@@ -1,0 +1,73 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from lottery.accounts.models import User
+from lottery.clock import Clock
+from lottery.history import append_only
+from lottery.ledger.models import PaidBy, Posting
+from lottery.weeks.models import Week
+
+
+class PrizeStatus(models.TextChoices):
+    OWED = "owed", _("Owed")
+    PAID = "paid", _("Paid")
+    UNCLAIMED = "unclaimed", _("Unclaimed")
+    DISPUTED = "disputed", _("Disputed")
+    FORFEITED = "forfeited", _("Forfeited")
+
+
+class Kind(models.TextChoices):
+    WEEKLY = "weekly", _("Weekly prize")
+    JACKPOT = "jackpot", _("Jackpot")
+    CARD = "card", _("Card prize")
+    CONSOLATION = "consolation", _("Consolation prize")
+    MISS = "miss", _("Prize for a miss")
+
+
+class Prize(models.Model):
+    """`amount` follows the journal, so a correction may change it, even to nothing."""
+
+    week = models.ForeignKey(Week, models.PROTECT, related_name="prizes")
+    attempt = models.PositiveIntegerField()
+    kind = models.CharField(max_length=12, choices=Kind)
+    amount = models.BigIntegerField()
+    # What is still to pay, and what was paid beyond the amount. Both follow from the payouts.
+    owed = models.BigIntegerField(default=0)
+    overpaid = models.BigIntegerField(default=0)
+    status = models.CharField(max_length=10, choices=PrizeStatus, default=PrizeStatus.OWED)
+    note = models.CharField(max_length=500, default="")
+    won_at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["week", "attempt", "kind"], name="one_prize_of_a_kind"),
+            models.CheckConstraint(
+                condition=models.Q(amount__gte=0, owed__gte=0, overpaid__gte=0),
+                name="prize_not_negative",
+            ),
+        ]
+
+
+class Payee(models.Model):
+    """One of the people who share a prize. With no name, it is whoever claimed the ticket."""
+
+    prize = models.ForeignKey(Prize, models.PROTECT, related_name="payees")
+    name = models.CharField(max_length=100, default="")
+    shares = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Payout(models.Model):
+    payee = models.ForeignKey(Payee, models.PROTECT, related_name="payouts")
+    amount = models.BigIntegerField()
+    paid_by = models.CharField(max_length=10, choices=PaidBy)
+    reference = models.CharField(max_length=100, default="")
+    posting = models.ForeignKey(Posting, models.PROTECT, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        triggers = append_only()
+        ordering = ["id"]

@@ -1,0 +1,138 @@
+"""Paying a prize, splitting it, and holding it back."""
+
+import calendar
+from collections.abc import Sequence
+from datetime import date
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from draws.prizes.awards import portions, reckon
+from draws.prizes.models import Payout, Prize, PrizeStatus
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict, NotFound
+from lottery.ledger.models import Account, PaidBy
+from lottery.ledger.postings import move, post
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery
+
+
+def prizes_of(lottery: Lottery) -> QuerySet[Prize]:
+    """Newest first, without any that a correction took away before it was paid."""
+    return (
+        Prize.objects.filter(Q(amount__gt=0) | Q(overpaid__gt=0), week__lottery=lottery)
+        .select_related("week__lottery", "week__rule_set")
+        .prefetch_related("payees__payouts", "week__claims")
+        .order_by("-week__number", "id")
+    )
+
+
+def find_prize(lottery: Lottery, prize_id: int) -> Prize:
+    if prize := prizes_of(lottery).filter(pk=prize_id).first():
+        return prize
+    raise NotFound(_("This lottery has no such prize."))
+
+
+def winner_of(prize: Prize) -> str:
+    return next((c.name for c in prize.week.claims.all() if c.attempt == prize.attempt), "")
+
+
+def held_until(prize: Prize) -> date | None:
+    """The last day on which an unclaimed prize must still be paid."""
+    if (months := prize.week.rules.unclaimed_months) is None:
+        return None
+    won = prize.won_at.astimezone(prize.week.lottery.zone)
+    year, month = divmod(won.year * 12 + won.month - 1 + months, 12)
+    return date(year, month + 1, min(won.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def pay_prize(
+    *,
+    lottery: Lottery,
+    prize_id: int,
+    paid_by: str,
+    by: Actor,
+    reference: str = "",
+    payee: int | None = None,
+    amount: int | None = None,
+) -> Prize:
+    """Pay one payee, or all. `amount` is what was really handed over, if not what was owed."""
+    by.require(Role.HOST, lottery)
+    with held(lottery):
+        prize = find_prize(lottery, prize_id)
+        if prize.status in (PrizeStatus.DISPUTED, PrizeStatus.FORFEITED):
+            detail = _("This prize is %s. A manager must mark it as owed before it is paid.")
+            raise Conflict("prize_held", detail % prize.get_status_display().lower())
+        due = [p for p in portions(prize) if p.owed and payee in (None, p.payee.pk)]
+        if not due:
+            raise Conflict("already_paid", _("Nothing is owed here: it has already been paid."))
+        if amount is not None and (amount == 0 or len(due) > 1):
+            raise BadInput("amount", _("Give an amount above zero, for one person at a time."))
+        if paid_by != PaidBy.CASH and not reference:
+            raise BadInput("reference", _("Give the cheque's number or the payment's reference."))
+        for part in due:
+            paid = amount or part.owed
+            legs = move(paid, debit=Account.PRIZES_PAID, credit=PaidBy(paid_by).account)
+            subject, week = f"prize {prize.pk}", prize.week.number
+            posting = post(lottery, "prize_paid", legs, by=by, week=week, subject=subject)
+            assert posting
+            Payout.objects.create(
+                payee=part.payee,
+                amount=paid,
+                paid_by=paid_by,
+                reference=reference,
+                posting=posting,
+                user_id=by.user_id,
+            )
+            _log(prize, "prize_paid", _("paid %s") % formats.money(paid, lottery), by)
+        return _reckoned(lottery, prize_id, by)
+
+
+def split_prize(
+    *, lottery: Lottery, prize_id: int, payees: Sequence[tuple[str, int]], by: Actor
+) -> Prize:
+    """Each payee is a name and a number of shares. The parts add up to the cent."""
+    by.require(Role.MANAGER, lottery)
+    if not payees:
+        raise BadInput("payees", _("Name the people who share this prize."))
+    with held(lottery):
+        prize = find_prize(lottery, prize_id)
+        if any(part.paid for part in portions(prize)):
+            raise Conflict("already_paid", _("Some of this prize is paid, so it can't be split."))
+        prize.payees.all().delete()
+        for name, shares in payees:
+            prize.payees.create(name=name, shares=shares)
+        _log(prize, "prize_split", _("split among %d") % len(payees), by)
+        return _reckoned(lottery, prize_id, by)
+
+
+def mark_prize(*, lottery: Lottery, prize_id: int, status: str, note: str, by: Actor) -> Prize:
+    """As owed, unclaimed, disputed or forfeited. A forfeited prize goes to the beneficiary."""
+    by.require(Role.MANAGER, lottery)
+    with held(lottery):
+        prize = find_prize(lottery, prize_id)
+        if prize.status == PrizeStatus.PAID:
+            raise Conflict("already_paid", _("This prize has already been paid."))
+        until, today = held_until(prize), clock.now().astimezone(lottery.zone).date()
+        lapsing = status == PrizeStatus.FORFEITED and prize.status != PrizeStatus.DISPUTED
+        if lapsing and until and today <= until:
+            detail = _("The house rules hold an unclaimed prize until %s.")
+            raise Conflict("prize_held", detail % formats.day(until, lottery), field="status")
+        Prize.objects.filter(pk=prize_id).update(status=status, note=note)
+        _log(prize, f"prize_{status}", str(PrizeStatus(status).label).lower(), by)
+        return _reckoned(lottery, prize_id, by)
+
+
+def _reckoned(lottery: Lottery, prize_id: int, by: Actor) -> Prize:
+    prize = find_prize(lottery, prize_id)
+    reckon(prize, by)
+    return prize
+
+
+def _log(prize: Prize, action: str, what: str, by: Actor) -> None:
+    lottery = prize.week.lottery
+    summary = f"{prize.get_kind_display()}, {formats.money(prize.amount, lottery)}: {what}."
+    record(lottery, action, summary, by=by, week=prize.week.number)

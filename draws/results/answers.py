@@ -1,0 +1,84 @@
+"""The snapshot's fields, as the OpenAPI schema describes them."""
+
+from rest_framework import serializers as field
+
+from lottery.web.fields import Shape
+
+
+class Sealed(Shape):
+    seal = field.CharField(allow_null=True)
+    round = field.IntegerField(allow_null=True)
+    round_due = field.DateTimeField(allow_null=True)
+
+
+class AttemptAnswer(Sealed):
+    series = field.CharField(allow_null=True)
+    number = field.CharField(allow_null=True)
+    envelope = field.IntegerField(allow_null=True)
+    card = field.CharField(allow_null=True)
+    forfeited = field.CharField(allow_null=True, help_text="The reason, if it was forfeited.")
+    drawn_at = field.DateTimeField(allow_null=True)
+    revealed_at = field.DateTimeField(allow_null=True)
+
+
+class AwardAnswer(Shape):
+    attempt = field.IntegerField()
+    kind = field.CharField()
+    amount = field.CharField()
+
+
+class WeekAnswer(Sealed):
+    week = field.IntegerField()
+    state = field.CharField()
+    sales = field.CharField()
+    tickets = field.IntegerField()
+    weekly_prize = field.CharField()
+    jackpot = field.CharField(help_text="The whole jackpot, with this week's share.")
+    closes_at = field.DateTimeField(allow_null=True)
+    draws_at = field.DateTimeField(allow_null=True)
+    claim_by = field.DateTimeField(allow_null=True)
+    dice = field.CharField(allow_null=True, help_text="The dice that have fallen so far.")
+    must_go = field.BooleanField()
+    imported = field.BooleanField()
+    won = field.BooleanField(allow_null=True)
+    attempts = AttemptAnswer(many=True)
+    prizes = AwardAnswer(many=True)
+
+
+class LotteryAnswer(WeekAnswer):
+    slug = field.CharField()
+    name = field.CharField()
+    currency = field.CharField()
+    time_zone = field.CharField()
+    status = field.CharField()
+    suspended_because = field.CharField(allow_null=True)
+    head = field.CharField()
+    target = field.CharField()
+    guarantee = field.CharField(allow_null=True)
+    cards_left = field.IntegerField()
+    cards_gone = field.ListField(child=field.CharField())
+    envelopes_opened = field.ListField(child=field.IntegerField())
+    previous = WeekAnswer(allow_null=True)
+
+
+class BooksAnswer(Shape):
+    sales = field.CharField()
+    funded = field.CharField()
+    weekly_prizes = field.CharField()
+    other_prizes = field.CharField()
+    jackpot = field.CharField()
+    reserve = field.CharField()
+    beneficiary = field.CharField()
+
+
+class ProofAnswer(Shape):
+    format = field.CharField()
+    head = field.CharField()
+    events = field.ListField(child=field.DictField())
+
+
+class NoticeAnswer(Shape):
+    at = field.DateTimeField()
+    week = field.IntegerField(allow_null=True)
+    action = field.CharField()
+    summary = field.CharField()

@@ -1,0 +1,111 @@
+"""What anyone may know of a lottery: the bodies of `L/`, `W/` and the live feed."""
+
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from lottery.errors import NotFound
+from lottery.journal import beacon
+from lottery.journal.chain import timestamp
+from lottery.journal.state import Attempt, WeekRecord
+from lottery.journal.store import board_of, record_of, shares_of, state_of
+from lottery.rules.shares import must_go
+from lottery.weeks.models import AFTER_THE_WIN, Week, WeekState
+
+Body = dict[str, Any]
+
+
+def recent_weeks(slug: str, most: int | None = None) -> list[Week]:
+    """Newest first, read with their lottery in one query so that they agree with its journal."""
+    rows = Week.objects.filter(lottery__slug=slug).exclude(AFTER_THE_WIN)
+    weeks = list(rows.select_related("lottery", "rule_set").order_by("-number")[:most])
+    if not weeks:
+        raise NotFound(_("There is no lottery at this address."))
+    return weeks
+
+
+def read_week(slug: str, number: int) -> Week:
+    rows = Week.objects.select_related("lottery", "rule_set")
+    if week := rows.filter(lottery__slug=slug, number=number).first():
+        return week
+    raise NotFound(_("There is no such lottery or week."))
+
+
+def read_lottery(slug: str) -> Body:
+    return lottery_body(recent_weeks(slug, 2))
+
+
+def lottery_body(weeks: list[Week]) -> Body:
+    """From `recent_weeks`."""
+    latest = weeks[0]
+    lottery, board = latest.lottery, board_of(latest)
+    guarantee = latest.rules.guarantee
+    return {
+        "slug": lottery.slug,
+        "name": lottery.name,
+        "currency": lottery.currency_code,
+        "time_zone": lottery.time_zone,
+        "status": lottery.status,
+        "suspended_because": lottery.suspended_because or None,
+        "head": lottery.head,
+        "target": latest.rules.target,
+        "guarantee": guarantee and lottery.currency.text(guarantee),
+        "cards_left": len(board.cards),
+        "cards_gone": list(board.gone),
+        "envelopes_opened": list(board.opened),
+        **week_body(latest),
+        "previous": week_body(weeks[1]) if len(weeks) > 1 else None,
+    }
+
+
+def week_body(week: Week) -> Body:
+    lottery, sealed, shares = week.lottery, record_of(week), shares_of(week)
+    text, called_off = lottery.currency.text, week.state == WeekState.CANCELLED
+    jackpot = state_of(lottery).jackpot if called_off else shares.jackpot
+    return {
+        "week": week.number,
+        "state": week.state,
+        "sales": text(week.sales),
+        "tickets": week.tickets,
+        "weekly_prize": text(shares.weekly_prize),
+        "jackpot": text(jackpot),
+        "closes_at": _time(week.closes_at),
+        "draws_at": _time(week.draws_at),
+        "claim_by": _time(week.claim_by),
+        "dice": week.dice or None,
+        "must_go": sealed.must_go if sealed else must_go(week.rules, week=week.number, jackpot=jackpot),
+        "imported": bool(sealed and sealed.imported),
+        "won": sealed.won if sealed and sealed.settled else None,
+        **_seal(sealed),
+        "attempts": [
+            _attempt(attempt, printed)
+            for attempt, printed in zip(sealed.attempts if sealed else (), week.numbers, strict=True)
+        ],
+        "prizes": [
+            {"attempt": award.attempt, "kind": award.kind.value, "amount": text(award.amount)}
+            for award in shares.awards
+        ],
+    }
+
+
+def _attempt(attempt: Attempt, printed: str) -> Body:
+    return {
+        "series": attempt.ticket.series if attempt.ticket else None,
+        "number": printed or None,
+        "envelope": attempt.envelope,
+        "card": attempt.card,
+        "forfeited": attempt.forfeit,
+        "drawn_at": _time(attempt.drawn_at),
+        "revealed_at": _time(attempt.revealed_at),
+        **_seal(attempt),
+    }
+
+
+def _seal(sealed: WeekRecord | Attempt | None) -> Body:
+    seal, number = (sealed.seal, sealed.round) if sealed else (None, None)
+    return {"seal": seal, "round": number, "round_due": _time(beacon.due(number)) if number else None}
+
+
+def _time(moment: datetime | None) -> str | None:
+    return timestamp(moment) if moment else None

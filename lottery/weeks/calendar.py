@@ -1,0 +1,23 @@
+"""Putting a week on sale, with its deadlines."""
+
+from datetime import datetime
+
+from lottery import clock
+from lottery.weeks.models import Lottery, Week, WeekState
+
+
+def next_deadlines(lottery: Lottery, after: datetime | None = None) -> dict[str, datetime | None]:
+    """The next draw whose sales haven't closed, so that nights missed in an outage are dropped."""
+    if (schedule := lottery.schedule) is None:
+        return {"closes_at": None, "draws_at": None}
+    earliest = clock.now() + schedule.lead
+    draws_at = schedule.draw_after(max(earliest, after or earliest), lottery.zone)
+    return {"closes_at": draws_at - schedule.lead, "draws_at": draws_at}
+
+
+def open_week(lottery: Lottery, number: int, after: datetime | None = None) -> Week:
+    fields = {"rule_set": lottery.rule_set_for(number), "state": WeekState.ON_SALE}
+    week, _ = lottery.weeks.update_or_create(
+        number=number, defaults=fields | next_deadlines(lottery, after)
+    )
+    return week

@@ -1,0 +1,81 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lottery.accounts.models import Role
+from lottery.ledger.models import PaidBy
+from lottery.web.access import Access
+from lottery.web.api import Api
+from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
+from tickets.sales.models import Sale, SaleStatus
+from tickets.sales.services import MOST_BUNDLES, find_sale, sell_tickets, void_sale
+
+
+class NewSale(Shape):
+    bundle = CountField(help_text="The number of tickets in the bundle.")
+    quantity = CountField(max_value=MOST_BUNDLES, required=False, help_text="How many bundles.")
+    paid_by = serializers.ChoiceField(PaidBy.choices, required=False)
+    name = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    contact = serializers.CharField(max_length=200, required=False, allow_blank=True)
+    envelope = CountField(required=False, allow_null=True)
+    week = CountField(required=False, allow_null=True)
+    amount = MoneyField(required=False, allow_null=True)
+
+
+class SaleAnswer(Shape):
+    id = serializers.IntegerField()
+    week = serializers.IntegerField()
+    series = serializers.CharField()
+    first = serializers.CharField()
+    last = serializers.CharField()
+    tickets = serializers.IntegerField()
+    amount = serializers.CharField()
+    status = serializers.ChoiceField(SaleStatus.choices)
+    envelope = serializers.IntegerField(allow_null=True)
+    code = serializers.CharField(allow_null=True)
+    receipt_url = serializers.CharField(allow_null=True)
+
+
+def sale_body(sale: Sale) -> dict[str, Any]:
+    return {
+        "id": sale.pk,
+        "week": sale.week.number,
+        "series": sale.series,
+        "first": sale.printed(sale.first),
+        "last": sale.printed(sale.last),
+        "tickets": sale.count,
+        "amount": sale.lottery.currency.text(sale.amount),
+        "status": sale.status,
+        "envelope": sale.envelope,
+        "code": sale.code,
+        "receipt_url": sale.receipt_url,
+    }
+
+
+class Sales(Api):
+    access = Access(read=Role.AUDITOR, write=Role.SELLER)
+
+    @extend_schema(request=NewSale, responses={201: SaleAnswer}, summary="Sell tickets")
+    def post(self, request: Request, slug: str) -> Response:
+        sale = sell_tickets(lottery=self.lottery, by=self.actor, **self.body(NewSale))
+        return Response(sale_body(sale), status=201)
+
+
+class OneSale(Api):
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER)
+
+    @extend_schema(responses=SaleAnswer, summary="Read a sale")
+    def get(self, request: Request, slug: str, sale_id: int) -> Response:
+        return Response(sale_body(find_sale(self.lottery, sale_id)))
+
+
+class Void(Api):
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER)
+
+    @extend_schema(request=ReasonBody, responses=SaleAnswer, summary="Void a sale before the seal")
+    def post(self, request: Request, slug: str, sale_id: int) -> Response:
+        body = self.body(ReasonBody)
+        return Response(sale_body(void_sale(lottery=self.lottery, sale_id=sale_id, by=self.actor, **body)))

@@ -1,0 +1,144 @@
+import hashlib
+
+from django.contrib.postgres.constraints import ExclusionConstraint
+from django.contrib.postgres.fields import BigIntegerRangeField, RangeOperators
+from django.db import models
+from django.db.backends.postgresql.psycopg_any import NumericRange
+from django.utils.translation import gettext_lazy as _
+
+from lottery.accounts.models import User
+from lottery.clock import Clock
+from lottery.history import append_only
+from lottery.ledger.models import PaidBy, Posting
+from lottery.web.address import public_url
+from lottery.weeks.models import Lottery, Week
+
+# No letters that pass for digits.
+CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+
+class Numbers(models.Func):
+    """A row's tickets, `first` to `last`, as one range."""
+
+    template = "int8range(%(expressions)s, '[]')"
+    output_field = BigIntegerRangeField()
+
+    def __init__(self) -> None:
+        super().__init__("first", "last")
+
+
+class SaleStatus(models.TextChoices):
+    SOLD = "sold", _("Sold")
+    VOID = "void", _("Void")
+    REFUNDED = "refunded", _("Refunded")
+    # Mistyped, and put right by a correction. Only this frees its numbers.
+    SUPERSEDED = "superseded", _("Corrected")
+
+
+class Channel(models.TextChoices):
+    TILL = "till", _("Till")
+    ROLL = "roll", _("Paper roll")
+    ONLINE = "online", _("Online order")
+
+
+class Buyer(models.Model):
+    """Personal data, kept apart from the sale so that it can be erased."""
+
+    name = models.CharField(max_length=100, default="")
+    contact = models.CharField(max_length=200, default="")
+
+
+class SaleQuerySet(models.QuerySet["Sale"]):
+    def sold(self) -> "SaleQuerySet":
+        return self.filter(status=SaleStatus.SOLD)
+
+    def overlapping(self, series: str, first: int, last: int) -> "SaleQuerySet":
+        """Sales that hold any of these numbers, void ones included."""
+        return (
+            self.exclude(status=SaleStatus.SUPERSEDED)
+            .alias(numbers=Numbers())
+            .filter(series=series, numbers__overlap=NumericRange(first, last, "[]"))
+        )
+
+
+class Sale(models.Model):
+    """A run of tickets. Nothing about it ever changes but its status."""
+
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="sales", db_index=False)
+    week = models.ForeignKey(Week, models.PROTECT, related_name="+")
+    series = models.CharField(max_length=60)
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+    # How wide the numbers are printed, with their leading zeros.
+    digits = models.PositiveSmallIntegerField(default=1)
+    amount = models.BigIntegerField()
+    paid_by = models.CharField(max_length=10, choices=PaidBy, default=PaidBy.CASH)
+    channel = models.CharField(max_length=10, choices=Channel, default=Channel.TILL)
+    envelope = models.PositiveSmallIntegerField(null=True)
+    buyer = models.ForeignKey(Buyer, models.PROTECT, null=True, related_name="sales")
+    seller = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    # The secret in the receipt's link. Paper tickets have none.
+    token = models.CharField(max_length=32, null=True)
+    # A free ticket has none.
+    posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="sales")
+    sold_at = models.DateTimeField(db_default=Clock())
+    status = models.CharField(max_length=10, choices=SaleStatus, default=SaleStatus.SOLD)
+
+    objects = SaleQuerySet.as_manager()
+
+    class Meta:
+        triggers = append_only(but=("status",))
+        constraints = [
+            ExclusionConstraint(
+                name="no_ticket_twice",
+                expressions=[
+                    (Numbers(), RangeOperators.OVERLAPS),
+                    ("lottery", RangeOperators.EQUAL),
+                    ("series", RangeOperators.EQUAL),
+                ],
+                condition=~models.Q(status="superseded"),
+            ),
+            models.UniqueConstraint(
+                fields=["token"], condition=~models.Q(status="superseded"), name="one_sale_per_link"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(amount__gte=0, first__gte=0, last__gte=models.F("first")),
+                name="sale_makes_sense",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        run = self.printed(self.first)
+        return f"{self.series} {run}" + (f"–{self.printed(self.last)}" if self.count > 1 else "")
+
+    @property
+    def count(self) -> int:
+        return self.last - self.first + 1
+
+    def printed(self, number: int) -> str:
+        return str(number).zfill(self.digits)
+
+    @property
+    def code(self) -> str | None:
+        """The check code on the receipt, which the number alone doesn't give."""
+        if self.token is None:
+            return None
+        digest = hashlib.sha256(f"check code:{self.token}".encode()).digest()
+        return "".join(CODE_ALPHABET[byte % 32] for byte in digest[:6])
+
+    @property
+    def receipt_url(self) -> str | None:
+        return self.token and public_url(f"/r/{self.token}/")
+
+
+class Withdrawal(models.Model):
+    """Who voided or corrected a sale, and why."""
+
+    sale = models.OneToOneField(Sale, models.PROTECT, related_name="withdrawal")
+    reason = models.CharField(max_length=500)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="withdrawals")
+    at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        triggers = append_only()
