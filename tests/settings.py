@@ -1,3 +1,8 @@
+import os
+
+# No test, nor any process that one starts, asks a real relay.
+os.environ.setdefault("CHASE_DRAND_RELAYS", "")
+
 from lottery.site.settings import *  # noqa: F403
 
 SECRET_KEY = "only-for-tests"
@@ -6,3 +11,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WARN_ON_STAFF_PAGES = False
 # Whole tracebacks, which the real logs leave out because they may quote personal data.
 LOGGING["formatters"]["lines"] = {}  # noqa: F405
+FRESH_READS_PER_SECOND = 10**6

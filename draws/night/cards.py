@@ -20,7 +20,12 @@ from lottery.weeks.models import Lottery, Week, WeekState
 
 
 def pick_envelope(
-    *, lottery: Lottery, number: int, by: Actor, envelope: int | None = None, attempt: int | None = None
+    *,
+    lottery: Lottery,
+    number: int,
+    by: Actor,
+    envelope: int | None = None,
+    attempt: int | None = None,
 ) -> Week:
     """With no envelope, the stub's choice and the house rules decide."""
     by.require(Role.HOST, lottery)
@@ -79,7 +84,9 @@ def reveal_card(
         else:
             fresh = entropy.gather(lottery, method, sealed.attempts[-1].round, dice, fetched)
             card = sealed.next_card(fresh)
-        journal.append(lottery, "revealed", by=by, week=number, attempt=this, card=card, entropy=fresh)
+        journal.append(
+            lottery, "revealed", by=by, week=number, attempt=this, card=card, entropy=fresh
+        )
         record(lottery, "revealed", _("Turned the %s.") % card_name(card), by=by, week=number)
         return move_on(week, by)
 

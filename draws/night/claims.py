@@ -39,7 +39,9 @@ def claim_ticket(
     with step(lottery, number, by, attempt, WeekState.DRAWN) as week:
         sale = drawn_sale(week)
         if proxy and not week.rules.proxy:
-            raise Conflict("proxy_not_allowed", _("These rules don't allow a proxy."), field="proxy")
+            raise Conflict(
+                "proxy_not_allowed", _("These rules don't allow a proxy."), field="proxy"
+            )
         if absent and not week.rules.winner_may_be_absent:
             detail = _("Under these rules the winner must be here, or the ticket is forfeited.")
             raise Conflict("must_be_present", detail, field="absent")
@@ -65,7 +67,9 @@ def claim_ticket(
             user_id=by.user_id,
         )
         week.change(state=WeekState.CLAIMED, claim_by=None)
-        record(lottery, "claimed", _("Ticket %s was claimed.") % week.numbers[-1], by=by, week=number)
+        record(
+            lottery, "claimed", _("Ticket %s was claimed.") % week.numbers[-1], by=by, week=number
+        )
         if listed:
             summary = _("The claimant shares a name with an ineligible person, and was let play.")
             record(lottery, "namesake", summary, by=by, week=number)

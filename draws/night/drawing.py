@@ -43,7 +43,9 @@ def draw_ticket(
         sealed, fresh = journal.sealed_record(week), None
         method = sealed.ticket_method
         redraw = sealed.entropy and not method.is_physical
-        entropy.refuse_unused(None if redraw else method, number=ticket, dice=dice, signature=signature)
+        entropy.refuse_unused(
+            None if redraw else method, number=ticket, dice=dice, signature=signature
+        )
         if method.is_physical:
             drawn = read_stub(sealed, series, ticket, slips=week.rules.slips)
         elif sealed.entropy:
@@ -89,7 +91,9 @@ def read_stub(sealed: WeekRecord, series: str, ticket: str, *, slips: bool = Fal
     number = read_number(ticket)
     holding = [s for s in sealed.entries.series if Ticket(s, number) in sealed.entries]
     if not name and len(holding) > 1:
-        raise BadInput("series", _("That number is in more than one series: %s.") % ", ".join(holding))
+        raise BadInput(
+            "series", _("That number is in more than one series: %s.") % ", ".join(holding)
+        )
     return Ticket(name or next(iter(holding or sealed.entries.series), "E"), number)
 
 
@@ -103,7 +107,9 @@ def _next_slip(sealed: WeekRecord) -> Ticket:
     raise BadInput("number", _("No unnumbered slips are left. Give the ticket's number."))
 
 
-def show_dice(*, lottery: Lottery, number: int, dice: str, by: Actor, attempt: int | None = None) -> Week:
+def show_dice(
+    *, lottery: Lottery, number: int, dice: str, by: Actor, attempt: int | None = None
+) -> Week:
     """Put the dice on the hall's screen as they fall. It decides nothing."""
     with step(lottery, number, by, attempt, WeekState.SEALED, WeekState.PICKED) as week:
         sealed, (rolls, faces) = journal.sealed_record(week), dice_needed(week.rules)
@@ -111,13 +117,23 @@ def show_dice(*, lottery: Lottery, number: int, dice: str, by: Actor, attempt: i
         if method != Method.DICE:
             raise Conflict("wrong_state", _("This step doesn't use dice."), state=week.state)
         if not re.fullmatch(f"[{faces}]{{0,{rolls}}}", dice):
-            raise BadInput("dice", _("Give up to %(rolls)d of the digits %(faces)s.") % {"rolls": rolls, "faces": faces})
+            raise BadInput(
+                "dice",
+                _("Give up to %(rolls)d of the digits %(faces)s.")
+                % {"rolls": rolls, "faces": faces},
+            )
         week.change(dice=dice)
         return week
 
 
 def set_stub_aside(
-    *, lottery: Lottery, number: int, series: str, ticket: str, by: Actor, attempt: int | None = None
+    *,
+    lottery: Lottery,
+    number: int,
+    series: str,
+    ticket: str,
+    by: Actor,
+    attempt: int | None = None,
 ) -> Week:
     """A stub came out of the drum that isn't in the seal. Say so in public, and draw again."""
     with step(lottery, number, by, attempt, WeekState.SEALED) as week:

@@ -59,7 +59,9 @@ def reckon(prize: Prize, by: Actor) -> None:
         prize.status = PrizeStatus.OWED
     prize.save()
     adjustments = {
-        "overpayment": move(prize.overpaid, debit=Account.ORGANISER_COST, credit=Account.PRIZES_PAID),
+        "overpayment": move(
+            prize.overpaid, debit=Account.ORGANISER_COST, credit=Account.PRIZES_PAID
+        ),
         "prize_forfeited": move(lapsed, debit=Account.PRIZES_LAPSED, credit=Account.FORFEITS_DUE),
     }
     for kind, legs in adjustments.items():

@@ -74,13 +74,17 @@ def week_body(week: Week) -> Body:
         "draws_at": _time(week.draws_at),
         "claim_by": _time(week.claim_by),
         "dice": week.dice or None,
-        "must_go": sealed.must_go if sealed else must_go(week.rules, week=week.number, jackpot=jackpot),
+        "must_go": sealed.must_go
+        if sealed
+        else must_go(week.rules, week=week.number, jackpot=jackpot),
         "imported": bool(sealed and sealed.imported),
         "won": sealed.won if sealed and sealed.settled else None,
         **_seal(sealed),
         "attempts": [
             _attempt(attempt, printed)
-            for attempt, printed in zip(sealed.attempts if sealed else (), week.numbers, strict=True)
+            for attempt, printed in zip(
+                sealed.attempts if sealed else (), week.numbers, strict=True
+            )
         ],
         "prizes": [
             {"attempt": award.attempt, "kind": award.kind.value, "amount": text(award.amount)}
@@ -104,7 +108,11 @@ def _attempt(attempt: Attempt, printed: str) -> Body:
 
 def _seal(sealed: WeekRecord | Attempt | None) -> Body:
     seal, number = (sealed.seal, sealed.round) if sealed else (None, None)
-    return {"seal": seal, "round": number, "round_due": _time(beacon.due(number)) if number else None}
+    return {
+        "seal": seal,
+        "round": number,
+        "round_due": _time(beacon.due(number)) if number else None,
+    }
 
 
 def _time(moment: datetime | None) -> str | None:

@@ -7,7 +7,7 @@ from lottery.cards import ALL_CARDS
 from lottery.errors import BadInput, Conflict
 from lottery.journal import beacon, night
 from lottery.journal.chain import Fields, broken
-from lottery.journal.state import Attempt, State
+from lottery.journal.state import Attempt, State, WeekRecord
 from lottery.money import Currency
 from lottery.rules.conflicts import check_amendment, check_playable
 from lottery.rules.house import Rules
@@ -73,6 +73,12 @@ def cancelled(state: State, event: Fields) -> State:
 
 
 def imported(state: State, event: Fields) -> State:
+    week = imported_week(state, event)
+    night.check_amounts(event, week, state.currency)
+    return state.with_latest(week)
+
+
+def imported_week(state: State, event: Fields) -> WeekRecord:
     """One week from paper or, with `opening`, the position after all the weeks so far."""
     if state.has_sealed:
         detail = "Earlier weeks can be brought in only before the first seal."
@@ -88,13 +94,11 @@ def imported(state: State, event: Fields) -> State:
     if day is not None and not re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", day):
         raise broken("The field “day” must be a date such as 2025-05-03.")
     week = replace(week, attempts=turns, day=day, imported=True, settled=True)
-    cards = week.board.gone if week.opening is not None else [turn.card for turn in turns[:-1]]
-    if week.rules.target in cards:
+    # Making the boards turns each card, which refuses one that has already gone.
+    unfinished = week.boards if week.opening is not None else week.boards[:-1]
+    if any(week.rules.target in board.gone for board in unfinished):
         raise BadInput("card", "The winning card ends the lottery, so nothing can follow it.")
-    # Reading the board turns each card, which refuses one that has gone.
-    week.board.cards  # noqa: B018
-    night.check_amounts(event, week, state.currency)
-    return state.with_latest(week)
+    return week
 
 
 def _imported_turn(turn: Fields) -> Attempt:

@@ -76,7 +76,11 @@ def picked(state: State, event: Fields) -> State:
     absent = week.rules.absent_percent is not None and bool(event.maybe("absent", bool))
     return state.with_latest(
         week.with_attempt(
-            len(week.attempts), envelope=envelope, absent=absent, seal=state.head, round=round_number
+            len(week.attempts),
+            envelope=envelope,
+            absent=absent,
+            seal=state.head,
+            round=round_number,
         )
     )
 
@@ -153,7 +157,9 @@ def read_entries(state: State, event: Fields, week: int) -> Entries:
     ranges = []
     for run in event.take("entries", list):
         if type(run) is not list or list(map(type, run)) != [str, int, int] or run[1] > run[2]:
-            raise broken("Each entry must be a series, a first number, and a last that is no lower.")
+            raise broken(
+                "Each entry must be a series, a first number, and a last that is no lower."
+            )
         ranges.append(Range(*run))
     for series in {run.series for run in ranges}:
         _series(series)
@@ -190,7 +196,9 @@ def check_amounts(event: Fields, week: WeekRecord, currency: Currency) -> None:
         # Compared as text, since Python holds true equal to 1.
         said, due = (json.dumps(value, sort_keys=True) for value in (stated, expected))
         if said != due:
-            raise broken(f"Week {week.number}'s “{name}” is {said[:200]}, but the rules give {due}.")
+            raise broken(
+                f"Week {week.number}'s “{name}” is {said[:200]}, but the rules give {due}."
+            )
 
 
 def _series(series: str) -> str:

@@ -129,7 +129,9 @@ class WeekRecord:
         if self.won or len(self.attempts) >= self.tickets:
             return False
         limit = self.rules.max_redraws
-        return self.must_go or not (self.plays or (limit is not None and len(self.attempts) > limit))
+        return self.must_go or not (
+            self.plays or (limit is not None and len(self.attempts) > limit)
+        )
 
     def next_ticket(self, entropy: str) -> tuple[Ticket, int]:
         used = self.attempts[-1].picks_used if self.attempts else 0
@@ -155,7 +157,10 @@ class WeekRecord:
             for award in money.other_awards
         ]
         return (
-            {name: text(getattr(money, name)) for name in ("weekly_prize", "beneficiary", "jackpot")}
+            {
+                name: text(getattr(money, name))
+                for name in ("weekly_prize", "beneficiary", "jackpot")
+            }
             | {name: text(n) for name in ("funded", "reserve") if (n := getattr(money, name))}
             | ({"prizes": prizes} if prizes else {})
             | {"won": self.won}

@@ -148,7 +148,13 @@ CARD_COLUMNS = ("deck_number", "week", "attempt", "card", "envelope")
 def turned_cards(state: State) -> list[tuple[int, int, int, str, int | None]]:
     """In the order of `CARD_COLUMNS`."""
     return [
-        (board.deck_number, week.number, n, turn.card, None if week.rules.reshuffle else turn.envelope)
+        (
+            board.deck_number,
+            week.number,
+            n,
+            turn.card,
+            None if week.rules.reshuffle else turn.envelope,
+        )
         for week in state.weeks
         for n, (turn, board) in enumerate(zip(week.attempts, week.boards, strict=False), 1)
         if turn.card

@@ -83,7 +83,9 @@ def restate(
     standing = legs_of(Line.objects.filter(posting__in=postings))
     if standing != (legs := netted(legs)):
         for lines, undo in ((negated(standing), True), (legs, False)):
-            post(lottery, kind, lines, by=by, week=week, memo=memo, subject=subject, is_reversal=undo)
+            post(
+                lottery, kind, lines, by=by, week=week, memo=memo, subject=subject, is_reversal=undo
+            )
 
 
 def balances(lottery: Lottery, *accounts: Account) -> dict[Account, int]:

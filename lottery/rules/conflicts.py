@@ -61,7 +61,10 @@ def _in_the_deck(rules: Rules) -> Found:
 
 def _in_the_prizes(rules: Rules) -> Found:
     if not (rules.jackpot_percent or rules.seed or rules.step or rules.guarantee):
-        yield "jackpot_percent", "Nothing goes into the jackpot. Give it a share of sales or a seed."
+        yield (
+            "jackpot_percent",
+            "Nothing goes into the jackpot. Give it a share of sales or a seed.",
+        )
     for name in ("seed", "guarantee"):
         if rules.cap and (getattr(rules, name) or 0) > rules.cap:
             yield name, f"The {name} is more than the jackpot's cap."

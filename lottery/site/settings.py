@@ -140,6 +140,13 @@ LANGUAGES = [("en", "English"), ("fr", "Français")]
 TIME_ZONE = "UTC"
 USE_TZ = True
 
+DRAND_RELAYS = os.environ.get(
+    "CHASE_DRAND_RELAYS",
+    "https://api.drand.sh https://api2.drand.sh https://api3.drand.sh https://drand.cloudflare.com",
+).split()
+# Beyond this, readers of one public page share an answer that is up to half a second old.
+FRESH_READS_PER_SECOND = 30
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["lottery.accounts.tokens.BearerToken"],
     "DEFAULT_PARSER_CLASSES": ["lottery.web.text.JsonObjectParser"],
@@ -184,6 +191,7 @@ CELERY_BEAT_SCHEDULE = {
     for name, seconds in {
         "lottery.site.tasks.back_up": 20,
         "lottery.site.tasks.note_worker": 15,
+        "draws.tasks.run_schedules": 2,
         "lottery.tasks.forget_old_keys": 3600,
         "lottery.tasks.forget_what_has_expired": 3600,
         "lottery.tasks.send_due_mail": 5,

@@ -125,7 +125,7 @@ class Lottery(models.Model):
 
 
 # A week that went on sale only because the winning card was first mistyped.
-AFTER_THE_WIN = models.Q(state=WeekState.CANCELLED, lottery__status=Status.WON)
+AFTER_THE_WIN = models.Q(state=WeekState.CANCELLED) & ~models.Q(lottery__status=Status.CANCELLED)
 
 
 class RuleSet(models.Model):

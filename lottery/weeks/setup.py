@@ -128,7 +128,9 @@ def amend_rules(*, lottery: Lottery, rules: Rules, from_week: int, reason: str, 
         lottery.require_not_ended()
         _check_unattended(lottery.schedule, rules)
         if rules.deck != lottery.rule_set_for(1).rules.deck:
-            raise BadInput("rules.deck", _("The deck can't be amended once the lottery is under way."))
+            raise BadInput(
+                "rules.deck", _("The deck can't be amended once the lottery is under way.")
+            )
         amended = proof_rules(rules, lottery.currency)
         journal.append(lottery, "amended", by=by, week=from_week, rules=amended)
         _store(lottery, rules, from_week=from_week)

@@ -78,4 +78,6 @@ class Void(Api):
     @extend_schema(request=ReasonBody, responses=SaleAnswer, summary="Void a sale before the seal")
     def post(self, request: Request, slug: str, sale_id: int) -> Response:
         body = self.body(ReasonBody)
-        return Response(sale_body(void_sale(lottery=self.lottery, sale_id=sale_id, by=self.actor, **body)))
+        return Response(
+            sale_body(void_sale(lottery=self.lottery, sale_id=sale_id, by=self.actor, **body))
+        )

@@ -62,7 +62,9 @@ def withdraw_sale(week: Week, sale: Sale, status: SaleStatus, *, reason: str, by
         raise Conflict("already_void", _("%s has already been voided or corrected.") % sale)
     sale.status = status
     legs = negated(legs_of(sale.posting.lines.all())) if sale.posting else []
-    reversal = post(week.lottery, "sale", legs, by=by, week=week.number, memo=reason, is_reversal=True)
+    reversal = post(
+        week.lottery, "sale", legs, by=by, week=week.number, memo=reason, is_reversal=True
+    )
     Withdrawal.objects.create(sale=sale, reason=reason, user_id=by.user_id, posting=reversal)
     week.change(sales=week.sales - sale.amount, tickets=week.tickets - sale.count)
 

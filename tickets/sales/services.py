@@ -77,7 +77,9 @@ def price_of(week: Week, bundle: int) -> Price:
 
 def check_chosen_envelope(week: Week, envelope: int) -> None:
     if not week.rules.pre_chosen:
-        raise BadInput("envelope", _("In this lottery the winner chooses an envelope on the night."))
+        raise BadInput(
+            "envelope", _("In this lottery the winner chooses an envelope on the night.")
+        )
     board_of(week).check_envelope(envelope)
 
 

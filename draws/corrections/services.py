@@ -1,0 +1,201 @@
+"""Public corrections. The journal sets their limits, and reverses and reposts their money."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from draws.night.cards import check_witnesses
+from draws.night.drawing import as_printed, claim_deadline, read_number, read_stub
+from draws.night.settling import move_on
+from draws.prizes.awards import award_prizes
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.cards import card_name, parse_card
+from lottery.errors import BadInput, Conflict
+from lottery.journal import store as journal
+from lottery.journal.corrections import restated
+from lottery.journal.state import Attempt
+from lottery.ledger.models import PaidBy
+from lottery.rules.entries import APP_SERIES, series_name
+from lottery.weeks.lock import locked
+from lottery.weeks.models import Lottery, Week
+from tickets.sales.models import Channel, Sale, SaleStatus
+from tickets.sales.records import record_sale, tickets_in_draw, withdraw_sale
+from tickets.sales.services import find_sale
+
+_KEPT = ("series", "first", "last", "digits", "amount", "paid_by", "channel", "envelope")
+_KEPT_TOO = ("buyer_id", "seller_id", "token")
+
+
+def correct_ticket(
+    *,
+    lottery: Lottery,
+    number: int,
+    attempt: int,
+    ticket: str,
+    reason: str,
+    by: Actor,
+    series: str = "",
+) -> Week:
+    with _sealed_week(lottery, number, by) as week:
+        _attempt(week, attempt)
+        stub, numbers = read_stub(journal.sealed_record(week), series, ticket), list(week.numbers)
+        was, numbers[attempt - 1] = numbers[attempt - 1], as_printed(lottery, stub)
+        # The true holder hasn't been called yet, so their clock starts now.
+        restart = week.claim_by and attempt == len(numbers)
+        week.change(
+            numbers=numbers,
+            claim_by=claim_deadline(week, clock.now()) if restart else week.claim_by,
+        )
+        what = _("the ticket drawn was %(now)s, not %(was)s")
+        what %= {"now": f"{stub.series} {numbers[attempt - 1]}", "was": was or "—"}
+        return _publish(week, {"attempt": attempt, **stub._asdict()}, what, reason, by)
+
+
+def correct_card(
+    *,
+    lottery: Lottery,
+    number: int,
+    attempt: int,
+    card: str,
+    witnesses: Sequence[str],
+    reason: str,
+    by: Actor,
+    envelope: int | None = None,
+) -> Week:
+    with _sealed_week(lottery, number, by) as week:
+        was, card = _attempt(week, attempt), parse_card(card)
+        week.claims.filter(attempt=attempt).update(witnesses=check_witnesses(witnesses))
+        what = _("it was the %(card)s in envelope %(envelope)s, not the %(was)s in %(was_in)s") % {
+            "card": card_name(card),
+            "envelope": envelope or was.envelope or "—",
+            "was": card_name(was.card or card),
+            "was_in": was.envelope or "—",
+        }
+        change = {"attempt": attempt, "card": card} | ({"envelope": envelope} if envelope else {})
+        return _publish(week, change, what, reason, by)
+
+
+def correct_imported_sum(
+    *, lottery: Lottery, number: int, amount: int, reason: str, by: Actor
+) -> Week:
+    """An imported week's sales, or the jackpot that the lottery came in with."""
+    with _sealed_week(lottery, number, by) as week:
+        sealed = journal.sealed_record(week)
+        if not sealed.imported:
+            detail = _("This week's total comes from its sales. Correct the sale that is wrong.")
+            raise Conflict("cannot_correct", detail)
+        name, was = (
+            ("sales", sealed.sales) if sealed.opening is None else ("opening", sealed.opening)
+        )
+        if sealed.opening is None:
+            week.change(sales=amount)
+        what = _("the sum brought in was %(now)s, not %(was)s")
+        what %= {"now": formats.money(amount, lottery), "was": formats.money(was, lottery)}
+        return _publish(week, {name: lottery.currency.text(amount)}, what, reason, by)
+
+
+def correct_sale(
+    *,
+    lottery: Lottery,
+    number: int,
+    reason: str,
+    by: Actor,
+    sale: int | None = None,
+    remove: bool = False,
+    series: str = "",
+    first: str = "",
+    last: str = "",
+    amount: int | None = None,
+) -> Week:
+    """Change or remove a sale in a sealed week or, with no `sale`, add paper tickets to it."""
+    with correcting_sales(lottery=lottery, number=number, reason=reason, by=by) as week:
+        fields: dict[str, Any] = {"channel": Channel.ROLL, "paid_by": PaidBy.CASH}
+        if sale is not None:
+            old = _withdraw(week, sale, remove, reason, by)
+            fields = {name: getattr(old, name) for name in _KEPT + _KEPT_TOO}
+        if sale is None or not remove:
+            fields |= _run_of_tickets(fields, series, first, last)
+            if amount is None and sale is None:
+                raise BadInput("amount", _("Give what these tickets were sold for."))
+            record_sale(week, by=by, **fields | ({} if amount is None else {"amount": amount}))
+    return week
+
+
+@contextmanager
+def correcting_sales(*, lottery: Lottery, number: int, reason: str, by: Actor) -> Iterator[Week]:
+    """Change a sealed week's sales inside this, and the difference is published."""
+    with _sealed_week(lottery, number, by) as week:
+        sealed = journal.sealed_record(week)
+        if sealed.imported:
+            raise Conflict("cannot_correct", _("An imported week has no tickets, only a sum."))
+        yield week
+        entries, change = tickets_in_draw(week), dict[str, Any]()
+        if entries != sealed.entries:
+            change["entries"] = entries.as_json()
+        if week.sales != sealed.sales:
+            change["sales"] = lottery.currency.text(week.sales)
+        what = _(
+            "the draw has %(tickets)d tickets sold for %(sales)s, not %(were)d for %(was)s"
+        ) % {
+            "tickets": entries.total,
+            "sales": formats.money(week.sales, lottery),
+            "were": sealed.tickets,
+            "was": formats.money(sealed.sales, lottery),
+        }
+        _publish(week, change, what, reason, by)
+
+
+@contextmanager
+def _sealed_week(lottery: Lottery, number: int, by: Actor) -> Iterator[Week]:
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        yield lottery.week(number)
+
+
+def _attempt(week: Week, attempt: int) -> Attempt:
+    attempts = journal.sealed_record(week).attempts
+    if not 1 <= attempt <= len(attempts):
+        raise BadInput("attempt", _("This week has drawn %d tickets.") % len(attempts))
+    return attempts[attempt - 1]
+
+
+def _withdraw(week: Week, sale_id: int, remove: bool, reason: str, by: Actor) -> Sale:
+    sale = find_sale(week.lottery, sale_id)
+    if sale.week_id != week.pk:
+        raise BadInput("sale", _("That sale belongs to week %d.") % sale.week.number)
+    # The app's own numbers were really issued, so they are never freed.
+    void = remove and sale.series == APP_SERIES
+    withdraw_sale(
+        week, sale, SaleStatus.VOID if void else SaleStatus.SUPERSEDED, reason=reason, by=by
+    )
+    return sale
+
+
+def _run_of_tickets(old: dict[str, Any], series: str, first: str, last: str) -> dict[str, Any]:
+    if "series" in old and not (series or first or last):
+        return {}
+    name = series_name(series) or old.get("series", "")
+    if not name or len(name) > 60 or APP_SERIES in (name, old.get("series")):
+        raise BadInput("series", _("Name a paper series. The app's own numbers can't be changed."))
+    low, high = read_number(first, "first"), read_number(last, "last")
+    if high < low:
+        raise BadInput("last", _("The last number is lower than the first."))
+    return {"series": name, "first": low, "last": high, "digits": sum(map(str.isdigit, first))}
+
+
+def _publish(week: Week, change: dict[str, Any], what: str, reason: str, by: Actor) -> Week:
+    lottery, change = week.lottery, {"week": week.number} | change
+    amounts = restated(journal.state_of(lottery), change)
+    state = journal.append(lottery, "corrected", by=by, memo=reason, restated=amounts, **change)
+    for changed in amounts:
+        award_prizes(lottery.week(changed["week"]), by)
+    move_on(lottery.week(state.weeks[-1].number), by)
+    summary = _("Correction to week %(week)d: %(what)s. %(reason)s")
+    summary %= {"week": week.number, "what": what, "reason": reason}
+    record(lottery, "corrected", summary, by=by, week=week.number, public=True)
+    return lottery.week(week.number)

@@ -1,0 +1,102 @@
+"""Finishing a week by drum and envelopes, or entering a night that was run on paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from draws.night.cards import pick_envelope, reveal_card
+from draws.night.claims import claim_ticket
+from draws.night.drawing import draw_ticket, forfeit_ticket
+from draws.night.sealing import close_week, seal_week
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.journal import store as journal
+from lottery.weeks.lock import locked
+from lottery.weeks.models import FINISHED, Lottery, Week, WeekState
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperTurn:
+    """One ticket on the paper sheet. With no card, it went unclaimed."""
+
+    series: str = ""
+    ticket: str = ""
+    name: str = ""
+    absent: bool = False
+    envelope: int | None = None
+    card: str = ""
+
+
+def depart(*, lottery: Lottery, number: int, reason: str, by: Actor) -> Week:
+    """The rest of this week uses a drum and envelopes, and the verifier lists it as unproved."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        week = _live_week(lottery, number)
+        journal.append(lottery, "departed", by=by, week=number)
+        week.change(dice="", waiting_for="")
+        summary = _("Week %(week)d was finished by hand, so it can't be proved: %(reason)s")
+        summary %= {"week": number, "reason": reason}
+        record(lottery, "departed", summary, by=by, week=number, public=True)
+        return week
+
+
+def enter_paper_night(
+    *,
+    lottery: Lottery,
+    number: int,
+    turns: Sequence[PaperTurn],
+    witnesses: Sequence[str],
+    reason: str,
+    by: Actor,
+) -> Week:
+    """All or nothing, from wherever the week stands. Steps already recorded are kept."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        week = _live_week(lottery, number)
+        rules = week.rules
+        physical = rules.ticket_method.is_physical and rules.card_method.is_physical
+        clock_on_paper = any(not turn.card for turn in turns)
+        if (clock_on_paper or not physical) and journal.state_of(lottery).departed_week != number:
+            depart(lottery=lottery, number=number, reason=reason, by=by)
+        if week.state == WeekState.ON_SALE:
+            week = close_week(lottery=lottery, number=number, by=by)
+        if week.state == WeekState.CLOSED:
+            week = seal_week(lottery=lottery, number=number, by=by)
+        if week.state == WeekState.SETTLED and turns:
+            raise Conflict("no_tickets", _("This week has no tickets yet. Enter its sales first."))
+        for turn in turns:
+            week = _enter(week, turn, witnesses, by)
+        if week.state != WeekState.SETTLED:
+            raise BadInput("turns", _("The rules call for another ticket. Enter every one drawn."))
+        summary = _("Week %(week)d was run on paper and entered afterwards: %(reason)s")
+        summary %= {"week": number, "reason": reason}
+        record(lottery, "late_entry", summary, by=by, week=number, public=True)
+        return week
+
+
+def _live_week(lottery: Lottery, number: int) -> Week:
+    week = lottery.week(number)
+    week.expect(*(state for state in WeekState if state not in FINISHED))
+    return week
+
+
+def _enter(week: Week, turn: PaperTurn, witnesses: Sequence[str], by: Actor) -> Week:
+    lottery, number = week.lottery, week.number
+    if week.state == WeekState.SETTLED:
+        raise BadInput("turns", _("The week was over before the last ticket that you entered."))
+    if week.state == WeekState.SEALED:
+        week = draw_ticket(
+            lottery=lottery, number=number, by=by, series=turn.series, ticket=turn.ticket
+        )
+    if not turn.card:
+        return forfeit_ticket(lottery=lottery, number=number, by=by)
+    if week.state == WeekState.DRAWN:
+        week = claim_ticket(
+            lottery=lottery, number=number, by=by, name=turn.name, absent=turn.absent
+        )
+    if week.state == WeekState.CLAIMED:
+        pick_envelope(lottery=lottery, number=number, by=by, envelope=turn.envelope)
+    return reveal_card(lottery=lottery, number=number, by=by, card=turn.card, witnesses=witnesses)

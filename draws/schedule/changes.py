@@ -1,0 +1,120 @@
+"""Postponing or skipping a night, and suspending or cancelling a lottery."""
+
+from datetime import datetime, timedelta
+
+from django.utils.translation import gettext as _
+
+from draws.night.drawing import claim_deadline
+from draws.night.sealing import withdraw_seal
+from draws.night.settling import call_off, set_status
+from draws.night.step import step
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.journal import beacon
+from lottery.journal import store as journal
+from lottery.weeks.calendar import next_deadlines
+from lottery.weeks.lock import locked
+from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
+
+LONGEST_POSTPONEMENT = timedelta(days=366)
+_LIVE = [state for state in WeekState if state not in FINISHED]
+
+
+def postpone_night(
+    *, lottery: Lottery, number: int, until: datetime, keep_selling: bool, reason: str, by: Actor
+) -> Week:
+    """Once the draw stands, this delays only the claim."""
+    with step(lottery, number, by, None, *_LIVE) as week:
+        now, lead = clock.now(), lottery.schedule.lead if lottery.schedule else timedelta()
+        if not now < until < now + LONGEST_POSTPONEMENT:
+            raise BadInput("until", _("Give a time in the coming year."))
+        sealed = journal.record_of(week)
+        round_to_come = sealed and sealed.round and beacon.due(sealed.round) > now
+        # A round left standing would decide the draw before the new night.
+        if sealed and (keep_selling or round_to_come):
+            withdraw_seal(week, reason=reason, by=by)
+        if week.state in UNSEALED:
+            week.change(state=WeekState.ON_SALE if keep_selling else WeekState.CLOSED)
+        week.change(
+            draws_at=until,
+            closes_at=until - lead if until - lead > now else until,
+            claim_by=week.claim_by and claim_deadline(week, until),
+        )
+        summary = _("Week %(week)d's draw night is postponed to %(time)s. %(sales)s %(reason)s") % {
+            "week": number,
+            "time": formats.when(until, lottery),
+            "sales": _("Tickets stay on sale.") if keep_selling else _("Sales are frozen."),
+            "reason": reason,
+        }
+        record(lottery, "postponed", summary, by=by, week=number, public=True)
+        return week
+
+
+def skip_night(*, lottery: Lottery, number: int, reason: str, by: Actor) -> Week:
+    """The week's tickets stay on sale, and play at the next night on the schedule."""
+    with step(lottery, number, by, None, *_LIVE) as week:
+        if (until := next_deadlines(lottery, after=week.draws_at)["draws_at"]) is None:
+            raise Conflict("no_schedule", _("There is no schedule. Postpone the night instead."))
+        return postpone_night(
+            lottery=lottery, number=number, until=until, keep_selling=True, reason=reason, by=by
+        )
+
+
+def suspend_lottery(*, lottery: Lottery, reason: str, by: Actor) -> None:
+    """No sales and no draws until it is resumed."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        lottery.require_running()
+        set_status(lottery, Status.SUSPENDED, reason)
+        record(lottery, "suspended", _("The lottery is suspended: %s") % reason, by=by, public=True)
+
+
+def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
+    """A night that passed meanwhile moves to the next, and a claim clock starts afresh."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        if lottery.status != Status.SUSPENDED:
+            raise Conflict("not_suspended", _("This lottery isn't suspended."))
+        set_status(lottery, Status.RUNNING)
+        week, now = lottery.latest_week(), clock.now()
+        if week.state == WeekState.ON_SALE and week.closes_at and week.closes_at <= now:
+            week.change(**next_deadlines(lottery))
+        if week.claim_by:
+            week.change(claim_by=claim_deadline(week, max(now, week.draws_at or now)))
+        record(lottery, "resumed", _("The lottery is running again."), by=by, public=True)
+
+
+def cancel_lottery(*, lottery: Lottery, jackpot_to: str, reason: str, by: Actor) -> None:
+    """The open week is refunded, and the jackpot goes to the beneficiary or the reserve."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        lottery.require_not_ended()
+        week = lottery.latest_week()
+        if week.state not in UNSEALED:
+            withdraw_seal(week, reason=reason, by=by)
+        jackpot, refunds = journal.state_of(lottery).jackpot, week.sales
+        journal.append(
+            lottery,
+            "cancelled",
+            by=by,
+            memo=reason,
+            week=week.number,
+            jackpot=lottery.currency.text(jackpot),
+            jackpot_to=jackpot_to,
+        )
+        call_off(week, reason=reason, by=by)
+        set_status(lottery, Status.CANCELLED)
+        summary = _(
+            "The lottery is cancelled. Week %(week)d's tickets, %(refunds)s in all, are refunded,"
+            " and the jackpot of %(jackpot)s goes to the %(fate)s. %(reason)s"
+        ) % {
+            "week": week.number,
+            "refunds": formats.money(refunds, lottery),
+            "jackpot": formats.money(jackpot, lottery),
+            "fate": _("reserve") if jackpot_to == "reserve" else _("beneficiary"),
+            "reason": reason,
+        }
+        record(lottery, "cancelled", summary, by=by, week=week.number, public=True)
