@@ -1,0 +1,358 @@
+import django.contrib.postgres.fields
+import django.db.models.deletion
+import pgtrigger.compiler
+import pgtrigger.migrations
+from django.conf import settings
+from django.db import migrations, models
+
+import lottery.clock
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("lottery", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Payee",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(default="", max_length=100)),
+                ("shares", models.PositiveIntegerField(default=1)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DeckRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("sealed", "Envelopes sealed"),
+                            ("handed_over", "Envelopes handed over"),
+                            ("rebuilt", "Deck rebuilt"),
+                            ("left_over", "Remaining envelopes opened"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("week", models.PositiveIntegerField()),
+                (
+                    "witnesses",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=100), size=None
+                    ),
+                ),
+                ("keeper", models.CharField(default="", max_length=100)),
+                ("note", models.CharField(default="", max_length=500)),
+                (
+                    "cards",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=3), default=list, size=None
+                    ),
+                ),
+                (
+                    "missing",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=3), default=list, size=None
+                    ),
+                ),
+                (
+                    "unexpected",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=3), default=list, size=None
+                    ),
+                ),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="deck_records",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="IneligiblePerson",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("reason", models.CharField(default="", max_length=200)),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="ineligible",
+                        to="lottery.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Payout",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("amount", models.BigIntegerField()),
+                (
+                    "paid_by",
+                    models.CharField(
+                        choices=[
+                            ("cash", "Cash"),
+                            ("card", "Card terminal"),
+                            ("transfer", "Bank transfer"),
+                            ("cheque", "Cheque"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reference", models.CharField(default="", max_length=100)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "payee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payouts",
+                        to="draws.payee",
+                    ),
+                ),
+                (
+                    "posting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.posting",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Prize",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("weekly", "Weekly prize"),
+                            ("jackpot", "Jackpot"),
+                            ("card", "Card prize"),
+                            ("consolation", "Consolation prize"),
+                            ("miss", "Prize for a miss"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("amount", models.BigIntegerField()),
+                ("owed", models.BigIntegerField(default=0)),
+                ("overpaid", models.BigIntegerField(default=0)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("owed", "Owed"),
+                            ("paid", "Paid"),
+                            ("unclaimed", "Unclaimed"),
+                            ("disputed", "Disputed"),
+                            ("forfeited", "Forfeited"),
+                        ],
+                        default="owed",
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.CharField(default="", max_length=500)),
+                ("won_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="prizes",
+                        to="lottery.week",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="payee",
+            name="prize",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="payees", to="draws.prize"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField()),
+                ("name", models.CharField(max_length=100)),
+                ("contact", models.CharField(default="", max_length=200)),
+                ("proxy", models.CharField(default="", max_length=100)),
+                ("age_proof", models.CharField(default="", max_length=100)),
+                ("code_checked", models.BooleanField(default=False)),
+                ("absent", models.BooleanField(default=False)),
+                ("envelope", models.PositiveSmallIntegerField(null=True)),
+                ("may_publish", models.BooleanField(default=False)),
+                (
+                    "witnesses",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=100), default=list, size=None
+                    ),
+                ),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="claims",
+                        to="lottery.week",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("week", "attempt"), name="one_claim_each")
+                ],
+            },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="deckrecord",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="6a0741ef7311051074d6f0aad4ae6f5cdb1cf829",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_64fc7",
+                    table="draws_deckrecord",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="deckrecord",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="4ac3bf6c2b1e59653e2a59028f5c7725d911625f",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_ede2b",
+                    table="draws_deckrecord",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="payout",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="d61283f9d8078e1661e5cc26f725c9dd62737779",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_06bc9",
+                    table="draws_payout",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="payout",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="44d819b3b622b3d5582452a6a8e7d8ba30fbd6e3",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_1a071",
+                    table="draws_payout",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="prize",
+            constraint=models.UniqueConstraint(
+                fields=("week", "attempt", "kind"), name="one_prize_of_a_kind"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="prize",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("amount__gte", 0), ("overpaid__gte", 0), ("owed__gte", 0)),
+                name="prize_not_negative",
+            ),
+        ),
+    ]
