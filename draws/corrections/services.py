@@ -122,7 +122,8 @@ def correct_sale(
             fields |= _run_of_tickets(fields, series, first, last)
             if amount is None and sale is None:
                 raise BadInput("amount", _("Give what these tickets were sold for."))
-            record_sale(week, by=by, **fields | ({} if amount is None else {"amount": amount}))
+            fields |= {} if amount is None else {"amount": amount}
+            record_sale(week, by=by, **fields)
     return week
 
 

@@ -113,7 +113,7 @@ class Close(Api):
         return Response(body | {"blockers": [asdict(blocker) for blocker in blockers]})
 
 
-STEPS = {
+STEPS: dict[str, Callable[..., Any]] = {
     "close": Close.as_view(),
     "seal": week_step(sealing.seal_week, StepBody, "Fix the list of tickets"),
     "unseal": week_step(sealing.unseal_week, ReasonBody, "Withdraw the seal", Role.MANAGER),

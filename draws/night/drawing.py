@@ -54,8 +54,8 @@ def draw_ticket(
             fresh = entropy.gather(lottery, method, sealed.round, dice, fetched)
             drawn, _used = sealed.next_ticket(fresh)
         this = current_attempt(week)
-        fields = drawn._asdict() | {"entropy": fresh}
-        journal.append(lottery, "drawn", by=by, week=number, attempt=this, **fields)
+        fields = drawn._asdict()
+        journal.append(lottery, "drawn", by=by, week=number, attempt=this, entropy=fresh, **fields)
         week.change(
             state=WeekState.DRAWN,
             numbers=[*week.numbers, as_printed(lottery, drawn)],

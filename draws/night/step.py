@@ -17,7 +17,7 @@ from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
 def step(
     lottery: Lottery, number: int, by: Actor, attempt: int | None, *states: WeekState
 ) -> Iterator[Week]:
-    """The week, locked, if it is in one of these states and at the attempt that the screen showed."""
+    """The week, locked, if it is in one of these states and at the attempt on the screen."""
     by.require(Role.HOST, lottery)
     with locked(lottery):
         week = lottery.week(number)

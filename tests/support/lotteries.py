@@ -71,7 +71,7 @@ class Game:
         return self.step("draw", series=ticket.series, number=str(ticket.number))
 
     def turn(self, card=None, **claim):
-        """Draw, claim, pick the lowest envelope and reveal: `card`, or whatever the server gives."""
+        """Draw, claim, pick the lowest envelope and reveal: `card`, or the server's own."""
         self.draw()
         self.step("claim", **{"name": "Sample Winner"} | claim)
         self.step("pick", envelope=self.state().board.envelopes[0])

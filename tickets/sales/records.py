@@ -1,4 +1,4 @@
-"""Writing sales down. Each function needs the lottery locked, and leaves permission to its caller."""
+"""Writing sales down. The caller checks permission, and locks the lottery."""
 
 import secrets
 from typing import Any
