@@ -4,8 +4,8 @@ import lottery.accounts.models
 import lottery.activity.models
 import lottery.branding.models
 import lottery.health.models
-import lottery.outbox.models
 import lottery.journal.models
 import lottery.ledger.models
+import lottery.outbox.models
 import lottery.web.models
 import lottery.weeks.models  # noqa: F401
