@@ -133,6 +133,37 @@ class Migration(migrations.Migration):
                 ("minor_digits", models.PositiveSmallIntegerField(default=2)),
                 ("time_zone", models.CharField(max_length=64)),
                 ("locale", models.CharField(default="en_CA", max_length=16)),
+                ("preset", models.CharField(default="", max_length=30)),
+                ("licence_number", models.CharField(default="", max_length=50)),
+                ("place", models.CharField(default="", max_length=200)),
+                ("contact", models.CharField(default="", max_length=200)),
+                ("minimum_age", models.PositiveSmallIntegerField(default=18)),
+                ("help_line", models.CharField(default="", max_length=200)),
+                ("schedule_json", models.JSONField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("suspended", "Suspended"),
+                            ("won", "Won"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="running",
+                        max_length=10,
+                    ),
+                ),
+                ("suspended_because", models.CharField(default="", max_length=500)),
+                ("next_ticket", models.BigIntegerField(default=1)),
+                ("events", models.PositiveIntegerField(default=0)),
+                (
+                    "head",
+                    models.CharField(
+                        default="0000000000000000000000000000000000000000000000000000000000000000",
+                        max_length=64,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(db_default=lottery.clock.Clock())),
                 (
                     "organisation",
                     models.ForeignKey(
@@ -205,6 +236,48 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("week", models.PositiveIntegerField(null=True)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("action", models.CharField(max_length=40)),
+                ("summary", models.TextField()),
+                ("is_public", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="activity",
+                        to="lottery.organisation",
+                    ),
+                ),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="activity",
                         to="lottery.lottery",
                     ),
                 ),
@@ -304,6 +377,122 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Posting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("week", models.PositiveIntegerField(null=True)),
+                ("kind", models.CharField(max_length=20)),
+                ("subject", models.CharField(default="", max_length=50)),
+                ("memo", models.TextField(default="")),
+                ("is_reversal", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("line_count", models.PositiveSmallIntegerField()),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="postings",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Line",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("week", models.PositiveIntegerField(null=True)),
+                (
+                    "account",
+                    models.CharField(
+                        choices=[
+                            ("cash", "Cash in hand"),
+                            ("bank", "Bank"),
+                            ("takings", "Takings not yet split"),
+                            ("funding", "Funded by the organiser"),
+                            ("weekly_prizes", "Weekly prizes"),
+                            ("other_prizes", "Other prizes"),
+                            ("jackpot", "Jackpot"),
+                            ("reserve", "Reserve"),
+                            ("beneficiary", "Beneficiary"),
+                            ("prizes_paid", "Prizes paid"),
+                            ("prizes_lapsed", "Prizes forfeited"),
+                            ("reserve_carried", "Reserve carried to the next game"),
+                            ("beneficiary_paid", "Paid to beneficiaries"),
+                            ("expenses", "Expenses"),
+                            ("organiser_cost", "Organiser's cost"),
+                            ("forfeits_due", "Forfeited prizes due to the beneficiary"),
+                            ("refunds_due", "Refunds due"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("party", models.CharField(default="", max_length=100)),
+                ("amount", models.BigIntegerField()),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="lines",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "posting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="lines",
+                        to="lottery.posting",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RuleSet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("from_week", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rule_sets",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Token",
             fields=[
                 (
@@ -326,7 +515,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Activity",
+            name="TurnedCard",
             fields=[
                 (
                     "id",
@@ -334,47 +523,158 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("week", models.PositiveIntegerField(null=True)),
-                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
-                ("action", models.CharField(max_length=40)),
-                ("summary", models.TextField()),
-                ("is_public", models.BooleanField(default=False)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="activity",
-                        to="lottery.organisation",
-                    ),
-                ),
+                ("deck_number", models.PositiveIntegerField()),
+                ("week", models.PositiveIntegerField()),
+                ("attempt", models.PositiveIntegerField()),
+                ("card", models.CharField(max_length=3)),
+                ("envelope", models.PositiveSmallIntegerField(null=True)),
+                ("superseded", models.BooleanField(default=False)),
                 (
                     "lottery",
                     models.ForeignKey(
-                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="activity",
+                        related_name="turned_cards",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Week",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("on_sale", "on sale"),
+                            ("closed", "closed"),
+                            ("sealed", "sealed"),
+                            ("drawn", "drawn"),
+                            ("claimed", "claimed"),
+                            ("picked", "picked"),
+                            ("settled", "settled"),
+                            ("cancelled", "cancelled"),
+                        ],
+                        default="on_sale",
+                        max_length=10,
+                    ),
+                ),
+                ("opened_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("closes_at", models.DateTimeField(null=True)),
+                ("draws_at", models.DateTimeField(null=True)),
+                ("claim_by", models.DateTimeField(null=True)),
+                ("sales", models.BigIntegerField(default=0)),
+                ("tickets", models.BigIntegerField(default=0)),
+                (
+                    "numbers",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=20), default=list, size=None
+                    ),
+                ),
+                ("dice", models.CharField(default="", max_length=26)),
+                ("waiting_for", models.TextField(default="")),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="weeks",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "rule_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.ruleset",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="JournalEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("n", models.PositiveIntegerField()),
+                ("body", models.TextField()),
+                ("hash", models.CharField(max_length=64)),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="journal",
                         to="lottery.lottery",
                     ),
                 ),
             ],
             options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("is_public", True)),
-                        fields=["lottery", "id"],
-                        name="notices",
-                    )
+                "constraints": [
+                    models.UniqueConstraint(fields=("lottery", "n"), name="one_event_per_n")
                 ],
             },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="journalentry",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="e59dc6db0f376779e2c43c9ffc3682916e24718e",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_d8cd7",
+                    table="lottery_journalentry",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="journalentry",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="99f7a019f0acbe0fe5bfd2ad76a8577f19df6cef",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_5f708",
+                    table="lottery_journalentry",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="journalentry",
+            trigger=pgtrigger.compiler.Trigger(
+                name="must_chain",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n                    IF (NEW.hash, NEW.n::text, NEW.body::jsonb ->> 'prev') = (\n                        encode(sha256(convert_to(NEW.body, 'UTF8')), 'hex'),\n                        NEW.body::jsonb ->> 'n',\n                        CASE WHEN NEW.n = 1 THEN repeat('0', 64) ELSE (\n                            SELECT hash FROM lottery_journalentry\n                            WHERE lottery_id = NEW.lottery_id AND n = NEW.n - 1\n                        ) END\n                    ) THEN RETURN NEW; END IF;\n                    RAISE EXCEPTION 'Event % does not continue the journal', NEW.n\n                    USING ERRCODE = 'integrity_constraint_violation';\n                ",
+                    hash="29fcd8074c7e441e6848e1036b06062756197b8b",
+                    operation="INSERT",
+                    pgid="pgtrigger_must_chain_d67a1",
+                    table="lottery_journalentry",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="activity",
+            index=models.Index(
+                condition=models.Q(("is_public", True)), fields=["lottery", "id"], name="notices"
+            ),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="activity",
@@ -423,6 +723,199 @@ class Migration(migrations.Migration):
             model_name="membership",
             constraint=models.UniqueConstraint(
                 fields=("organisation", "user"), name="one_role_per_member"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="posting",
+            index=models.Index(fields=["lottery", "kind", "week"], name="postings_by_kind"),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="posting",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="14175cb8698f18790ea29c0e2b87f17676a02c5b",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_4f871",
+                    table="lottery_posting",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="posting",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="c77407edd83e97d5f514536991e50925535f62d1",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_b12b5",
+                    table="lottery_posting",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="posting",
+            trigger=pgtrigger.compiler.Trigger(
+                name="must_balance",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    constraint="CONSTRAINT",
+                    func="\n            PERFORM FROM lottery_posting p JOIN lottery_line l ON l.posting_id = p.id\n            WHERE p.id = NEW.id GROUP BY p.id\n            HAVING sum(l.amount) = 0 AND count(*) = p.line_count\n                AND bool_and((l.lottery_id, l.week) IS NOT DISTINCT FROM (p.lottery_id, p.week));\n            IF NOT FOUND THEN\n                RAISE EXCEPTION 'Posting % does not balance', NEW.id\n                USING ERRCODE = 'integrity_constraint_violation';\n            END IF;\n            RETURN NULL;\n        ",
+                    hash="8c30d5a2e829a016ed8439288c1822de92a234e6",
+                    operation="INSERT",
+                    pgid="pgtrigger_must_balance_193a1",
+                    table="lottery_posting",
+                    timing="DEFERRABLE INITIALLY DEFERRED",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(fields=["lottery", "account", "week"], name="lines_by_account"),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="line",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="6c68f286d415e252ad28b60cbc1b2aa88e7de034",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_ce937",
+                    table="lottery_line",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="line",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="e3e737695f12163ae713f0ba5c183b0c86358a50",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_58c3c",
+                    table="lottery_line",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="line",
+            trigger=pgtrigger.compiler.Trigger(
+                name="must_balance",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    constraint="CONSTRAINT",
+                    func="\n            PERFORM FROM lottery_posting p JOIN lottery_line l ON l.posting_id = p.id\n            WHERE p.id = NEW.posting_id GROUP BY p.id\n            HAVING sum(l.amount) = 0 AND count(*) = p.line_count\n                AND bool_and((l.lottery_id, l.week) IS NOT DISTINCT FROM (p.lottery_id, p.week));\n            IF NOT FOUND THEN\n                RAISE EXCEPTION 'Posting % does not balance', NEW.posting_id\n                USING ERRCODE = 'integrity_constraint_violation';\n            END IF;\n            RETURN NULL;\n        ",
+                    hash="e1b0ca611c27d00859d486f4014e030d17a93f86",
+                    operation="INSERT",
+                    pgid="pgtrigger_must_balance_9d50f",
+                    table="lottery_line",
+                    timing="DEFERRABLE INITIALLY DEFERRED",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="ruleset",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="b2bf5e3947557cc5f4846add4c2ddf10efd07876",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_6da24",
+                    table="lottery_ruleset",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="ruleset",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="27ebb54728e49744ed5b3119601f87cdb83288b6",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_43300",
+                    table="lottery_ruleset",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="turnedcard",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("superseded", False)),
+                fields=("lottery", "deck_number", "card"),
+                name="each_card_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="turnedcard",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("superseded", False)),
+                fields=("lottery", "deck_number", "envelope"),
+                name="each_envelope_once",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="turnedcard",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{superseded}'::text[] = to_jsonb(OLD) - '{superseded}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="a4e986843c547803b340b1283f048a551eb8149a",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_1174f",
+                    table="lottery_turnedcard",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="turnedcard",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="9eda5c7f683874f1ff5ef74250f5dfd1715f73a2",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_f5870",
+                    table="lottery_turnedcard",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="week",
+            constraint=models.UniqueConstraint(
+                fields=("lottery", "number"), name="one_week_per_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="week",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ("settled", "cancelled")), _negated=True),
+                fields=("lottery",),
+                name="one_live_week",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="week",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("sales__gte", 0), ("tickets__gte", 0)),
+                name="week_totals_not_negative",
             ),
         ),
     ]
