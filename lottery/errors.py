@@ -56,3 +56,7 @@ class KeyReused(Refusal):
 
 class TooMany(Refusal):
     status = 429
+
+
+class Unavailable(Refusal):
+    status = 503

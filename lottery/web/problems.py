@@ -1,18 +1,23 @@
 """Errors of the API, as RFC 9457 problem documents."""
 
+import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, JsonResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import APIException, UnsupportedMediaType, ValidationError
 
-from lottery.errors import Refusal
+from lottery.errors import Refusal, Unavailable
 
 _CODES = {400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "not_found"}
+_DISK_FULL = "53100"
+
+logger = logging.getLogger(__name__)
 
 
 def problem(status: int, code: str, detail: str, **extra: Any) -> JsonResponse:
@@ -43,7 +48,19 @@ def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
         return problem(error.status_code, code, str(error.detail))
     if isinstance(error, Http404):
         return problem(404, "not_found", _("There is nothing at this address."))
+    if isinstance(error, OperationalError | InterfaceError):
+        logger.error("The database is unavailable", exc_info=error)
+        return _refused(outage(error))
     return None
+
+
+def outage(error: Exception) -> Unavailable:
+    """What to tell someone whose request the database couldn't take."""
+    if getattr(error.__cause__, "sqlstate", None) == _DISK_FULL:
+        detail = _("The server’s disk is full, so this wasn’t saved. Free some space, then retry.")
+        return Unavailable("disk_full", detail, retry_after=3)
+    detail = _("The database isn’t answering. Wait a moment, then send the same thing again.")
+    return Unavailable("unavailable", detail, retry_after=3)
 
 
 def _refused(refusal: Refusal) -> JsonResponse:

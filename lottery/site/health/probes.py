@@ -6,14 +6,11 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from lottery import clock
 from lottery.web.pages import PageRequest, page
-from lottery.web.problems import problem
-
-_DISK_FULL = "53100"
+from lottery.web.problems import outage
 
 
 @page("anyone", atomic=False)
@@ -34,20 +31,10 @@ def ready(request: PageRequest) -> HttpResponse:
 
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
-    if getattr(error.__cause__, "sqlstate", None) == _DISK_FULL:
-        code = "disk_full"
-        detail = _("The server’s disk is full, so this wasn’t saved. Free some space, then retry.")
-    else:
-        code = "unavailable"
-        detail = _("The database isn’t answering. Wait a moment, then send the same thing again.")
-    status = HTTPStatus.SERVICE_UNAVAILABLE
-    response: HttpResponse
-    if request.path.startswith("/api/"):
-        response = problem(status, code, detail)
-    else:
-        # Without the request, since its session is in the database.
-        body = render_to_string("site/unavailable.html", {"detail": detail})
-        response = HttpResponse(body, status=status)
+    """For pages. The API answers for itself, in lottery.web.problems."""
+    # Without the request, since its session is in the database.
+    body = render_to_string("site/unavailable.html", {"detail": outage(error).detail})
+    response = HttpResponse(body, status=HTTPStatus.SERVICE_UNAVAILABLE)
     response["Retry-After"] = "3"
     add_never_cache_headers(response)
     return response

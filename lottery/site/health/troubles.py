@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from lottery import clock
 from lottery.health.models import Pulse
+from lottery.outbox.mail import is_stuck
 
 KINDS = ("worker", "clock", "disk", "mail", "backup")
 WORKER_SILENCE = timedelta(seconds=90)
@@ -51,7 +52,7 @@ def current() -> list[Trouble]:
         "worker": _worker(pulses["worker"], now),
         "clock": _clock(pulses["clock"], now),
         "disk": _disk(),
-        "mail": _mail(now),
+        "mail": _mail(),
         "backup": _backups(pulses["backup"], pulses["backup-copy"], now),
     }
     return [Trouble(kind, words) for kind in KINDS for words in found[kind]]
@@ -97,8 +98,9 @@ def _disk() -> Iterator[str]:
         ) % {"megabytes": free // 2**20}
 
 
-def _mail(now: datetime) -> Iterator[str]:
-    yield from ()
+def _mail() -> Iterator[str]:
+    if settings.MAIL_CONFIGURED and is_stuck():
+        yield _("Mail isn’t going out. It is kept and tried again. The Mail page says why.")
 
 
 def _backups(made: Pulse, copied: Pulse, now: datetime) -> Iterator[str]:
