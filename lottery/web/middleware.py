@@ -1,15 +1,19 @@
 """What runs around every request. Sales and public reads come through here, so it does little."""
 
+import logging
 from collections.abc import Callable
 from functools import lru_cache
 
 from django.core.handlers.exception import convert_exception_to_response
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.template.response import SimpleTemplateResponse
 from django.urls import Resolver404, ResolverMatch, URLResolver, get_resolver, is_valid_path
 from django.utils.translation import gettext as _
 
-from lottery.web.problems import problem
+from lottery.web.problems import outage, problem, refusal_as_problem
+
+logger = logging.getLogger(__name__)
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
@@ -54,7 +58,11 @@ def _call_api(request: HttpRequest) -> HttpResponseBase:
             address = request.get_full_path(force_append_slash=True)
             return HttpResponsePermanentRedirect(address, preserve_request=True)
         return problem(404, "not_found", _("There is no such route. See /api/v1/schema/."))
-    response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+    try:
+        response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+    except (OperationalError, InterfaceError) as error:
+        logger.error("The database is unavailable", exc_info=error, extra={"request": request})
+        return refusal_as_problem(outage(error))
     return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
 

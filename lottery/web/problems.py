@@ -1,13 +1,11 @@
 """Errors of the API, as RFC 9457 problem documents."""
 
-import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.db import InterfaceError, OperationalError
 from django.http import Http404, JsonResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import APIException, UnsupportedMediaType, ValidationError
@@ -16,8 +14,6 @@ from lottery.errors import Refusal, Unavailable
 
 _CODES = {400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "not_found"}
 _DISK_FULL = "53100"
-
-logger = logging.getLogger(__name__)
 
 
 def problem(status: int, code: str, detail: str, **extra: Any) -> JsonResponse:
@@ -34,7 +30,7 @@ def problem(status: int, code: str, detail: str, **extra: Any) -> JsonResponse:
 
 def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
     if isinstance(error, Refusal):
-        return _refused(error)
+        return refusal_as_problem(error)
     if isinstance(error, ValidationError):
         return _invalid(dict(_field_errors(error.detail)))
     if isinstance(error, RequestDataTooBig):
@@ -48,9 +44,6 @@ def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
         return problem(error.status_code, code, str(error.detail))
     if isinstance(error, Http404):
         return problem(404, "not_found", _("There is nothing at this address."))
-    if isinstance(error, OperationalError | InterfaceError):
-        logger.error("The database is unavailable", exc_info=error)
-        return _refused(outage(error))
     return None
 
 
@@ -63,7 +56,7 @@ def outage(error: Exception) -> Unavailable:
     return Unavailable("unavailable", detail, retry_after=3)
 
 
-def _refused(refusal: Refusal) -> JsonResponse:
+def refusal_as_problem(refusal: Refusal) -> JsonResponse:
     if refusal.field and refusal.status == HTTPStatus.BAD_REQUEST:
         return _invalid({refusal.field: refusal.detail})
     response = problem(refusal.status, refusal.code, refusal.detail, **refusal.extra)

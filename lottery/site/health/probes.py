@@ -31,7 +31,7 @@ def ready(request: PageRequest) -> HttpResponse:
 
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
-    """For pages. The API answers for itself, in lottery.web.problems."""
+    """For pages. The API answers for itself, in lottery.web.middleware."""
     # Without the request, since its session is in the database.
     body = render_to_string("site/unavailable.html", {"detail": outage(error).detail})
     response = HttpResponse(body, status=HTTPStatus.SERVICE_UNAVAILABLE)

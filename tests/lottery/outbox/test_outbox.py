@@ -169,3 +169,12 @@ def test_staff_see_a_failure_but_not_its_text_and_send_it_again(manager, outside
     manager.pages.post("/o/branch-85/mail/", {"mail": which["id"]})
     assert len(smtp.deliver()) == 1
     assert manager.api.post("/api/v1/mail/send-again/", which).json()["code"] == "mail_not_failed"
+
+
+def test_managers_are_warned_while_mail_is_stuck(manager, queue, smtp, clock, settings):
+    settings.WARN_ON_STAFF_PAGES = True
+    queue()
+    clock.advance(minutes=16)
+    assert "Mail isn’t going out" in manager.pages.get("/o/branch-85/people/").text
+    smtp.deliver()
+    assert "Mail isn’t going out" not in manager.pages.get("/o/branch-85/people/").text
