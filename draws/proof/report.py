@@ -1,0 +1,84 @@
+"""What the verifier found, for a person or a program."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+ALWAYS_ON_TRUST = (
+    "Time: whoever first sees this file now can't tell that it wasn't rebuilt or cut short."
+    " Check a seal or a head that somebody noted at the time, with --seal.",
+    "Sales: that each week's sales are true, and that its list holds just the paid tickets."
+    " Check that your own is there, with --ticket.",
+    "The room: physical draws, the dice as typed, pre-chosen envelopes, and each forfeit.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeekReport:
+    week: int
+    # settled, unfinished, unproved (it left its methods) or imported.
+    status: str
+    seal: str | None
+    tickets: int
+    sales: str
+    # The money of its `settled` event, after any corrections. Empty until then.
+    amounts: dict[str, Any]
+    attempts: list[dict[str, Any]]
+    story: list[str]
+    on_trust: list[str]
+
+
+@dataclass(kw_only=True)
+class Report:
+    # False if the file isn't a proof at all.
+    readable: bool = True
+    lottery: str | None = None
+    # The hash of the last event that was accepted. In a proof that holds, the file's own `head`.
+    head: str | None = None
+    events: int = 0
+    problems: list[str] = field(default_factory=list)
+    # The answers about the seal and the ticket that were asked after.
+    confirmed: list[str] = field(default_factory=list)
+    # What the rules allow but a sceptic should know: withdrawn seals, corrections, forfeits…
+    notices: list[str] = field(default_factory=list)
+    weeks: list[WeekReport] = field(default_factory=list)
+
+    @property
+    def holds(self) -> bool:
+        return not self.problems
+
+    def as_json(self) -> dict[str, Any]:
+        problems = [printable(problem) for problem in self.problems]
+        return {"holds": self.holds} | asdict(self) | {"problems": problems}
+
+    def as_text(self) -> str:
+        return "\n".join(map(printable, self._lines()))
+
+    def _lines(self) -> Iterator[str]:
+        if not self.readable:
+            yield from self.problems
+            return
+        if self.lottery is not None:
+            yield from (f"Lottery “{self.lottery[:80]}”", "")
+        elif self.holds:
+            yield from ("The proof is empty: the rules haven't been frozen yet.", "")
+        for week in self.weeks:
+            on_trust = [f"On trust: {line}" for line in week.on_trust]
+            yield from _section(f"Week {week.week} ({week.status})", week.story + on_trust)
+        yield from _section("Worth knowing", self.notices)
+        yield from _section("What you asked about", self.confirmed)
+        yield from _section("Problems", self.problems)
+        if self.holds:
+            yield from _section("What no proof can show", list(ALWAYS_ON_TRUST))
+            yield f"The proof holds. It has {self.events} events, and its head is {self.head}."
+        else:
+            yield "The proof does NOT hold."
+
+
+def printable(text: str) -> str:
+    """Spells out control characters, with which a file could redraw the reader's terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return [title, *(f"  {line}" for line in lines), ""] if lines else []

@@ -1,0 +1,110 @@
+"""Checks a proof with no database or network, by the same `apply` that the app obeys."""
+
+import re
+import unicodedata
+
+from draws.proof.notices import notice
+from draws.proof.reading import Unreadable, read_proof
+from draws.proof.report import Report
+from draws.proof.telling import tell_week
+from lottery.errors import Refusal
+from lottery.journal.apply import apply
+from lottery.journal.state import State
+from lottery.rules.entries import Ticket, series_name
+
+
+def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> Report:
+    """`ticket` is written as "red:4017". Whatever the file holds, the answer is a report."""
+    try:
+        proof = read_proof(text)
+    except Unreadable as error:
+        return Report(readable=False, problems=[str(error)])
+    report, state = Report(), State()
+    hashes: dict[str, str] = {}
+    withdrawn = set()
+    for event in proof["events"]:
+        try:
+            before, state = state, apply(state, event)
+        except Refusal as refusal:
+            report.problems.append(_fault(state.n + 1, event, refusal))
+            break
+        week = f", week {event['week']}" if "week" in event else ""
+        hashes[state.head] = f"event {state.n} ({event['type']}{week}), dated {event['at']}"
+        if event["type"] == "unsealed" and before.latest:
+            withdrawn.add(before.latest.seal)
+        if line := notice(before, event, state):
+            report.notices.append(line)
+    if report.holds and proof["head"] != state.head:
+        report.problems.append(
+            "The “head” isn't the hash of the last event: the file was changed or cut short."
+        )
+    for name in sorted(proof.keys() - {"format", "head", "events"})[:1]:
+        report.problems.append(f"The field “{name[:40]}” is unknown here, so it can't be checked.")
+    _describe(report, state)
+    # A seal or a ticket in a broken chain would be false comfort.
+    if report.holds:
+        if seal is not None:
+            _check_seal(report, read_seal(seal), hashes, withdrawn)
+        if ticket is not None:
+            _check_ticket(report, state, ticket)
+    return report
+
+
+def read_seal(text: str) -> str:
+    """Screens show a seal in groups, and people copy it in either case."""
+    return re.sub(r"[\s-]", "", text).lower()
+
+
+def _fault(number: int, event: object, refusal: Refusal) -> str:
+    stated = event if isinstance(event, dict) else {}
+    kind, week = stated.get("type"), stated.get("week")
+    about = [kind[:40]] if isinstance(kind, str) else []
+    about += [f"week {week}"] if type(week) is int and week > 0 else []
+    rule = f"“{refusal.field}”: " if (refusal.field or "").startswith("rules.") else ""
+    which = f" ({', '.join(about)})" if about else ""
+    return f"Event {number}{which}: {rule}{refusal.detail}"
+
+
+def _describe(report: Report, state: State) -> None:
+    report.lottery = state.lottery if state.n else None
+    report.head, report.events = state.head, state.n
+    report.weeks = [tell_week(week, state.currency) for week in state.weeks]
+    if (week := state.latest) and not week.settled:
+        report.notices.append(f"Week {week.number}: unfinished. It is waiting for {week.step}.")
+
+
+def _check_seal(
+    report: Report, seal: str, hashes: dict[str, str], withdrawn: set[str | None]
+) -> None:
+    if not re.fullmatch("[0-9a-f]{64}", seal):
+        report.problems.append("The seal that you gave isn't one: a seal is 64 hex digits.")
+    elif seal in withdrawn:
+        report.problems.append(f"The seal {seal} was withdrawn, so no draw followed from it.")
+    elif seal in hashes:
+        report.confirmed.append(f"The seal {seal} is in the chain, as {hashes[seal]}.")
+    else:
+        report.problems.append(
+            f"The seal {seal} isn't in this chain. If it was copied rightly, and this file is"
+            " the newer of the two, the chain has been rebuilt or cut short."
+        )
+
+
+def _check_ticket(report: Report, state: State, text: str) -> None:
+    written = re.fullmatch(r"(.+):\s*#?([0-9]{1,30})\s*", unicodedata.normalize("NFKC", text))
+    if not written:
+        report.problems.append("Write the ticket as its series and number, such as E:17.")
+        return
+    ticket = Ticket(series_name(written[1]), int(written[2]))
+    for week in state.weeks:
+        turn = next((turn for turn in week.attempts if turn.ticket == ticket), None)
+        if turn or ticket in week.entries:
+            if turn:
+                fate = "was drawn, then forfeited" if turn.forfeit else "was drawn"
+            else:
+                fate = "wasn't drawn" if week.settled else "hasn't been drawn so far"
+            report.confirmed.append(f"Ticket {ticket} was in week {week.number}, and {fate}.")
+            return
+    report.problems.append(
+        f"Ticket {ticket} wasn't in any draw in this proof. A ticket for a week that is still"
+        " on sale appears once that week is sealed."
+    )
