@@ -2,4 +2,5 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("tickets.sales.urls")),
+    path("", include("tickets.till.urls")),
 ]

@@ -1,0 +1,91 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browser import LAPTOP, PHONE, screenshot
+from tests.support.lotteries import start_game
+from tickets.sales.models import Sale
+
+TILL = "/staff/legion/till/"
+SALES = re.compile(r"/till/(\?abandon)?$")
+
+
+def sell(page, bundle="3 tickets", paid_by="Cash"):
+    page.get_by_role("radio", name=bundle).check()
+    page.get_by_role("button", name=paid_by, exact=True).click()
+
+
+def lose_answers(route):
+    """The server gets the sale, and the phone never hears back."""
+    if route.request.method == "POST":
+        route.fetch(max_redirects=0)
+        route.abort()
+    else:
+        route.continue_()
+
+
+def test_two_taps_make_a_sale_and_show_the_change(device, manager, seller):
+    start_game(manager, preset="atlantic")
+    page = device(seller)
+    page.goto(TILL)
+    expect(page.get_by_label("Name")).to_have_count(0)
+    sell(page)
+    expect(page.get_by_role("heading", name="Sold: E 1–3")).to_be_visible()
+    expect(page.get_by_role("group", name="Change due")).to_contain_text("From $20.00 $10.00")
+    page.get_by_label("Cash given").fill("12,50")
+    expect(page.locator("[data-change]")).to_have_text("$2.50")
+    screenshot(page, "till-sold")
+
+    sell(page, "1 ticket", "Card")
+    expect(page.get_by_role("heading", name="Sold: E 4")).to_be_visible()
+    sales = Sale.objects.order_by("pk").values_list("amount", "paid_by")
+    assert list(sales) == [(1000, "cash"), (500, "card")]
+
+
+def test_a_named_sale_and_a_till_that_closes_by_itself(device, game, seller):
+    page = device(seller, LAPTOP)
+    page.goto(TILL)
+    page.get_by_role("radio", name="3 tickets").check()
+    page.get_by_label("One more").click()
+    page.get_by_label("Name").fill("Sample Buyer")
+    page.get_by_label("Name").press("Enter")
+    page.get_by_label("Envelope").select_option("12")
+    expect(page.locator("[data-total]")).to_have_text("6 tickets · $20.00")
+    screenshot(page, "till-laptop")
+    page.set_viewport_size(PHONE)
+    page.get_by_role("button", name="Cash", exact=True).click()
+    expect(page.get_by_role("heading", name="Sold: E 1–6")).to_be_visible()
+    screenshot(page, "till-named")
+    sale = Sale.objects.get()
+    assert (sale.buyer.name, sale.envelope) == ("Sample Buyer", 12)
+
+    game.step("close")
+    expect(page.get_by_role("heading", name="The till is closed")).to_be_visible()
+
+
+def test_a_sale_whose_answer_is_lost_is_made_once_even_after_a_reload(device, game, seller):
+    page = device(seller)
+    page.add_init_script("delete Crypto.prototype.randomUUID")
+    page.goto(TILL)
+    page.route(SALES, lose_answers)
+    sell(page)
+    expect(page.get_by_role("heading", name="No answer yet")).to_be_visible()
+    screenshot(page, "till-unsure")
+    page.reload()
+    expect(page.get_by_role("heading", name="No answer yet")).to_be_visible()
+
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.get_by_role("heading", name="Sold: E 1–3")).to_be_visible()
+    assert Sale.objects.count() == 1
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_sale_cancelled_in_an_outage_is_never_made(device, game, seller):
+    page = device(seller)
+    page.goto(TILL)
+    page.context.set_offline(True)
+    sell(page)
+    page.get_by_role("button", name="Cancel this sale").click()
+    page.context.set_offline(False)
+    expect(page.get_by_text("No tickets were issued")).to_be_visible()
+    assert not Sale.objects.exists()

@@ -1,0 +1,98 @@
+// A sale is written to the phone's storage before it is sent, and is sent with the same key until
+// the server answers. Nothing here needs HTTPS.
+
+const PATIENCE_MS = 8000;
+const LONGEST_PAUSE_MS = 5000;
+// By now the buyer has gone, so a sale that never arrived must not be made.
+const TOO_OLD_MS = 10 * 60 * 1000;
+
+function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** Private browsing may refuse storage. Retries then last as long as the page does. */
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch (error) {
+    return undefined;
+  }
+}
+
+export class Unconfirmed {
+  /** `screen` has `waiting(state, sale)` and `answered(page, address)`. */
+  constructor({ store: prefix, token }, screen) {
+    Object.assign(this, { prefix, token, screen, sale: null, failures: 0 });
+  }
+
+  add(fields, summary) {
+    if (this.sale) return;
+    this.sale = { fields: { ...fields, key: newKey() }, summary, at: Date.now() };
+    this.save();
+    this.send();
+  }
+
+  /** Takes up a sale that an earlier page left unanswered. */
+  resume() {
+    this.sale = stored((store) => {
+      const name = Object.keys(store).find((each) => each.startsWith(this.prefix));
+      return name && JSON.parse(store.getItem(name));
+    });
+    this.send();
+  }
+
+  abandon() {
+    if (!this.sale) return;
+    this.sale.abandoned = true;
+    this.save();
+    this.send();
+  }
+
+  save() {
+    stored((store) => store.setItem(this.prefix + this.sale.fields.key, JSON.stringify(this.sale)));
+  }
+
+  async send() {
+    const { sale } = this;
+    if (!sale) return;
+    clearTimeout(this.retry);
+    if (this.request) this.request.abort();
+    const request = (this.request = new AbortController());
+    const abandoned = sale.abandoned || Date.now() - sale.at > TOO_OLD_MS;
+    const unanswered = abandoned ? "abandoning" : "unsure";
+    this.screen.waiting(this.failures || abandoned ? unanswered : "sending", sale);
+
+    const answer = await this.post(sale, abandoned, request);
+    if (request !== this.request) return;
+    if (answer && answer.page.querySelector("#till [data-outcome]")) {
+      stored((store) => store.removeItem(this.prefix + sale.fields.key));
+      Object.assign(this, { sale: null, failures: 0 });
+      this.screen.answered(answer.page, answer.address);
+    } else {
+      const pause = Math.min(++this.failures * 1000, LONGEST_PAUSE_MS);
+      this.screen.waiting(answer ? "signed-out" : unanswered, sale);
+      this.retry = setTimeout(() => this.send(), pause);
+    }
+  }
+
+  /** The page that the server answered with, or null if there was no answer. */
+  async post(sale, abandoned, request) {
+    // A slow line gets longer each time, or its answer might never be waited for.
+    const timer = setTimeout(() => request.abort(), PATIENCE_MS * Math.min(1 + this.failures, 4));
+    try {
+      const response = await fetch(location.pathname + (abandoned ? "?abandon" : ""), {
+        method: "POST",
+        body: new URLSearchParams({ ...sale.fields, csrfmiddlewaretoken: this.token }),
+        signal: request.signal,
+      });
+      if (response.status >= 500) return null;
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      // A gateway's own page, such as a Wi-Fi sign-in, is no answer either.
+      return page.getElementById("main") && { page, address: response.url };
+    } catch (error) {
+      return null;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}

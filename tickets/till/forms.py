@@ -1,0 +1,45 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from lottery.journal.store import board_of
+from lottery.ledger.models import PaidBy
+from lottery.web.fields import LARGEST_NUMBER
+from lottery.weeks.models import Week
+from tickets.sales.services import MOST_BUNDLES
+
+AT_THE_BAR = [(way.value, way.label) for way in (PaidBy.CASH, PaidBy.CARD)]
+# The seller's phone must not offer one buyer's details for the next.
+_FORGETFUL = forms.TextInput({"autocomplete": "off"})
+
+
+class SaleForm(forms.Form):
+    week = forms.IntegerField(min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
+    # Its size and the price that the screen showed, as "3:1000".
+    bundle = forms.RegexField(
+        r"\A[0-9]{1,9}:[0-9]{1,18}\Z",
+        label=_("Tickets"),
+        error_messages=dict.fromkeys(["required", "invalid"], _("Choose a bundle.")),
+    )
+    quantity = forms.IntegerField(label=_("How many"), min_value=1, max_value=MOST_BUNDLES)
+    paid_by = forms.ChoiceField(label=_("Paid by"), choices=AT_THE_BAR)
+    name = forms.CharField(label=_("Name"), max_length=100, required=False, widget=_FORGETFUL)
+    contact = forms.CharField(
+        label=_("Phone or email"), max_length=200, required=False, widget=_FORGETFUL
+    )
+    envelope = forms.IntegerField(
+        label=_("Envelope"), min_value=1, max_value=LARGEST_NUMBER, required=False
+    )
+
+    def __init__(self, data: Any, week: Week) -> None:
+        super().__init__(data, initial={"quantity": 1})
+        if week.rules.pre_chosen:
+            left = [(number, number) for number in board_of(week).envelopes]
+            self.fields["envelope"].widget = forms.Select(choices=[("", _("None chosen")), *left])
+
+    def order(self) -> dict[str, Any]:
+        """The arguments of `sell_tickets`."""
+        tickets, price = map(int, self.cleaned_data["bundle"].split(":"))
+        amount = price * self.cleaned_data["quantity"]
+        return self.cleaned_data | {"bundle": tickets, "amount": amount}
