@@ -1,0 +1,31 @@
+import pytest
+from django.test import override_settings
+
+from tests.access.crawl import crawl
+from tests.access.routes import all_routes
+from tests.access.world import World, undone
+
+
+@pytest.fixture(scope="module")
+def _world(django_db_setup, django_db_blocker, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("world")
+    with django_db_blocker.unblock(), override_settings(DATA_DIR=folder), undone():
+        yield World()
+
+
+@pytest.fixture
+def world(_world, db):
+    return _world
+
+
+@pytest.fixture(scope="module")
+def routes():
+    return list(all_routes())
+
+
+@pytest.fixture
+def browse(world, routes):
+    """Visits every page that a manager can reach, by its route or by a link."""
+    here = {"slug": world.lottery.slug, "org": world.organisation.slug}
+    starts = [route.path(**here) for route in routes if not route.is_api]
+    return lambda: crawl(world, "manager", starts)

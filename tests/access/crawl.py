@@ -1,0 +1,98 @@
+"""Follows links as a person would, and reads the forms on the way."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+from django.conf import settings
+from django.urls import Resolver404, resolve
+
+_NOT_TYPED = {"hidden", "checkbox", "radio", "file"}
+_PLAUSIBLE = {"number": "1", "date": "2030-01-04", "time": "20:00", "email": "pat@x.example"}
+
+
+@dataclass
+class Form:
+    method: str
+    action: str
+    values: dict[str, str] = field(default_factory=dict)
+    # The fields that take any words, and those that a person fills in in any way.
+    texts: list[str] = field(default_factory=list)
+    buttons: dict[str, str] = field(default_factory=dict)
+
+    def submissions(self):
+        pressed = [{name: value} for name, value in self.buttons.items()]
+        return [self.values | button for button in pressed or [{}]]
+
+
+class Page(HTMLParser):
+    def __init__(self, path, html):
+        super().__init__()
+        self.path, self.links, self.forms, self.tags = path, [], [], []
+        self.form = self.select = None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        given = {name: value or "" for name, value in attributes}
+        self.tags.append((tag, given))
+        if tag == "a":
+            self.links.append(self._address(given.get("href")))
+        elif tag == "form":
+            self.form = Form(given.get("method", "get").upper(), self._address(given.get("action")))
+            self.forms.append(self.form)
+        elif self.form and tag == "option" and self.select:
+            if "selected" in given or not self.form.values.get(self.select):
+                self.form.values[self.select] = given.get("value", "")
+        elif self.form and "name" in given:
+            self._control(tag, given)
+
+    def handle_endtag(self, tag):
+        if tag == "form":
+            self.form = None
+
+    def _control(self, tag, given):
+        name, kind, value = given["name"], given.get("type", "text"), given.get("value", "")
+        if tag == "button":
+            self.form.buttons.setdefault(name, value)
+        elif tag == "select":
+            self.select = name
+        elif kind in _NOT_TYPED:
+            if kind != "file" and name not in ("key", "csrfmiddlewaretoken"):
+                if "checked" in given or name not in self.form.values:
+                    self.form.values[name] = value or "on" * (kind == "checkbox")
+        else:
+            self.form.values[name] = value or _PLAUSIBLE.get(kind, "1") * ("required" in given)
+            self.form.texts.append(name)
+
+    def _address(self, href):
+        return urljoin(self.path, (href or "").removeprefix(settings.PUBLIC_URL)).partition("#")[0]
+
+
+def crawl(world, who, starts):
+    """Yields (path, answer, page) once for each kind of address. `page` is None unless HTML."""
+    waiting, seen = deque(starts), set()
+    while waiting:
+        path = waiting.popleft()
+        if (kind := _kind(path)) is None or kind in seen:
+            continue
+        seen.add(kind)
+        answer = world.ask(who, "GET", path)
+        page = Page(path, answer.text) if answer.is_html else None
+        if answer.status == 404:
+            # A made-up address mustn't stand in for a real one of its kind.
+            seen.remove(kind)
+        elif page:
+            waiting.extendleft(link for link in reversed(page.links) if link != path)
+        yield path, answer, page
+
+
+def _kind(address):
+    parts = urlsplit(address)
+    if parts.scheme or parts.netloc:
+        return None
+    try:
+        match = resolve(parts.path)
+    except Resolver404:
+        return None
+    return match.route, *sorted(parse_qs(parts.query).keys() - {"next", "lang"})

@@ -1,0 +1,109 @@
+"""Every page and form that a manager can reach, found by following links."""
+
+import re
+from pathlib import Path
+
+import pytest
+from django.urls import resolve
+
+from tests.access.text import MARK, WORD, mark_all_text
+
+ROOT = Path(__file__).parents[2]
+AWKWARD = ["", "-1", "0", "9" * 30, "1e999", "NaN", "0001-01-01", "9999-12-31", "²", "x" * 3000]
+
+
+def source_files(pattern):
+    folders = ("lottery", "tickets", "draws", "games", "templates")
+    return [file for folder in folders for file in (ROOT / folder).rglob(pattern)]
+
+
+def became_markup(answer):
+    return answer.is_html and f"<{WORD}" in answer.text
+
+
+@pytest.fixture(scope="module")
+def _forms():
+    return {}
+
+
+@pytest.fixture
+def forms(browse, _forms):
+    """One of each kind."""
+    for _path, _answer, page in [] if _forms else browse():
+        for form in page.forms if page else []:
+            _forms.setdefault((_match(form).route, *form.values, *form.buttons), form)
+    assert len(_forms) > 10
+    return list(_forms.values())
+
+
+def _match(form):
+    return resolve(form.action.partition("?")[0])
+
+
+def test_stored_text_stays_text_and_no_page_needs_what_the_policy_forbids(browse):
+    mark_all_text()
+    faults, marked = [], 0
+    for path, answer, page in browse():
+        marked += WORD in answer.text
+        if answer.status == 500 or became_markup(answer):
+            faults.append(f"{path}: {answer.status} {answer.crash or 'markup'}")
+        for tag, given in page.tags if page else []:
+            is_code = tag == "script" and "json" not in given.get("type", "")
+            is_inline = tag == "style" or (is_code and "src" not in given)
+            if is_inline or any(re.fullmatch("style|on[a-z]+", name) for name in given):
+                faults.append(f"{path}: inline code or style on <{tag}>")
+    assert marked > 10
+    assert faults == []
+
+
+def test_text_typed_into_any_form_comes_back_as_text(world, forms):
+    faults, echoes = [], 0
+    for form in forms:
+        for values in form.submissions() if form.texts else []:
+            typed = values | dict.fromkeys(form.texts, MARK)
+            answer = world.ask("manager", form.method, form.action, typed)
+            echoes += f"&lt;{WORD}&gt;" in answer.text
+            if answer.status == 500 or became_markup(answer):
+                faults.append(f"{form.action}: {answer.status} {answer.crash or 'markup'}")
+    assert echoes > 3
+    assert faults == []
+
+
+def test_scripts_never_turn_text_into_markup():
+    risky = re.compile(r"\.(inner|outer)HTML\s*\+?=|insertAdjacentHTML|document\.write|\beval\(")
+    scripts = source_files("*.js")
+    assert scripts
+    assert [file.name for file in scripts if risky.search(file.read_text())] == []
+
+
+def test_every_form_that_posts_carries_its_keys():
+    posting = re.compile(r"<form[^>]*method=\"post\".*?</form>", re.DOTALL)
+    found = [
+        (f.name, form) for f in source_files("*.html") for form in posting.findall(f.read_text())
+    ]
+    assert len(found) > 10
+    assert [name for name, form in found if "form_keys" not in form] == []
+
+
+def test_auditor_changes_nothing_with_any_staff_form(world, forms):
+    staff = [form for form in forms if form.action.startswith(("/staff/", "/o/"))]
+    wrote = {
+        _match(form).url_name
+        for form in staff
+        for values in form.submissions()
+        if world.ask("auditor", form.method, form.action, values).wrote
+    }
+    assert wrote == {"tokens"}
+
+
+@pytest.mark.slow
+def test_no_value_in_any_field_causes_a_server_error(world, forms):
+    faults = set()
+    for form in forms:
+        for values in form.submissions():
+            for sent in [values, *(values | {name: odd} for name in values for odd in AWKWARD)]:
+                answer = world.ask("manager", form.method, form.action, sent)
+                if answer.status == 500:
+                    odd = {name: text[:30] for name, text in sent.items() - values.items()}
+                    faults.add(f"{form.action} {odd}: {answer.crash!r}"[:300])
+    assert sorted(faults) == []

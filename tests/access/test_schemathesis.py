@@ -1,0 +1,57 @@
+"""Generated requests, valid and not, against our own server on loopback."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.access.world import World
+from tests.support.server import web_server
+
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+    "unsupported_method",
+]
+# A live feed never ends, and the other two would take away the token that the run depends on.
+ENDLESS = r"/live/$"
+SELF_DEFEATING = r"/(tokens|members)/\{"
+
+
+@pytest.fixture
+def fuzz(transactional_db, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    world = World()
+    week = world.lottery.latest_week().number
+    config = tmp_path / "schemathesis.toml"
+    config.write_text(f'[parameters]\n"path.slug" = "{world.lottery.slug}"\n"path.number" = {week}')
+
+    def run(*options):
+        command = [
+            *[sys.executable, "-c", "from schemathesis.cli import schemathesis as run; run()"],
+            *["--config-file", config, "run", f"{url}/api/v1/schema/", "--seed=1"],
+            *["--header", f"Authorization: Bearer {world.tokens['manager']}"],
+            *["--checks", ",".join(CHECKS), "--generation-database=none", "--no-shrink"],
+            *["--suppress-health-check=all", "--request-timeout=60", "--max-redirects=0"],
+            *options,
+        ]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        print(result.stdout, result.stderr)
+        assert result.returncode == 0
+
+    with web_server(CHASE_DRAND_RELAYS="", CHASE_MAIL_HOST="", CHASE_DATA_DIR=str(tmp_path)) as url:
+        yield run
+
+
+def test_a_few_requests_to_each_route_match_the_schema(fuzz):
+    fuzz("--phases=fuzzing", "--max-examples=3", f"--exclude-path-regex={ENDLESS}|{SELF_DEFEATING}")
+
+
+@pytest.mark.slow
+def test_boundaries_and_many_requests_match_the_schema(fuzz):
+    options = ["--phases=coverage,fuzzing", "--max-examples=40", "--continue-on-failure"]
+    fuzz(*options, f"--exclude-path-regex={ENDLESS}|{SELF_DEFEATING}")
+    fuzz(*options, f"--include-path-regex={SELF_DEFEATING}")
