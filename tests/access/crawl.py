@@ -17,7 +17,7 @@ class Form:
     method: str
     action: str
     values: dict[str, str] = field(default_factory=dict)
-    # The fields that take any words, and those that a person fills in in any way.
+    # The fields that a person types into.
     texts: list[str] = field(default_factory=list)
     buttons: dict[str, str] = field(default_factory=dict)
 
@@ -58,9 +58,9 @@ class Page(HTMLParser):
         elif tag == "select":
             self.select = name
         elif kind in _NOT_TYPED:
-            if kind != "file" and name not in ("key", "csrfmiddlewaretoken"):
-                if "checked" in given or name not in self.form.values:
-                    self.form.values[name] = value or "on" * (kind == "checkbox")
+            is_sent = kind != "file" and name not in ("key", "csrfmiddlewaretoken")
+            if is_sent and ("checked" in given or name not in self.form.values):
+                self.form.values[name] = value or "on" * (kind == "checkbox")
         else:
             self.form.values[name] = value or _PLAUSIBLE.get(kind, "1") * ("required" in given)
             self.form.texts.append(name)

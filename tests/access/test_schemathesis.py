@@ -16,18 +16,20 @@ CHECKS = [
     "response_schema_conformance",
     "unsupported_method",
 ]
-# A live feed never ends, and the other two would take away the token that the run depends on.
-ENDLESS = r"/live/$"
+# These could take away the token that the run depends on, so they go last.
 SELF_DEFEATING = r"/(tokens|members)/\{"
 
 
 @pytest.fixture
-def fuzz(transactional_db, settings, tmp_path):
+def fuzz(transactional_db, settings, tmp_path, client):
     settings.DATA_DIR = tmp_path
     world = World()
     week = world.lottery.latest_week().number
     config = tmp_path / "schemathesis.toml"
     config.write_text(f'[parameters]\n"path.slug" = "{world.lottery.slug}"\n"path.number" = {week}')
+
+    paths = client.get("/api/v1/schema/").json()["paths"]
+    endless = [path for path, item in paths.items() if "text/event-stream" in str(item)]
 
     def run(*options):
         command = [
@@ -36,6 +38,7 @@ def fuzz(transactional_db, settings, tmp_path):
             *["--header", f"Authorization: Bearer {world.tokens['manager']}"],
             *["--checks", ",".join(CHECKS), "--generation-database=none", "--no-shrink"],
             *["--suppress-health-check=all", "--request-timeout=60", "--max-redirects=0"],
+            *(f"--exclude-path={path}" for path in endless),
             *options,
         ]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
@@ -47,11 +50,11 @@ def fuzz(transactional_db, settings, tmp_path):
 
 
 def test_a_few_requests_to_each_route_match_the_schema(fuzz):
-    fuzz("--phases=fuzzing", "--max-examples=3", f"--exclude-path-regex={ENDLESS}|{SELF_DEFEATING}")
+    fuzz("--phases=fuzzing", "--max-examples=3", f"--exclude-path-regex={SELF_DEFEATING}")
 
 
 @pytest.mark.slow
 def test_boundaries_and_many_requests_match_the_schema(fuzz):
     options = ["--phases=coverage,fuzzing", "--max-examples=40", "--continue-on-failure"]
-    fuzz(*options, f"--exclude-path-regex={ENDLESS}|{SELF_DEFEATING}")
+    fuzz(*options, f"--exclude-path-regex={SELF_DEFEATING}")
     fuzz(*options, f"--include-path-regex={SELF_DEFEATING}")
