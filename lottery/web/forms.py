@@ -1,0 +1,95 @@
+"""Form fields for a lottery's own money and time, and the page that is just one form."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lottery.errors import BadInput
+from lottery.money import Currency
+from lottery.web.pages import PageRequest, errors_on
+from lottery.weeks.models import Lottery
+
+
+def typed_amount(text: str, currency: Currency) -> int:
+    """Minor units from "5", "$1,465.00" or "1 465,00 $"."""
+    plain = re.sub(r"[\s$£€¥]", "", text)
+    if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", plain):
+        plain = plain.replace(",", "")
+    try:
+        return currency.parse(re.sub(r"^\.", "0.", plain.replace(",", ".")))
+    except BadInput:
+        example = currency.text(5 * 10**currency.digits)
+        raise forms.ValidationError(_("Give an amount such as %s.") % example) from None
+
+
+class AmountField(forms.CharField):
+    """Cleans to minor units, or None. `LotteryForm` gives it its currency."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
+    currency: Currency
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.currency.text(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:
+        text = super().clean(value)
+        return typed_amount(text, self.currency) if text else None
+
+
+class LocalTimeField(forms.DateTimeField):
+    """A day and time on the venue's clock."""
+
+    widget = forms.DateTimeInput(format="%Y-%m-%dT%H:%M", attrs={"type": "datetime-local"})
+
+    def to_python(self, value: Any) -> datetime | None:
+        moment = super().to_python(value)
+        if moment and not 2000 <= moment.year <= 2100:
+            raise forms.ValidationError(_("Give a day in this century."))
+        return moment and moment.astimezone(UTC)
+
+
+class LotteryForm(forms.Form):
+    def __init__(self, data: QueryDict | None = None, *, lottery: Lottery, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.lottery = lottery
+        for field in self.fields.values():
+            if isinstance(field, AmountField):
+                field.currency = lottery.currency
+
+    def full_clean(self) -> None:
+        with timezone.override(self.lottery.zone):
+            super().full_clean()
+
+
+def posted(request: PageRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def form_page(
+    request: PageRequest,
+    form: forms.Form,
+    act: Callable[..., object],
+    *,
+    then: str,
+    done: str,
+    template: str = "components/form_page.html",
+    **context: object,
+) -> HttpResponse:
+    """Calls `act` with the cleaned fields, says `done`, and goes to `then`.
+
+    The plain template takes `title` and `button`, and may take `intro` and `confirm`.
+    """
+    if form.is_valid():
+        with errors_on(form):
+            act(**form.cleaned_data)
+            messages.success(request, done)
+            return redirect(then)
+    return render(request, template, {"form": form, "back": then, **context})
