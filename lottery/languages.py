@@ -68,7 +68,8 @@ def visitors_language(respond: Respond) -> Respond:
             response = respond(request)
         response["Content-Language"] = language
         patch_vary_headers(response, ["Accept-Language", "Cookie"])
-        if switched:
+        # A picture or a download in another language is no choice of the visitor's own.
+        if switched and request.path.endswith("/"):
             name = settings.LANGUAGE_COOKIE_NAME
             response.set_cookie(name, language, REMEMBERED_SECONDS, httponly=True, samesite="Lax")
         return response

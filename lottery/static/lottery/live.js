@@ -8,6 +8,7 @@ const GRACE_MS = 3000;
 const REFRESH_GAP_MS = 700;
 
 const status = document.querySelector("[data-live]");
+const byHand = status && "byHand" in status.dataset;
 const listeners = [];
 const leads = [];
 let source, silence, grace, latest;
@@ -119,14 +120,14 @@ export function tick() {
     if (left) running.add(clock);
     else if (running.delete(clock)) {
       clock.dispatchEvent(new Event("live:elapsed", { bubbles: true }));
-      setTimeout(refresh, 500);
+      if (!byHand) setTimeout(refresh, 500);
     }
   }
 }
 
 if (status) {
   connect();
-  onUpdate(refresh);
+  if (!byHand) onUpdate(refresh);
   setInterval(tick, 250);
   addEventListener("online", connect);
   // Over plain HTTP a browser allows six connections to a site, so hidden tabs give theirs up.

@@ -1,0 +1,32 @@
+"""A page that is the same for everyone is rendered and compressed once for a whole crowd."""
+
+import gzip
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils.translation import get_language
+
+from draws.results.shared import shared_when_busy
+from lottery.web.pages import View
+
+
+def for_a_crowd(view: View) -> View:
+    """Goes outside `@page`, so that a shared answer costs no query. The view gets no query string."""
+
+    @wraps(view)
+    def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        def build() -> tuple[HttpResponse, bytes]:
+            request.GET = QueryDict()
+            built = view(request, **kwargs)
+            assert isinstance(built, HttpResponse)
+            return built, gzip.compress(built.content, 6)
+
+        built, packed = shared_when_busy((request.path, get_language()), build)
+        headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding", **built.headers}
+        if "gzip" not in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+            return HttpResponse(built.content, status=built.status_code, headers=headers)
+        headers["Content-Encoding"] = "gzip"
+        return HttpResponse(packed, status=built.status_code, headers=headers)
+
+    return shared

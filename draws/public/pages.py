@@ -1,0 +1,87 @@
+"""What anyone may see. Nothing here reads the session, so every visitor gets the same bytes."""
+
+import segno
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+
+from draws.public import posts
+from draws.public.crowds import for_a_crowd
+from draws.public.one_file import one_file
+from draws.public.results import results_of
+from draws.public.script import script
+from draws.public.standing import Standing
+from draws.results.snapshot import read_week, recent_weeks
+from lottery.web.address import public_url
+from lottery.web.pages import PageRequest, page
+
+WEEKS_SHOWN, NOTICES_SHOWN, WEEKS_PER_PAGE = 7, 4, 26
+
+
+@for_a_crowd
+@page("anyone")
+def public(request: PageRequest) -> HttpResponse:
+    now = Standing.of(request.lottery, WEEKS_SHOWN)
+    context = {
+        "now": now,
+        "lottery": now.lottery,
+        "script": script(now),
+        "notices": now.lottery.activity.filter(is_public=True).order_by("-id")[:NOTICES_SHOWN],
+        "preview": posts.preview(now),
+    }
+    return render(request, "draws/public/public.html", context)
+
+
+@for_a_crowd
+@page("anyone")
+def tv(request: PageRequest) -> HttpResponse:
+    now = Standing.of(request.lottery)
+    context = {"now": now, "lottery": now.lottery, "script": script(now)}
+    return render(request, "draws/public/tv.html", context)
+
+
+@page("anyone")
+def results(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    weeks = Paginator(recent_weeks(lottery.slug), WEEKS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "lottery": lottery,
+        "weeks": weeks,
+        "results": results_of(list(weeks)),
+        "notices": lottery.activity.filter(is_public=True).order_by("-id"),
+    }
+    return render(request, "draws/public/results.html", context)
+
+
+@for_a_crowd
+@page("anyone")
+def results_file(request: PageRequest) -> HttpResponse:
+    name = f"{request.lottery.slug}-results.html"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(one_file(request.lottery), headers=headers)
+
+
+@for_a_crowd
+@page("anyone")
+def preview_picture(request: PageRequest) -> HttpResponse:
+    picture = posts.preview(Standing.of(request.lottery))
+    return HttpResponse(picture.png(request.lottery), content_type="image/png")
+
+
+@for_a_crowd
+@page("anyone")
+def result_picture(request: PageRequest, number: int) -> HttpResponse:
+    picture = posts.result(read_week(request.lottery.slug, number))
+    return HttpResponse(picture.png(request.lottery), content_type="image/png")
+
+
+@page("anyone")
+@cache_control(max_age=3600)
+def seal_code(request: PageRequest, seal: str) -> HttpResponse:
+    """Whoever scans it keeps the seal in their phone's history, to check the draw against later."""
+    link = public_url(f"{reverse('public', args=[request.lottery.slug])}?seal={seal}")
+    response = HttpResponse(content_type="image/svg+xml")
+    segno.make_qr(link).save(response, kind="svg", light="#fff", omitsize=True)
+    return response

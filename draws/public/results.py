@@ -1,0 +1,79 @@
+"""Weeks as a buyer reads them: which tickets were drawn, what they turned and what they won."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.utils.translation import gettext_lazy as _
+
+from draws.night.models import Claim
+from lottery.journal.state import WeekRecord
+from lottery.journal.store import record_of
+from lottery.rules.shares import PrizeKind
+from lottery.weeks.models import Week
+
+PRIZE_NAMES = {
+    PrizeKind.WEEKLY: _("Weekly prize"),
+    PrizeKind.JACKPOT: _("Jackpot"),
+    PrizeKind.CARD: _("Card prize"),
+    PrizeKind.CONSOLATION: _("Consolation prize"),
+    PrizeKind.MISS: _("Prize for a miss"),
+}
+FORFEITS = {
+    "unclaimed": _("Not claimed in time"),
+    "ineligible": _("Its holder may not play"),
+    "envelope_taken": _("Its envelope was already open"),
+}
+
+
+@dataclass(frozen=True)
+class Turn:
+    ticket: str
+    envelope: int | None
+    card: str | None
+    forfeit: str
+    # Only with the winner's consent.
+    winner: str
+    prizes: list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class Result:
+    week: Week
+    record: WeekRecord
+    turns: list[Turn]
+
+    @property
+    def day(self) -> date | datetime | None:
+        if self.record.imported:
+            return date.fromisoformat(self.record.day) if self.record.day else None
+        attempts = self.record.attempts
+        return attempts[0].drawn_at if attempts else self.record.sealed_at
+
+
+def results_of(weeks: list[Week]) -> list[Result]:
+    """Of those weeks that have been sealed."""
+    consenting = Claim.objects.filter(week__in=weeks, may_publish=True)
+    names = {(w, n): name for w, n, name in consenting.values_list("week", "attempt", "name")}
+    return [
+        Result(week, record, _turns(week, record, names))
+        for week in weeks
+        if (record := record_of(week))
+    ]
+
+
+def _turns(week: Week, record: WeekRecord, names: dict[tuple[int, int], str]) -> list[Turn]:
+    return [
+        Turn(
+            ticket=f"{attempt.ticket.series} {printed}" if attempt.ticket else "",
+            envelope=attempt.envelope,
+            card=attempt.card,
+            forfeit=str(FORFEITS.get(attempt.forfeit or "", "")),
+            winner="" if attempt.forfeit else names.get((week.pk, n), ""),
+            prizes=[
+                (str(PRIZE_NAMES[award.kind]), award.amount)
+                for award in record.shares.awards
+                if award.attempt == n
+            ],
+        )
+        for n, (attempt, printed) in enumerate(zip(record.attempts, week.numbers, strict=True), 1)
+    ]

@@ -1,0 +1,87 @@
+// The public page and the TV follow the feed: the figures, the board and the stage.
+
+import { cardName } from "../lottery/cards.js";
+import { onUpdate, refresh, serverNow } from "../lottery/live.js";
+import { sceneOf } from "./scene.js";
+import { present } from "./stage.js";
+
+const CLIMB_MS = 900;
+const DAY_MS = 86400000;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+const script = JSON.parse(document.getElementById("script").textContent);
+const money = new Intl.NumberFormat(script.locale, {
+  style: "currency",
+  currency: script.currency,
+  minimumFractionDigits: script.digits,
+  maximumFractionDigits: script.digits,
+}).format;
+const count = new Intl.NumberFormat(script.locale).format;
+const kit = { ...script, money, count, cardName };
+
+const jackpot = document.getElementById("jackpot");
+let amount = Number(jackpot.dataset.amount);
+let milestones = JSON.stringify(Object.values(script.milestones));
+let body, nextScene, nextFetch, frame;
+
+function climbTo(goal) {
+  const [from, start] = [amount, performance.now()];
+  cancelAnimationFrame(frame);
+  jackpot.style.setProperty("--length", Math.max(money(goal).length, 8));
+  const step = () => {
+    const done = calm.matches ? 1 : Math.min((performance.now() - start) / CLIMB_MS, 1);
+    amount = goal - (goal - from) * (1 - done) ** 3;
+    jackpot.textContent = money(amount);
+    if (amount !== goal) frame = requestAnimationFrame(step);
+  };
+  step();
+}
+
+function showFigures() {
+  const tickets = Math.max(body.tickets, 1);
+  const figures = {
+    weekly_prize: money(body.weekly_prize),
+    tickets: count(body.tickets),
+    cards_left: count(body.cards_left),
+    ticket_odds: count(tickets),
+    jackpot_odds: count(tickets * (body.must_go ? 1 : body.cards_left)),
+  };
+  for (const slot of document.querySelectorAll("[data-figure]")) {
+    slot.textContent = figures[slot.dataset.figure];
+  }
+  for (const slot of document.querySelectorAll("[data-card]")) {
+    slot.classList.toggle("gone", body.cards_gone.includes(slot.dataset.card));
+  }
+  climbTo(Number(body.jackpot));
+}
+
+// Results and notices are prose, which the server writes. A crowd spreads its requests out.
+function fetchProseIfChanged() {
+  const latest = JSON.stringify(Object.keys(script.milestones).map((name) => body[name]));
+  if (latest === milestones) return;
+  clearTimeout(nextFetch);
+  milestones = latest;
+  const spread = document.getElementById("tv") ? 0 : 5000;
+  nextFetch = setTimeout(refresh, 800 + Math.random() * spread);
+}
+
+function play() {
+  const scene = sceneOf(body, serverNow(), kit);
+  present(scene, kit);
+  clearTimeout(nextScene);
+  if (scene.until) nextScene = setTimeout(play, Math.min(scene.until - serverNow(), DAY_MS));
+  if (scene.name === "suspense") {
+    // Nothing else on the page may give the card away.
+    clearTimeout(nextFetch);
+    milestones = null;
+  } else {
+    showFigures();
+    fetchProseIfChanged();
+  }
+}
+
+onUpdate((update) => {
+  body = update;
+  play();
+});
+document.addEventListener("live:refreshed", () => body && play());
