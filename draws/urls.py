@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("draws.public.urls")),
     path("", include("draws.results.urls")),
     path("", include("draws.lotteries.urls")),
     path("", include("draws.night.urls")),

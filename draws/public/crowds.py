@@ -12,7 +12,7 @@ from lottery.web.pages import View
 
 
 def for_a_crowd(view: View) -> View:
-    """Goes outside `@page`, so that a shared answer costs no query. The view gets no query string."""
+    """Goes outside `@page`, so that a shared answer costs no query. `request.GET` is emptied."""
 
     @wraps(view)
     def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:

@@ -46,7 +46,7 @@ def _static(name: str) -> str:
 
 
 def _tickets(now: Standing) -> dict[str, Any]:
-    """Groups of ranges that share an answer. A ticket gets that of the first group that holds it."""
+    """Groups of ranges that share an answer. The first group to hold a ticket answers for it."""
     lottery, groups = now.lottery, []
 
     def add(entries: Entries, tone: str, answer: str) -> None:

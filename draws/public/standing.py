@@ -22,7 +22,9 @@ class Standing:
 
     @classmethod
     def of(cls, lottery: Lottery, most_weeks: int | None = 2) -> Self:
-        return cls(recent_weeks(lottery.slug, most_weeks))
+        weeks = recent_weeks(lottery.slug, most_weeks)
+        weeks[0].lottery.organisation = lottery.organisation
+        return cls(weeks)
 
     @property
     def week(self) -> Week:

@@ -1,0 +1,103 @@
+"""The TV and a buyer's phone, following a night."""
+
+import re
+from datetime import datetime, timedelta
+
+from playwright.sync_api import expect
+
+from tests.support.browser import LAPTOP, TV, screenshot
+from tests.support.lotteries import SOFTWARE, WITNESSES, start_game
+
+DICE = "31415926535897932384"
+
+
+def watch(device, path, **options):
+    page = device(**options)
+    page.goto(f"/l/legion/{path}")
+    expect(page.locator("html")).to_have_attribute("data-feed", "live")
+    return page
+
+
+def on_stage(screens, words):
+    for screen in screens:
+        expect(screen.locator("#stage")).to_contain_text(words)
+
+
+def test_sales_reach_a_phone_through_the_feed_alone(device, manager, clock):
+    soon = (datetime.now().astimezone() + timedelta(days=3)).date().isoformat()
+    game = start_game(manager, schedule={"repeat": "weekly", "first_day": soon, "time": "20:00"})
+    for card in ("7H", "KS", "10D"):
+        game.play_week(card, tickets=100)
+    clock.advance(minutes=5)
+    phone, tv = watch(device, "", color_scheme="dark"), watch(device, "tv/", size=TV)
+    fetched = []
+    phone.on("request", lambda request: fetched.append(request.url))
+    game.sell(1000)
+    for screen in (phone, tv):
+        expect(screen.locator("#jackpot")).to_have_text("$1,950.00")
+        expect(screen.get_by_role("timer")).to_have_text(re.compile(r"\d+ d \d+ h"))
+    expect(phone.locator(".odds")).to_contain_text("1 in 49,000")
+    assert [url for url in fetched if "/l/" in url] == []
+    screenshot(phone, "public-phone")
+    screenshot(tv, "tv-selling")
+    phone.set_viewport_size(LAPTOP)
+    phone.emulate_media(color_scheme="light")
+    screenshot(phone, "public-laptop")
+
+
+def test_first_visit_is_under_100_kb(device, game):
+    for card in ("2C", "3C", "4C", "5C", "6C", "7C"):
+        game.play_week(card, tickets=1)
+    page = watch(device, "")
+    sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize || 0)")
+    assert 20_000 < sum(sizes) < 100_000
+
+
+def test_dice_appear_as_they_fall_beside_the_seal(device, manager):
+    game = start_game(manager, rules=SOFTWARE | {"ticket_method": "dice"})
+    game.sell(50)
+    tv = watch(device, "tv/", size=TV)
+    seal = game.step("close")["seal"]
+    on_stage([tv], f"{seal[:8]} {seal[8:16]}")
+    code = tv.get_by_alt_text("QR code of the seal")
+    expect(code).to_have_attribute("src", re.compile(seal))
+    expect(code).not_to_have_js_property("naturalWidth", 0)
+    for fallen in (DICE[:3], DICE[:2], DICE):
+        game.step("dice", dice=fallen)
+        expect(tv.locator(".dice")).to_have_text(fallen)
+    screenshot(tv, "tv-dice")
+    drawn = game.step("draw", dice=DICE)["attempts"][0]["number"]
+    expect(tv.locator(".stage-ticket")).to_have_text(f"E {drawn}")
+    game.step("claim", name="Sample Winner")
+    pick = game.step("pick", envelope=1)["attempts"][0]["seal"]
+    on_stage([tv], pick[:8])
+    screenshot(tv, "tv-picked")
+
+
+def test_card_turns_on_the_servers_clock_and_nothing_gives_it_away(device, game):
+    game.sell(100)
+    game.step("close")
+    game.draw()
+    game.step("claim", name="Sample Winner")
+    game.step("pick", envelope=12)
+    tv, phone = watch(device, "tv/", size=TV), device()
+    phone.add_init_script("const real = Date.now; Date.now = () => real() + 3600e3;")
+    phone.goto("/l/legion/")
+    on_stage([tv, phone], "Envelope 12")
+    phone.evaluate(
+        """() => {
+            window.seen = [];
+            new MutationObserver(() => seen.push([
+                document.body.dataset.scene,
+                document.querySelectorAll(".gone, .face, .results .badge.success").length > 0,
+            ])).observe(document.body, { attributeFilter: ["data-scene"] });
+        }"""
+    )
+    game.step("reveal", card="AS", witnesses=WITNESSES)
+    on_stage([tv, phone], "The jackpot is won!")
+    seen = phone.evaluate("seen")
+    assert seen[-2:] == [["suspense", False], ["won", True]]
+    expect(phone.locator("#announcer")).to_contain_text("Jackpot: $150.00")
+    expect(phone.locator(".results")).to_contain_text("Jackpot won")
+    screenshot(tv, "tv-won")
+    screenshot(phone, "public-won")
