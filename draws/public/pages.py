@@ -1,5 +1,7 @@
 """What anyone may see. Nothing here reads the session, so every visitor gets the same bytes."""
 
+from io import BytesIO
+
 import segno
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -82,6 +84,6 @@ def result_picture(request: PageRequest, number: int) -> HttpResponse:
 def seal_code(request: PageRequest, seal: str) -> HttpResponse:
     """Whoever scans it keeps the seal in their phone's history, to check the draw against later."""
     link = public_url(f"{reverse('public', args=[request.lottery.slug])}?seal={seal}")
-    response = HttpResponse(content_type="image/svg+xml")
-    segno.make_qr(link).save(response, kind="svg", light="#fff", omitsize=True)
-    return response
+    svg = BytesIO()
+    segno.make_qr(link).save(svg, kind="svg", light="#fff", omitsize=True)
+    return HttpResponse(svg.getvalue(), content_type="image/svg+xml")

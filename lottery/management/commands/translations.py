@@ -11,7 +11,7 @@ NOT_OURS = ["tests", "benchmarks", "build", "docs", "venv"]
 
 class Command(BaseCommand):
     help = "Collect the source's strings into each language's catalogue, and compile them."
-    requires_system_checks = ()
+    needs_database = False
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not CATALOGUES.is_dir():
