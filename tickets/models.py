@@ -1,4 +1,7 @@
 """Each subject keeps its own models. Django finds them here."""
 
 # ruff: noqa: F401
+import tickets.cash.models
+import tickets.rolls.models
 import tickets.sales.models
+import tickets.till.models

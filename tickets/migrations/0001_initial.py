@@ -32,6 +32,162 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="CashUp",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("week", models.PositiveIntegerField()),
+                ("through", models.BigIntegerField()),
+                ("takings", models.BigIntegerField()),
+                ("float_given", models.BigIntegerField(default=0)),
+                ("card", models.BigIntegerField(default=0)),
+                ("counted", models.BigIntegerField()),
+                ("note", models.CharField(default="", max_length=500)),
+                ("counted_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("signed_at", models.DateTimeField(null=True)),
+                ("undone", models.BooleanField(default=False)),
+                (
+                    "counted_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="cash_ups",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "seller",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "signed_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Deposit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("week", models.PositiveIntegerField()),
+                ("amount", models.BigIntegerField()),
+                ("day", models.DateField()),
+                ("reference", models.CharField(default="", max_length=100)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("undone", models.BooleanField(default=False)),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="deposits",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Roll",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("series", models.CharField(max_length=60)),
+                ("name", models.CharField(max_length=130)),
+                ("first", models.BigIntegerField()),
+                ("last", models.BigIntegerField()),
+                ("digits", models.PositiveSmallIntegerField(default=1)),
+                ("on_sale", models.BooleanField(default=False)),
+                ("removed", models.BooleanField(default=False)),
+                ("registered_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rolls",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Issue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("first", models.BigIntegerField()),
+                ("last", models.BigIntegerField()),
+                ("issued_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("is_out", models.BooleanField(default=True)),
+                (
+                    "seller",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="roll_issues",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.week",
+                    ),
+                ),
+                (
+                    "roll",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="issues",
+                        to="tickets.roll",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sale",
             fields=[
                 (
@@ -134,6 +290,89 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.CharField(max_length=500)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("dismissed", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "sale",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="flag",
+                        to="tickets.sale",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tickets", models.BigIntegerField()),
+                ("takings", models.BigIntegerField()),
+                ("is_declared", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("undone", models.BooleanField(default=False)),
+                (
+                    "cash_up",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tally",
+                        to="tickets.cashup",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tallies",
+                        to="tickets.issue",
+                    ),
+                ),
+                ("sales", models.ManyToManyField(related_name="tallies", to="tickets.sale")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tallies",
+                        to="lottery.week",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Withdrawal",
             fields=[
                 (
@@ -171,6 +410,240 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="WriteOff",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("first", models.BigIntegerField()),
+                ("last", models.BigIntegerField()),
+                (
+                    "fate",
+                    models.CharField(
+                        choices=[("spoiled", "Spoiled"), ("lost", "Lost"), ("void", "Void")],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.CharField(default="", max_length=500)),
+                ("shift", models.BigIntegerField(default=0)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("restored", models.BooleanField(default=False)),
+                (
+                    "replacement",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="replaces",
+                        to="tickets.roll",
+                    ),
+                ),
+                (
+                    "roll",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="write_offs",
+                        to="tickets.roll",
+                    ),
+                ),
+                (
+                    "tally",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="write_offs",
+                        to="tickets.tally",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.week",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="cashup",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("signed_by", models.F("counted_by")), _negated=True),
+                    ("signed_by", None),
+                    _connector="OR",
+                ),
+                name="signed_by_a_second_person",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="cashup",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{signed_by_id,signed_at,undone}'::text[] = to_jsonb(OLD) - '{signed_by_id,signed_at,undone}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="9d410b8e6648efb0ab3f4da5ec733b92b92dc9aa",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_dbb60",
+                    table="tickets_cashup",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="cashup",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="28ae540092fb80bdb9dfbae879b54cd6e485c29a",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_f6631",
+                    table="tickets_cashup",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="deposit",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("amount__gt", 0)), name="deposit_is_positive"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="deposit",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{undone}'::text[] = to_jsonb(OLD) - '{undone}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="8203277b638fc67873cf9c90db0af84590b4cb14",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_671b1",
+                    table="tickets_deposit",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="deposit",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="167cc48e20cf245408bec64c72c53e0b39484273",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_f39f7",
+                    table="tickets_deposit",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="roll",
+            constraint=django.contrib.postgres.constraints.ExclusionConstraint(
+                condition=models.Q(("removed", False)),
+                expressions=[
+                    (tickets.sales.models.Numbers(), "&&"),
+                    ("lottery", "="),
+                    ("series", "="),
+                ],
+                name="rolls_never_overlap",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="roll",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("first__gte", 0), ("last__gte", models.F("first"))),
+                name="rolls_run_upwards",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="roll",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{on_sale,removed}'::text[] = to_jsonb(OLD) - '{on_sale,removed}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="837c2ddf25dac69d88dafccc71f4caba1baee996",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_914ae",
+                    table="tickets_roll",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="roll",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="70f4b80bf4bd9ed119d4d1a1407f4af10ffe027b",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_0385e",
+                    table="tickets_roll",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="issue",
+            constraint=django.contrib.postgres.constraints.ExclusionConstraint(
+                condition=models.Q(("is_out", True)),
+                expressions=[(tickets.sales.models.Numbers(), "&&"), ("roll", "=")],
+                name="issues_never_overlap",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="issue",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("first__gte", 0), ("last__gte", models.F("first"))),
+                name="issues_run_upwards",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="issue",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{is_out}'::text[] = to_jsonb(OLD) - '{is_out}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="b509f0575040ff6f675bed0d72c4cfea563074f5",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_cb9c3",
+                    table="tickets_issue",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="issue",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="56952ec076d1ae3ae7f388ae04cb97ac447a1199",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_98514",
+                    table="tickets_issue",
+                    when="BEFORE",
+                ),
+            ),
         ),
         migrations.AddConstraint(
             model_name="sale",
@@ -231,6 +704,35 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
+            model_name="tally",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{undone}'::text[] = to_jsonb(OLD) - '{undone}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="e001d073b24b5cc46273f56a4661f556b1632684",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_5861e",
+                    table="tickets_tally",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="tally",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="d40e5f1390e272920202d81f2a153eab6933b00b",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_16b15",
+                    table="tickets_tally",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
             model_name="withdrawal",
             trigger=pgtrigger.compiler.Trigger(
                 name="keep_rows",
@@ -255,6 +757,50 @@ class Migration(migrations.Migration):
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_69541",
                     table="tickets_withdrawal",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="writeoff",
+            constraint=django.contrib.postgres.constraints.ExclusionConstraint(
+                condition=models.Q(("restored", False)),
+                expressions=[(tickets.sales.models.Numbers(), "&&"), ("roll", "=")],
+                name="write_offs_never_overlap",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="writeoff",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("first__gte", 0), ("last__gte", models.F("first"))),
+                name="write_offs_run_upwards",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="writeoff",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{restored}'::text[] = to_jsonb(OLD) - '{restored}'::text[] THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="d6125f2f1167b2c8b01532ccd8353835132f638a",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_3e7d2",
+                    table="tickets_writeoff",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="writeoff",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="328408a47210e2269f30a831eb222456c4182c99",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_43582",
+                    table="tickets_writeoff",
                     when="BEFORE",
                 ),
             ),

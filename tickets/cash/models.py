@@ -1,0 +1,70 @@
+from django.db import models
+
+from lottery.accounts.models import User
+from lottery.clock import Clock
+from lottery.history import append_only
+from lottery.weeks.models import Lottery
+
+
+class CashUp(models.Model):
+    """A count of one seller's cash. It is posted, as `cash_up`, when a second person signs it."""
+
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="cash_ups")
+    week = models.PositiveIntegerField()
+    # With no seller, it is the cash from rolls that were sold at the bar.
+    seller = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # It covers the ledger up to this posting, from where the seller's last cash-up stopped.
+    through = models.BigIntegerField()
+    takings = models.BigIntegerField()
+    # The organiser's own money, which is never in the ledger.
+    float_given = models.BigIntegerField(default=0)
+    # Paper tickets are recorded as cash, so any that were paid for by card are declared here.
+    card = models.BigIntegerField(default=0)
+    counted = models.BigIntegerField()
+    note = models.CharField(max_length=500, default="")
+    counted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    counted_at = models.DateTimeField(db_default=Clock())
+    signed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    signed_at = models.DateTimeField(null=True)
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        triggers = append_only(but=("signed_by_id", "signed_at", "undone"))
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(signed_by=models.F("counted_by")) | models.Q(signed_by=None),
+                name="signed_by_a_second_person",
+            )
+        ]
+
+    @property
+    def expected(self) -> int:
+        return self.float_given + self.takings - self.card
+
+    @property
+    def difference(self) -> int:
+        """Over if positive, and short if negative."""
+        return self.counted - self.expected
+
+    @property
+    def gap(self) -> int:
+        return abs(self.difference)
+
+
+class Deposit(models.Model):
+    """Cash taken to the bank. It is posted as `deposit`."""
+
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="deposits")
+    week = models.PositiveIntegerField()
+    amount = models.BigIntegerField()
+    day = models.DateField()
+    reference = models.CharField(max_length=100, default="")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(db_default=Clock())
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        triggers = append_only(but=("undone",))
+        constraints = [
+            models.CheckConstraint(condition=models.Q(amount__gt=0), name="deposit_is_positive")
+        ]
