@@ -1,5 +1,6 @@
 """Each subject keeps its own models. Django finds them here."""
 
 # ruff: noqa: F401
+import draws.audit.models
 import draws.night.models
 import draws.prizes.models

@@ -1,6 +1,9 @@
 """Triggers that make PostgreSQL itself refuse to rewrite a table's history."""
 
+from typing import Any, ClassVar
+
 import pgtrigger
+from django.db import models
 
 _REFUSE = (
     "RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME"
@@ -28,3 +31,35 @@ def append_only(*, but: tuple[str, ...] = ()) -> list[pgtrigger.Trigger]:
             func=_REFUSE,
         ),
     ]
+
+
+class Checksummed(models.Model):
+    """With a `Checksum` trigger, `audit` can name a row that changed while triggers were off."""
+
+    # The lookup that leads from a row to its lottery.
+    lottery_path: ClassVar[str] = "lottery"
+
+    checksum = models.BigIntegerField(db_default=0, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Checksum(pgtrigger.Trigger):
+    """Hashes a new row. A column that is added after a release must be named in `but`."""
+
+    name = "checksum"
+    when = pgtrigger.Before
+    operation = pgtrigger.Insert
+    TEMPLATE = "hash_record_extended(ROW(%(expressions)s), 0)"
+
+    def __init__(self, *, but: tuple[str, ...] = ()) -> None:
+        super().__init__()
+        self.but = ("checksum", *but)
+
+    def columns(self, model: Any) -> list[str]:
+        return sorted(f.column for f in model._meta.concrete_fields if f.column not in self.but)
+
+    def get_func(self, model: Any) -> str:
+        row = ", ".join(f'NEW."{column}"' for column in self.columns(model))
+        return f"NEW.checksum := {self.TEMPLATE % {'expressions': row}}; RETURN NEW;"

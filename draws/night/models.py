@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import Organisation, User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.weeks.models import Lottery, Week
 
 
@@ -37,7 +37,7 @@ class IneligiblePerson(models.Model):
     reason = models.CharField(max_length=200, default="")
 
 
-class DeckRecord(models.Model):
+class DeckRecord(Checksummed):
     """The custody of physical envelopes."""
 
     class Kind(models.TextChoices):
@@ -60,4 +60,4 @@ class DeckRecord(models.Model):
     at = models.DateTimeField(db_default=Clock())
 
     class Meta:
-        triggers = append_only()
+        triggers = [*append_only(), Checksum()]

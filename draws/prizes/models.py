@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.ledger.models import PaidBy, Posting
 from lottery.weeks.models import Week
 
@@ -59,7 +59,9 @@ class Payee(models.Model):
         ordering = ["id"]
 
 
-class Payout(models.Model):
+class Payout(Checksummed):
+    lottery_path = "payee__prize__week__lottery"
+
     payee = models.ForeignKey(Payee, models.PROTECT, related_name="payouts")
     amount = models.BigIntegerField()
     paid_by = models.CharField(max_length=10, choices=PaidBy)
@@ -69,5 +71,5 @@ class Payout(models.Model):
     at = models.DateTimeField(db_default=Clock())
 
     class Meta:
-        triggers = append_only()
+        triggers = [*append_only(), Checksum()]
         ordering = ["id"]

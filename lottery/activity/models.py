@@ -2,11 +2,11 @@ from django.db import models
 
 from lottery.accounts.models import Organisation, User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.weeks.models import Lottery
 
 
-class Activity(models.Model):
+class Activity(Checksummed):
     """Who did what and when, for auditors. It can't be erased, so it names no buyer."""
 
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="activity")
@@ -19,7 +19,7 @@ class Activity(models.Model):
     is_public = models.BooleanField(default=False)
 
     class Meta:
-        triggers = append_only()
+        triggers = [*append_only(), Checksum()]
         indexes = [
             models.Index(
                 fields=["lottery", "id"], condition=models.Q(is_public=True), name="notices"

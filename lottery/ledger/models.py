@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.weeks.models import Lottery
 
 
@@ -66,7 +66,7 @@ def _must_balance(posting_id: str) -> pgtrigger.Trigger:
     )
 
 
-class Posting(models.Model):
+class Posting(Checksummed):
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="postings", db_index=False)
     week = models.PositiveIntegerField(null=True)
     kind = models.CharField(max_length=20)
@@ -79,11 +79,11 @@ class Posting(models.Model):
     line_count = models.PositiveSmallIntegerField()
 
     class Meta:
-        triggers = [*append_only(), _must_balance("NEW.id")]
+        triggers = [*append_only(), Checksum(), _must_balance("NEW.id")]
         indexes = [models.Index(fields=["lottery", "kind", "week"], name="postings_by_kind")]
 
 
-class Line(models.Model):
+class Line(Checksummed):
     posting = models.ForeignKey(Posting, models.PROTECT, related_name="lines")
     # Copied from the posting, and checked by its trigger, so that a balance needs no join.
     lottery = models.ForeignKey(
@@ -96,5 +96,5 @@ class Line(models.Model):
     amount = models.BigIntegerField()
 
     class Meta:
-        triggers = [*append_only(), _must_balance("NEW.posting_id")]
+        triggers = [*append_only(), Checksum(), _must_balance("NEW.posting_id")]
         indexes = [models.Index(fields=["lottery", "account", "week"], name="lines_by_account")]

@@ -191,6 +191,7 @@ CELERY_BEAT_SCHEDULE = {
     for name, seconds in {
         "lottery.site.tasks.back_up": 20,
         "lottery.site.tasks.note_worker": 15,
+        "draws.tasks.run_audits": 600,
         "draws.tasks.run_schedules": 2,
         "lottery.tasks.forget_old_keys": 3600,
         "lottery.tasks.forget_what_has_expired": 3600,

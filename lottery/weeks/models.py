@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from lottery.accounts.models import Organisation
 from lottery.clock import Clock
 from lottery.errors import Conflict, NotFound
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.journal.chain import NO_HASH
 from lottery.money import Currency
 from lottery.rules.house import Rules
@@ -128,7 +128,7 @@ class Lottery(models.Model):
 AFTER_THE_WIN = models.Q(state=WeekState.CANCELLED) & ~models.Q(lottery__status=Status.CANCELLED)
 
 
-class RuleSet(models.Model):
+class RuleSet(Checksummed):
     """The whole house rules from one week on. A later row overrides an earlier one."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="rule_sets")
@@ -137,7 +137,7 @@ class RuleSet(models.Model):
     created_at = models.DateTimeField(db_default=Clock())
 
     class Meta:
-        triggers = append_only()
+        triggers = [*append_only(), Checksum()]
 
     @property
     def rules(self) -> Rules:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.ledger.models import PaidBy, Posting
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery, Week
@@ -61,7 +61,7 @@ class SaleQuerySet(models.QuerySet["Sale"]):
         )
 
 
-class Sale(models.Model):
+class Sale(Checksummed):
     """A run of tickets. Nothing about it ever changes but its status."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="sales", db_index=False)
@@ -87,7 +87,7 @@ class Sale(models.Model):
     objects = SaleQuerySet.as_manager()
 
     class Meta:
-        triggers = append_only(but=("status",))
+        triggers = [*append_only(but=("status",)), Checksum(but=("status",))]
         constraints = [
             ExclusionConstraint(
                 name="no_ticket_twice",
@@ -131,8 +131,10 @@ class Sale(models.Model):
         return self.token and public_url(f"/r/{self.token}/")
 
 
-class Withdrawal(models.Model):
+class Withdrawal(Checksummed):
     """Who voided or corrected a sale, and why."""
+
+    lottery_path = "sale__lottery"
 
     sale = models.OneToOneField(Sale, models.PROTECT, related_name="withdrawal")
     reason = models.CharField(max_length=500)
@@ -141,4 +143,4 @@ class Withdrawal(models.Model):
     at = models.DateTimeField(db_default=Clock())
 
     class Meta:
-        triggers = append_only()
+        triggers = [*append_only(), Checksum()]

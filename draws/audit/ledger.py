@@ -1,0 +1,96 @@
+"""The ledger's other postings, against those that the journal, prizes and refunds call for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import Sum
+from django.utils.translation import gettext as _
+
+from draws.audit.evidence import Evidence, row
+from draws.audit.prizes import reckonings
+from draws.books.reading import fetch
+from draws.prizes.models import Payout
+from lottery.ledger.models import Account, PaidBy, Posting
+from lottery.ledger.postings import Leg, move, negated, netted
+from lottery.ledger.weekly import cancellation, week_postings
+from tickets.sales.models import SaleStatus
+
+_KINDS = ("split", "settlement", "import", "cancellation", "week_refunded")
+_PRIZE_KINDS = ("prize_paid", "overpayment", "prize_forfeited")
+# Only sales and the journal move these.
+_GUARDED = (
+    Account.TAKINGS,
+    Account.WEEKLY_PRIZES,
+    Account.OTHER_PRIZES,
+    Account.JACKPOT,
+    Account.RESERVE,
+    Account.BENEFICIARY,
+)
+_POSTED = """
+    SELECT kind, p.week, subject, account, party, sum(amount)::bigint, array_agg(p.id)
+    FROM lottery_posting p JOIN lottery_line l ON l.posting_id = p.id
+    WHERE p.lottery_id = %(lottery)s AND (kind < 'sale' OR kind > 'sale')
+        AND (kind = ANY(%(kinds)s) OR account = ANY(%(guarded)s))
+    GROUP BY kind, p.week, subject, account, party
+"""
+
+
+class Purpose(NamedTuple):
+    kind: str
+    week: int | None
+    subject: str = ""
+
+
+def check_ledger(evidence: Evidence) -> Iterator[str]:
+    due, posted, postings = defaultdict(list), defaultdict(list), defaultdict(set)
+    for purpose, legs in _called_for(evidence):
+        due[purpose] += legs
+    for kind, week, subject, account, party, amount, ids in fetch(
+        _POSTED,
+        lottery=evidence.lottery.pk,
+        kinds=[*_KINDS, *_PRIZE_KINDS],
+        guarded=[account.value for account in _GUARDED],
+    ):
+        posted[Purpose(kind, week, subject)].append(Leg(account, amount, party))
+        postings[Purpose(kind, week, subject)].update(ids)
+    for purpose in due | posted:
+        if difference := netted(posted[purpose] + negated(due[purpose])):
+            rows = ", ".join(row(Posting, pk) for pk in sorted(postings[purpose])[:10])
+            yield _(
+                "Week %(week)s's “%(kind)s” postings (%(rows)s) are out by: %(difference)s."
+            ) % {
+                "week": purpose.week or "—",
+                "kind": f"{purpose.kind} {purpose.subject}".strip(),
+                "rows": rows or _("missing from %s") % Posting._meta.db_table,
+                "difference": "; ".join(
+                    " ".join(filter(None, [leg.account, leg.party, evidence.money(leg.amount)]))
+                    for leg in difference
+                ),
+            }
+
+
+def _called_for(evidence: Evidence) -> Iterator[tuple[Purpose, list[Leg]]]:
+    lottery, state = evidence.lottery, evidence.state
+    for week in state.weeks:
+        for kind, legs in week_postings(week, lottery.rule_set_for(week.number).rules).items():
+            yield Purpose(kind, week.number), legs
+    if state.cancelled_to:
+        legs = cancellation(state, lottery.rule_set_for(state.live_week).rules)
+        yield Purpose("cancellation", state.live_week), legs
+    refunded = lottery.sales.filter(status=SaleStatus.REFUNDED, withdrawal=None)
+    for number, amount in refunded.values_list("week__number").annotate(Sum("amount")):
+        legs = move(amount, debit=Account.TAKINGS, credit=Account.REFUNDS_DUE)
+        yield Purpose("week_refunded", number), legs
+    for prize, due in reckonings(evidence):
+        where = (prize.week.number, f"prize {prize.pk}")
+        cost = move(due.overpaid, debit=Account.ORGANISER_COST, credit=Account.PRIZES_PAID)
+        yield Purpose("overpayment", *where), cost
+        lapsed = move(due.lapsed, debit=Account.PRIZES_LAPSED, credit=Account.FORFEITS_DUE)
+        yield Purpose("prize_forfeited", *where), lapsed
+    payouts = Payout.objects.filter(payee__prize__week__lottery=lottery)
+    for number, pk, amount, paid_by in payouts.values_list(
+        "payee__prize__week__number", "payee__prize", "amount", "paid_by"
+    ):
+        legs = move(amount, debit=Account.PRIZES_PAID, credit=PaidBy(paid_by).account)
+        yield Purpose("prize_paid", number, f"prize {pk}"), legs

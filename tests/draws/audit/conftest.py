@@ -1,0 +1,31 @@
+import pytest
+from django.db import connection
+
+from draws.prizes.models import Prize
+from draws.prizes.services import pay_prize
+from tests.support.lotteries import ok
+
+
+def tamper(*statements):
+    """As someone with the database's password would, and then the triggers go back on."""
+    with connection.cursor() as cursor:
+        connection.check_constraints()
+        cursor.execute("SET session_replication_role = replica")
+        for statement in statements:
+            cursor.execute(statement)
+            assert cursor.rowcount, statement
+        cursor.execute("SET session_replication_role = origin")
+
+
+@pytest.fixture
+def played(game, manager):
+    """Two settled weeks with a void and a paid prize, and a third on sale."""
+    game.sell(2)
+    ok(game.post(f"sales/{game.sell(3)['id']}/void", {"reason": "Rung up twice"}))
+    game.play_week("7H")
+    game.play_week("8H", tickets=20)
+    prize = Prize.objects.earliest("pk")
+    pay_prize(lottery=game.lottery, prize_id=prize.pk, paid_by="cash", by=manager.actor)
+    for quantity in (1, 2, 3):
+        game.sell(quantity)
+    return game
