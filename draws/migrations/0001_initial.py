@@ -34,6 +34,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="AuditResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "findings",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                ("baseline", models.JSONField(default=dict)),
+                (
+                    "lottery",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="DeckRecord",
             fields=[
                 (
@@ -42,6 +69,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 (
                     "kind",
                     models.CharField(
@@ -131,6 +159,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("amount", models.BigIntegerField()),
                 (
                     "paid_by",
@@ -314,6 +343,20 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
+            model_name="deckrecord",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."cards", NEW."id", NEW."keeper", NEW."kind", NEW."lottery_id", NEW."missing", NEW."note", NEW."unexpected", NEW."user_id", NEW."week", NEW."witnesses"), 0); RETURN NEW;',
+                    hash="885bb14e1c4a022e96294fe49802bf3d9953e25b",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_cf525",
+                    table="draws_deckrecord",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
             model_name="payout",
             trigger=pgtrigger.compiler.Trigger(
                 name="keep_rows",
@@ -337,6 +380,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_1a071",
+                    table="draws_payout",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="payout",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."amount", NEW."at", NEW."id", NEW."paid_by", NEW."payee_id", NEW."posting_id", NEW."reference", NEW."user_id"), 0); RETURN NEW;',
+                    hash="698cfbb08d939fcf816f62501b036c17e059b42c",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_98a2c",
                     table="draws_payout",
                     when="BEFORE",
                 ),

@@ -250,6 +250,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("week", models.PositiveIntegerField(null=True)),
                 ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
                 ("action", models.CharField(max_length=40)),
@@ -385,6 +386,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("week", models.PositiveIntegerField(null=True)),
                 ("kind", models.CharField(max_length=20)),
                 ("subject", models.CharField(default="", max_length=50)),
@@ -422,6 +424,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("week", models.PositiveIntegerField(null=True)),
                 (
                     "account",
@@ -479,6 +482,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("from_week", models.PositiveIntegerField()),
                 ("text", models.TextField()),
                 ("created_at", models.DateTimeField(db_default=lottery.clock.Clock())),
@@ -705,6 +709,20 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="activity",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."action", NEW."at", NEW."id", NEW."is_public", NEW."lottery_id", NEW."organisation_id", NEW."summary", NEW."user_id", NEW."week"), 0); RETURN NEW;',
+                    hash="d4fce74b05cef7f1892846478188b0c77153791a",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_b61d0",
+                    table="lottery_activity",
+                    when="BEFORE",
+                ),
+            ),
+        ),
         migrations.AddIndex(
             model_name="mail",
             index=models.Index(
@@ -753,6 +771,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_b12b5",
+                    table="lottery_posting",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="posting",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."id", NEW."is_reversal", NEW."kind", NEW."line_count", NEW."lottery_id", NEW."memo", NEW."subject", NEW."user_id", NEW."week"), 0); RETURN NEW;',
+                    hash="c0e29e973a4c93e4efcc51f3340063f4ba773468",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_97a32",
                     table="lottery_posting",
                     when="BEFORE",
                 ),
@@ -810,6 +842,20 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="line",
             trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."account", NEW."amount", NEW."id", NEW."lottery_id", NEW."party", NEW."posting_id", NEW."week"), 0); RETURN NEW;',
+                    hash="b71d23ad579a675b36d686abca2c7bdd01599b2d",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_500ff",
+                    table="lottery_line",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="line",
+            trigger=pgtrigger.compiler.Trigger(
                 name="must_balance",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     constraint="CONSTRAINT",
@@ -847,6 +893,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_43300",
+                    table="lottery_ruleset",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="ruleset",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."created_at", NEW."from_week", NEW."id", NEW."lottery_id", NEW."text"), 0); RETURN NEW;',
+                    hash="a7c28a48335b4aa2bd472f20df29bbe8527b75c5",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_34359",
                     table="lottery_ruleset",
                     when="BEFORE",
                 ),
