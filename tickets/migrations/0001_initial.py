@@ -196,6 +196,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("series", models.CharField(max_length=60)),
                 ("first", models.BigIntegerField()),
                 ("last", models.BigIntegerField()),
@@ -381,6 +382,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("reason", models.CharField(max_length=500)),
                 ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
                 (
@@ -704,6 +706,20 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
+            model_name="sale",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."amount", NEW."buyer_id", NEW."channel", NEW."digits", NEW."envelope", NEW."first", NEW."id", NEW."last", NEW."lottery_id", NEW."paid_by", NEW."posting_id", NEW."seller_id", NEW."series", NEW."sold_at", NEW."token", NEW."week_id"), 0); RETURN NEW;',
+                    hash="402fe8691191a3ffc093f7543076bece05906a7f",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_3120f",
+                    table="tickets_sale",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
             model_name="tally",
             trigger=pgtrigger.compiler.Trigger(
                 name="keep_rows",
@@ -756,6 +772,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_69541",
+                    table="tickets_withdrawal",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="withdrawal",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."id", NEW."posting_id", NEW."reason", NEW."sale_id", NEW."user_id"), 0); RETURN NEW;',
+                    hash="57c738da966f674a0b604b1da5b68a448c122105",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_95173",
                     table="tickets_withdrawal",
                     when="BEFORE",
                 ),
