@@ -1,0 +1,78 @@
+"""Findings as the check page and the receipt show them, and the feed that keeps them fresh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from draws.check.findings import Finding, Result
+from draws.check.winnings import Winnings, winnings
+from draws.results.shared import shared_when_busy
+from draws.results.snapshot import recent_weeks
+from lottery.journal.store import record_of
+from lottery.weeks.models import FINISHED, Lottery, Week
+from tickets.sales.models import Withdrawal
+
+MOST_SHOWN = 50
+RECENT_WITHDRAWALS = 20
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Result
+    runs: list[Finding]
+    count: int
+    left_out: int
+    week: Week | None
+    won: Winnings | None
+
+
+def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
+    """One for each drawn ticket, and one for each other result. The findings are in order."""
+    current = {run.week for run in findings if run.result in (Result.DRAWN, Result.WAITING)}
+    weeks = lottery.weeks.filter(number__in=current).select_related("rule_set")
+    by_number: dict[int | None, Week] = {week.number: week for week in weeks}
+    shown = []
+    for _kind, group in groupby(findings, _kind_of):
+        runs = list(group)
+        result, attempt, week = runs[0].result, runs[0].attempt, by_number.get(runs[0].week)
+        won = winnings(week, attempt) if week and attempt and result == Result.DRAWN else None
+        count, left_out = sum(run.count for run in runs), max(len(runs) - MOST_SHOWN, 0)
+        shown.append(Verdict(result, runs[:MOST_SHOWN], count, left_out, week, won))
+    return shown
+
+
+def _kind_of(run: Finding) -> object:
+    return run if run.result == Result.DRAWN else (run.result, run.refunded)
+
+
+def ticket_news(slug: str) -> dict[str, Any]:
+    """All that can change a verdict. A sale isn't in it, so selling wakes no phone."""
+    weeks = recent_weeks(slug, 2)
+    withdrawals = Withdrawal.objects.filter(sale__lottery=weeks[0].lottery).order_by("-pk")
+    withdrawn = withdrawals.values_list("sale__series", "sale__first", "sale__last")
+    return {
+        "weeks": [[week.number, week.state in FINISHED, week.draws_at] for week in weeks],
+        "tickets": [*withdrawn[:RECENT_WITHDRAWALS], *(row for w in weeks for row in _drawn(w))],
+    }
+
+
+def _drawn(week: Week) -> list[list[object]]:
+    sealed = record_of(week)
+    return [
+        [series, number, number, turn.forfeit, turn.card, week.claim_by, week.state in FINISHED]
+        for turn in (sealed.attempts if sealed else ())
+        if turn.ticket
+        for series, number in [turn.ticket]
+    ]
+
+
+def news_so_far(slug: str) -> dict[str, Any]:
+    """For a page to start from. Read it before the page's own facts, so that nothing is missed."""
+    return shared_when_busy(("ticket news", slug), partial(ticket_news, slug))
+
+
+def watched(findings: Sequence[Finding]) -> list[list[object]]:
+    """The runs whose verdict a live page should follow."""
+    return [[run.series, run.first, run.last, run.week] for run in findings if run.week][:200]

@@ -1,0 +1,48 @@
+// Fetches the verdicts again only when the news touches this page's own tickets.
+
+import { announce, onUpdate, tick } from "../lottery/live.js";
+import { morph } from "../lottery/morph.js";
+
+// The end of a night concerns every phone in the hall, so they take turns.
+const SPREAD_MS = 6000;
+const RETRY_MS = 4000;
+
+const { runs, news } = JSON.parse(document.getElementById("watch").textContent);
+const region = document.getElementById("verdicts");
+let shown = relevant(news);
+let timer;
+
+function relevant({ weeks, tickets }) {
+  const ours = ([series, first, last]) =>
+    runs.some((run) => run[0] === series && run[1] <= last && first <= run[2]);
+  return {
+    tickets: JSON.stringify(tickets.filter(ours)),
+    weeks: JSON.stringify(weeks.filter(([week]) => runs.some((run) => run[3] === week))),
+  };
+}
+
+function fetchIn(delay) {
+  clearTimeout(timer);
+  const turn = (timer = setTimeout(async () => {
+    try {
+      const response = await fetch(location.href, { cache: "no-store" });
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      if (turn !== timer) return;
+      if (!response.ok) throw new Error(response.statusText);
+      const fresh = page.getElementById("verdicts");
+      if (!fresh) return location.reload();
+      morph(region, fresh);
+      tick();
+      announce(region.querySelector("h2").textContent);
+    } catch (error) {
+      if (turn === timer) fetchIn(RETRY_MS * (1 + Math.random()));
+    }
+  }, delay));
+}
+
+onUpdate((body) => {
+  const now = relevant(body);
+  if (now.tickets !== shown.tickets) fetchIn(0);
+  else if (now.weeks !== shown.weeks) fetchIn(Math.random() * SPREAD_MS);
+  shown = now;
+});
