@@ -25,7 +25,6 @@ def script(standing: Standing) -> dict[str, Any]:
         "forfeits": {reason: str(words) for reason, words in FORFEITS.items()},
         "words": {
             "closed": _("Sales are closed"),
-            "counting": _("The tickets are being counted."),
             "sealed": _("The draw is sealed"),
             "inTheDraw": _("Tickets in the draw: {tickets}"),
             "rolling": _("The dice are rolling"),

@@ -101,3 +101,18 @@ def test_card_turns_on_the_servers_clock_and_nothing_gives_it_away(device, game)
     expect(phone.locator(".results")).to_contain_text("Jackpot won")
     screenshot(tv, "tv-won")
     screenshot(phone, "public-won")
+
+
+def test_french_reaches_the_page_the_stage_and_live_figures(device, game):
+    game.sell(1000)
+    page = watch(device, "")
+    page.get_by_role("link", name="Français").click()
+    expect(page.get_by_role("heading", name="Ai-je gagné")).to_be_visible()
+    expect(page.get_by_text("traduite automatiquement")).to_be_visible()
+    game.sell(1)
+    game.step("close")
+    on_stage([page], "Billets en jeu : 1 001")
+    expect(page.locator("#jackpot")).to_have_text("1 501,50 $")
+    screenshot(page, "public-french")
+    page.goto("/l/legion/results/")
+    expect(page.get_by_role("heading", name="Tous les résultats")).to_be_visible()

@@ -3,10 +3,16 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management.commands import makemessages
 from django.test import override_settings
 
 CATALOGUES = Path("lottery/locale")
-NOT_OURS = ["tests", "benchmarks", "build", "docs", "venv"]
+NOT_OURS = [".*", "benchmarks", "build", "docs", "tests", "venv"]
+
+
+class _Collect(makemessages.Command):
+    # A guess from a similar string could promise a buyer the wrong thing.
+    msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching"]
 
 
 class Command(BaseCommand):
@@ -20,13 +26,6 @@ class Command(BaseCommand):
         shared = {"locale": languages, "ignore_patterns": NOT_OURS, "verbosity": 0}
         # One catalogue for all the apps, since they share their words.
         with override_settings(LOCALE_PATHS=[CATALOGUES.resolve()]):
-            call_command(
-                "makemessages",
-                extensions=["html", "txt", "svg", "py"],
-                add_location="file",
-                no_obsolete=True,
-                no_wrap=True,
-                **shared,
-            )
-        call_command("compilemessages", **shared | {"ignore_patterns": [*NOT_OURS, ".*"]})
+            call_command(_Collect(), add_location="file", no_obsolete=True, no_wrap=True, **shared)
+        call_command("compilemessages", **shared)
         self.stdout.write(f"The catalogues in {CATALOGUES} are up to date.")
