@@ -12,6 +12,7 @@ PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 run: $(VENV)/installed
 	@scripts/need postgresql
+	@scripts/need fonts || echo "Until then, PDFs print only Latin, Greek and Cyrillic names."
 	@exec $(BIN)/chase-the-ace up --demo --host $(HOST) --port $(PORT)
 
 test: test-tools
@@ -30,7 +31,7 @@ lint: $(VENV)/installed-dev
 	CHASE_DATA_DIR=$$scratch $(BIN)/chase-the-ace makemigrations --check --dry-run
 
 test-tools: $(VENV)/installed-dev
-	@scripts/need postgresql chromium redis poppler gettext
+	@scripts/need postgresql chromium redis poppler gettext fonts
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Install Python 3.11 or later, then try again." >&2; exit 1; }
