@@ -31,8 +31,9 @@ _SPELLINGS = {
 
 def parse_card(text: str, field: str | None = "card") -> str:
     """Reads "7h", "7♥", "7 of Hearts" and "Seven of Hearts" alike."""
-    folded = unicodedata.normalize("NFKC", text).casefold().strip().removeprefix("the ")
-    if card := _SPELLINGS.get(re.sub(r"[\s\ufe0e\ufe0f._#-]", "", folded)):
+    # Normalising a long run of accents takes quadratic time.
+    folded = unicodedata.normalize("NFKC", text if len(text) <= 100 else "").casefold().strip()
+    if card := _SPELLINGS.get(re.sub(r"^the |[\s\ufe0e\ufe0f._#-]", "", folded)):
         return card
     raise BadInput(field, f"“{text[:40]}” is not a card. Write its rank and suit, such as 7H.")
 

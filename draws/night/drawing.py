@@ -180,6 +180,6 @@ def _check_time_is_up(week: Week) -> None:
         detail = _("Under these rules the winner needn't be present, so the ticket stands.")
         raise Conflict("no_claim_clock", detail)
     wait = (week.claim_by - clock.now()).total_seconds()
-    if wait > 0 and not journal.sealed_record(week).departed:
+    if wait > 0 and not journal.sealed_record(week).attempts[-1].on_paper:
         detail = _("The holder has until %s to claim.") % formats.when(week.claim_by, week.lottery)
         raise Conflict("claim_clock_running", detail, retry_after=math.ceil(wait))

@@ -1,11 +1,13 @@
 """What the rules allow, but a sceptic should be told."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from draws.proof.telling import money
 from lottery.cards import card_name
+from lottery.journal import beacon
 from lottery.journal.chain import Event
-from lottery.journal.state import State, WeekRecord
+from lottery.journal.state import State, Step, WeekRecord
 from lottery.money import Currency
 from lottery.rules.spelling import proof_rules
 
@@ -27,7 +29,7 @@ def notice(before: State, event: Event, after: State) -> str | None:
         case "imported":
             what = "imported from earlier records, and so unproved"
         case "departed":
-            what = "unproved, because it departed from the methods in its rules" + _dropped(old)
+            what = f"unproved, because it departed from its methods{_dropped(old, after.at)}"
         case "cancelled":
             jackpot = money(after.jackpot, after.currency)
             what = f"cancelled, and the jackpot of {jackpot} went to the {after.cancelled_to}"
@@ -59,11 +61,13 @@ def _amendments(before: State, after: State, week: int) -> str:
     return ", ".join(listed) or "nothing that decides a draw or a prize"
 
 
-def _dropped(week: WeekRecord | None) -> str:
-    """Anyone could work out a named round's result, so dropping it is worth a second look."""
-    if week is None:
+def _dropped(week: WeekRecord | None, at: datetime) -> str:
+    """Once a named round is due, anyone can work out the result that is being set aside."""
+    if week is None or week.step not in (Step.DRAW, Step.REVEAL):
         return ""
-    pending = (week.attempts[-1].round if week.attempts else week.round) or None
-    if pending and not (week.attempts and week.attempts[-1].card):
-        return f", and left drand round {pending} unused"
+    if week.step == Step.DRAW and week.entropy:
+        return ", although the order of its redraws was already fixed"
+    named = week.round if week.step == Step.DRAW else week.attempts[-1].round
+    if named and beacon.due_second(named) <= at.timestamp():
+        return f", although drand round {named} was already due, and its result could be known"
     return ""

@@ -10,7 +10,7 @@ from draws.proof.telling import tell_week
 from lottery.errors import Refusal
 from lottery.journal.apply import apply
 from lottery.journal.state import State
-from lottery.rules.entries import Ticket, series_name
+from lottery.rules.entries import Entries, Ticket, series_name
 
 
 def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> Report:
@@ -22,6 +22,7 @@ def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> R
     report, state = Report(), State()
     hashes: dict[str, str] = {}
     withdrawn = set()
+    as_sealed: dict[int, Entries] = {}
     for event in proof["events"]:
         try:
             before, state = state, apply(state, event)
@@ -30,6 +31,8 @@ def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> R
             break
         week = f", week {event['week']}" if "week" in event else ""
         hashes[state.head] = f"event {state.n} ({event['type']}{week}), dated {event['at']}"
+        if event["type"] == "sealed":
+            as_sealed[event["week"]] = state.weeks[-1].entries
         if event["type"] == "unsealed" and before.latest:
             withdrawn.add(before.latest.seal)
         if line := notice(before, event, state):
@@ -46,7 +49,7 @@ def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> R
         if seal is not None:
             _check_seal(report, read_seal(seal), hashes, withdrawn)
         if ticket is not None:
-            _check_ticket(report, state, ticket)
+            _check_ticket(report, state, ticket, as_sealed)
     return report
 
 
@@ -62,14 +65,14 @@ def _fault(number: int, event: object, refusal: Refusal) -> str:
     about += [f"week {week}"] if type(week) is int and week > 0 else []
     rule = f"“{refusal.field}”: " if (refusal.field or "").startswith("rules.") else ""
     which = f" ({', '.join(about)})" if about else ""
-    return f"Event {number}{which}: {rule}{refusal.detail}"
+    return f"Event {number}{which}: {rule}{refusal.detail} Nothing after it was checked."
 
 
 def _describe(report: Report, state: State) -> None:
     report.lottery = state.lottery if state.n else None
     report.head, report.events = state.head, state.n
     report.weeks = [tell_week(week, state.currency) for week in state.weeks]
-    if (week := state.latest) and not week.settled:
+    if report.holds and (week := state.latest) and not week.settled:
         report.notices.append(f"Week {week.number}: unfinished. It is waiting for {week.step}.")
 
 
@@ -89,7 +92,7 @@ def _check_seal(
         )
 
 
-def _check_ticket(report: Report, state: State, text: str) -> None:
+def _check_ticket(report: Report, state: State, text: str, as_sealed: dict[int, Entries]) -> None:
     written = re.fullmatch(r"(.+):\s*#?([0-9]{1,30})\s*", unicodedata.normalize("NFKC", text))
     if not written:
         report.problems.append("Write the ticket as its series and number, such as E:17.")
@@ -102,7 +105,9 @@ def _check_ticket(report: Report, state: State, text: str) -> None:
                 fate = "was drawn, then forfeited" if turn.forfeit else "was drawn"
             else:
                 fate = "wasn't drawn" if week.settled else "hasn't been drawn so far"
-            report.confirmed.append(f"Ticket {ticket} was in week {week.number}, and {fate}.")
+            late = not week.imported and ticket not in as_sealed[week.number]
+            note = " It wasn't in the seal: a correction added it." if late else ""
+            report.confirmed.append(f"Ticket {ticket} was in week {week.number}, and {fate}.{note}")
             return
     report.problems.append(
         f"Ticket {ticket} wasn't in any draw in this proof. A ticket for a week that is still"

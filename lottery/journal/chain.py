@@ -3,7 +3,8 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from typing import Any, TypeVar
 
 import rfc8785
@@ -83,14 +84,18 @@ class Fields:
 
     def time(self, name: str) -> datetime:
         text = self.take(name, str)
-        try:
-            moment = datetime.strptime(text, "%Y-%m-%dT%H:%M:%SZ").replace(tzinfo=UTC)
-        except ValueError:
-            moment = None
-        if moment is None or timestamp(moment) != text:
-            raise broken(f"The field “{name}” must be a time such as 2025-05-03T23:00:00Z.")
-        return moment
+        with suppress(ValueError):
+            if timestamp(moment := datetime.fromisoformat(text).replace(tzinfo=UTC)) == text:
+                return moment
+        raise broken(f"The field “{name}” must be a time such as 2025-05-03T23:00:00Z.")
+
+    def day(self, name: str) -> str:
+        text = self.take(name, str)
+        with suppress(ValueError):
+            if date.fromisoformat(text).isoformat() == text:
+                return text
+        raise broken(f"The field “{name}” must be a date such as 2025-05-03.")
 
     def finish(self) -> None:
         for name in self._left:
-            raise broken(f"The field “{name[:40]}” is unknown here, so it can't be checked.")
+            raise broken(f"The field “{name[:40]}” is unknown, or has no place in this event.")

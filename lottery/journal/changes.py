@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lottery.cards import ALL_CARDS
 from lottery.errors import BadInput, Conflict
-from lottery.journal import beacon, night
+from lottery.journal import beacon, limits, night
 from lottery.journal.chain import Fields, broken
 from lottery.journal.state import Attempt, State, WeekRecord
 from lottery.money import Currency
@@ -38,6 +38,7 @@ def amended(state: State, event: Fields) -> State:
             f"Week {state.live_week} has already gone on sale,"
             f" so an amendment applies from week {state.live_week + 1} at the earliest.",
         )
+    limits.at_most(limits.MOST_AMENDMENTS, len(state.rule_sets), "amendments")
     before = state.rules_for(1)
     rules = _rules(event, state.currency, before.deck)
     check_amendment(before, rules)
@@ -84,15 +85,18 @@ def imported_week(state: State, event: Fields) -> WeekRecord:
         detail = "Earlier weeks can be brought in only before the first seal."
         raise Conflict("too_late_to_import", detail)
     turns = tuple(_imported_turn(Fields(turn)) for turn in event.take("turns", list))
-    if "opening" in event and not state.weeks and not state.cancelled_to:
-        opening = event.money("opening", state.currency)
-        week = state.start_week(max(event.take("week", int), 1), opening=opening)
+    limits.at_most(limits.MOST_ATTEMPTS, len(turns), "attempts in a week")
+    if "opening" in event and not state.cancelled_to:
+        if state.weeks:
+            detail = "Earlier weeks have already been brought in, and an opening position is first."
+            raise Conflict("too_late_to_import", detail)
+        if not 1 <= (number := event.take("week", int)) < limits.MOST_WEEKS:
+            raise BadInput("week", f"Give a week from 1 to {limits.MOST_WEEKS - 1}.")
+        week = state.start_week(number, opening=event.money("opening", state.currency))
     else:
         number = night.unsealed_week(state, event)
         week = state.start_week(number, sales=event.money("sales", state.currency))
-    day = event.maybe("day", str)
-    if day is not None and not re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", day):
-        raise broken("The field “day” must be a date such as 2025-05-03.")
+    day = event.day("day") if "day" in event else None
     week = replace(week, attempts=turns, day=day, imported=True, settled=True)
     # Making the boards turns each card, which refuses one that has already gone.
     unfinished = week.boards if week.opening is not None else week.boards[:-1]

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from lottery.errors import Conflict
-from lottery.journal import night
+from lottery.journal import limits, night
 from lottery.journal.chain import Fields, broken
 from lottery.journal.state import State, WeekRecord
 
 
 def corrected(state: State, event: Fields) -> State:
-    after = correct(state, event)
+    limits.at_most(limits.most_corrections(state), state.corrections + 1, "corrections at its size")
+    after = replace(correct(state, event), corrections=state.corrections + 1)
     weeks, stated = _restated_weeks(state, after), event.take("restated", list)
     if len(stated) != len(weeks):
         raise broken(f"The correction changes {len(weeks)} weeks' money, and lists {len(stated)}.")
@@ -83,7 +84,7 @@ def _takings(state: State, week: WeekRecord, event: Fields) -> WeekRecord:
     if "entries" in event and not week.imported:
         if week.entropy or not week.rules.ticket_method.is_physical:
             raise _cannot("The tickets behind a draw in software are never changed.")
-        week = replace(week, entries=night.read_entries(state, event, week.number))
+        week = replace(week, entries=night.read_entries(event))
         for attempt in week.attempts:
             if attempt.ticket and attempt.ticket not in week.entries:
                 raise _cannot(f"Ticket {attempt.ticket} was drawn, so it must stay in the list.")
@@ -103,12 +104,12 @@ def _reopened(before: WeekRecord, week: WeekRecord) -> WeekRecord:
 
 
 def _carry_forward(state: State, week: WeekRecord) -> State:
-    after = replace(state, weeks=(*(w for w in state.weeks if w.number < week.number), week))
-    for later in (w for w in state.weeks if w.number > week.number):
-        start = after.start_week(later.number)
-        after = after.with_latest(
-            replace(later, board_before=start.board_before, carried=start.carried)
-        )
+    index, replayed = week.number - state.weeks[0].number, [week]
+    for later in state.weeks[index + 1 :]:
+        replayed.append(later.following(replayed[-1]))
+    for each in replayed:
+        night.check_entered_once(each)
+    after = replace(state, weeks=(*state.weeks[:index], *replayed))
     board, turns = after.board, after.weeks[-1].attempts
     if turns and turns[-1].envelope and not turns[-1].card:
         board.check_envelope(turns[-1].envelope)
@@ -119,5 +120,7 @@ def _restated_weeks(before: State, after: State) -> list[WeekRecord]:
     return [
         new
         for old, new in zip(before.weeks, after.weeks, strict=True)
-        if new.settled and new.amounts(after.currency) != old.amounts(after.currency)
+        if new is not old
+        and new.settled
+        and new.amounts(after.currency) != old.amounts(after.currency)
     ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lottery.cards import ALL_CARDS, card_name
 from lottery.errors import Conflict
-from lottery.journal import beacon
+from lottery.journal import beacon, limits
 from lottery.journal.chain import Fields, broken
 from lottery.journal.sampler import check_entropy
 from lottery.journal.state import Attempt, State, Step, WeekRecord
@@ -21,13 +21,14 @@ def sealed(state: State, event: Fields) -> State:
     number = unsealed_week(state, event)
     week = state.start_week(
         number,
-        entries=read_entries(state, event, number),
+        entries=read_entries(event),
         sales=event.money("sales", state.currency),
         seal=state.head,
         sealed_at=state.at,
         departed=state.departed_week == number,
     )
     check_sales(week)
+    check_entered_once(week)
     # With no tickets there is nothing for a round to decide.
     if week.ticket_method == Method.BEACON and (week.tickets or "round" in event):
         state = _name_round(state, event)
@@ -38,19 +39,23 @@ def sealed(state: State, event: Fields) -> State:
 
 def drawn(state: State, event: Fields) -> State:
     week = week_at(state, event, Step.DRAW)
-    ticket, used = read_ticket(event), 0
+    limits.at_most(limits.MOST_ATTEMPTS, len(week.attempts) + 1, "attempts in a week")
+    ticket, entropy, used = read_ticket(event), week.entropy, 0
     if week.ticket_method.is_physical:
         check_in_drum(week, ticket)
     else:
-        entropy = week.entropy or _entropy(state, event, week, week.ticket_method, week.round)
-        week = replace(week, entropy=entropy)
+        entropy = entropy or _entropy(state, event, week, week.ticket_method, week.round)
         expected, used = week.next_ticket(entropy)
         if ticket != expected:
             raise broken(f"The seal and the entropy give ticket {expected}, not {ticket}.")
     turn = Attempt(
-        ticket=ticket, ticket_method=week.ticket_method, drawn_at=state.at, picks_used=used
+        ticket=ticket,
+        ticket_method=week.ticket_method,
+        drawn_at=state.at,
+        on_paper=week.departed,
+        picks_used=used,
     )
-    return state.with_latest(replace(week, attempts=(*week.attempts, turn)))
+    return state.with_latest(week.with_draw(turn, entropy))
 
 
 def forfeited(state: State, event: Fields) -> State:
@@ -58,10 +63,10 @@ def forfeited(state: State, event: Fields) -> State:
     reason = event.take("reason", str)
     if reason not in FORFEIT_REASONS:
         raise broken(f"“{reason[:40]}” is not a reason to forfeit a ticket.")
-    minutes, drawn_at = week.rules.claim_minutes or 0, week.attempts[-1].drawn_at or state.at
+    minutes, turn = week.rules.claim_minutes or 0, week.attempts[-1]
+    early = (state.at - (turn.drawn_at or state.at)).total_seconds() < minutes * 60
     # A night that is entered afterwards kept its clock on paper.
-    early = (state.at - drawn_at).total_seconds() < minutes * 60 and not week.departed
-    if reason == "unclaimed" and early:
+    if reason == "unclaimed" and early and not turn.on_paper:
         raise broken(f"The ticket was forfeited before its {minutes} minutes to claim were up.")
     return state.with_latest(week.with_attempt(len(week.attempts), forfeit=reason))
 
@@ -124,6 +129,7 @@ def live_week(state: State, event: Fields) -> int:
 def unsealed_week(state: State, event: Fields) -> int:
     if state.week(number := live_week(state, event)):
         raise broken(f"Week {number} is already sealed.")
+    limits.at_most(limits.MOST_WEEKS, number, "weeks")
     return number
 
 
@@ -153,7 +159,7 @@ def read_ticket(event: Fields) -> Ticket:
     return Ticket(_series(event.take("series", str)), event.take("number", int))
 
 
-def read_entries(state: State, event: Fields, week: int) -> Entries:
+def read_entries(event: Fields) -> Entries:
     ranges = []
     for run in event.take("entries", list):
         if type(run) is not list or list(map(type, run)) != [str, int, int] or run[1] > run[2]:
@@ -168,10 +174,12 @@ def read_entries(state: State, event: Fields, week: int) -> Entries:
     entries = Entries.merged(ranges)
     if list(entries.ranges) != ranges:
         raise broken("The entries must be sorted, with adjacent ranges merged.")
-    others = [run for other in state.weeks if other.number != week for run in other.entries.ranges]
-    if ticket := repeated_ticket(others + ranges):
-        raise broken(f"Ticket {ticket} is also entered in another week.")
     return entries
+
+
+def check_entered_once(week: WeekRecord) -> None:
+    if ticket := week.entered_before.shared_with(week.entries):
+        raise broken(f"Ticket {ticket} is also entered in another week.")
 
 
 def check_sales(week: WeekRecord) -> None:
@@ -183,7 +191,7 @@ def check_in_drum(week: WeekRecord, ticket: Ticket) -> None:
     if ticket not in week.entries:
         detail = f"Ticket {ticket} isn't among the tickets sealed for week {week.number}."
         raise Conflict("ticket_not_in_draw", detail, field="number")
-    if any(attempt.ticket == ticket for attempt in week.attempts):
+    if ticket in week.tally.drawn:
         detail = f"Ticket {ticket} has already been drawn."
         raise Conflict("ticket_already_drawn", detail, field="number")
 
@@ -202,6 +210,7 @@ def check_amounts(event: Fields, week: WeekRecord, currency: Currency) -> None:
 
 
 def _series(series: str) -> str:
+    limits.at_most(limits.LONGEST_SERIES, len(series), "characters in a series")
     if not series or series_name(series) != series:
         raise broken(f"The series “{series[:40]}” isn't spelt in its one standard way.")
     return series

@@ -1,5 +1,6 @@
 """What a journal's events have established. Boards and money are derived from these facts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -11,7 +12,7 @@ from lottery.journal.chain import NO_HASH
 from lottery.money import Currency
 from lottery.rules import shares
 from lottery.rules.board import Board
-from lottery.rules.entries import Entries, Ticket
+from lottery.rules.entries import Entered, Entries, Ticket
 from lottery.rules.house import Method, Rules
 from lottery.rules.shares import Play, Shares
 
@@ -35,6 +36,8 @@ class Attempt:
     ticket: Ticket | None = None
     ticket_method: Method = Method.DRUM
     drawn_at: datetime | None = None
+    # Drawn after its week departed, so `drawn_at` may be only when it was entered.
+    on_paper: bool = False
     # How many of the sampler's picks it took to reach this ticket.
     picks_used: int = 0
     forfeit: str | None = None
@@ -48,6 +51,24 @@ class Attempt:
     revealed_at: datetime | None = None
 
 
+@dataclass(frozen=True)
+class Tally:
+    """What a week's attempts come to."""
+
+    board: Board
+    drawn: frozenset[Ticket | None] = frozenset()
+    plays: tuple[Play, ...] = ()
+
+    def after(self, attempts: Sequence[Attempt], *, first: int) -> "Tally":
+        board, plays = self.board, []
+        for number, turn in enumerate(attempts, first):
+            if turn.card:
+                board = board.turn(turn.card, turn.envelope)
+                plays.append(Play(number, turn.card, turn.absent))
+        drawn = self.drawn.union(turn.ticket for turn in attempts)
+        return Tally(board, drawn, (*self.plays, *plays))
+
+
 @dataclass(frozen=True, kw_only=True)
 class WeekRecord:
     """A week that has been sealed or imported."""
@@ -56,6 +77,7 @@ class WeekRecord:
     rules: Rules
     board_before: Board
     carried: int
+    entered_before: Entered = field(default_factory=Entered, compare=False, repr=False)
     sales: int = 0
     entries: Entries = field(default_factory=Entries)
     seal: str | None = None
@@ -70,6 +92,8 @@ class WeekRecord:
     day: str | None = None
     # Set where one import stands for all the weeks so far: the jackpot that they had reached.
     opening: int | None = None
+    # Of all but the last attempt, where known: a long night isn't gone through at each event.
+    earlier: Tally | None = field(default=None, compare=False, repr=False)
 
     @property
     def ticket_method(self) -> Method:
@@ -79,17 +103,28 @@ class WeekRecord:
     def card_method(self) -> Method:
         return Method.ENVELOPES if self.departed or self.imported else self.rules.card_method
 
-    @cached_property
+    @property
     def tickets(self) -> int:
         return self.entries.total
 
     @cached_property
-    def plays(self) -> list[Play]:
-        return [Play(n, a.card, a.absent) for n, a in enumerate(self.attempts, 1) if a.card]
+    def entered(self) -> Entered:
+        """The tickets of this week and of all before it."""
+        return self.entered_before.plus(self.entries)
+
+    @cached_property
+    def tally(self) -> Tally:
+        if self.earlier:
+            return self.earlier.after(self.attempts[-1:], first=len(self.attempts))
+        return Tally(self.board_before).after(self.attempts, first=1)
+
+    @property
+    def plays(self) -> tuple[Play, ...]:
+        return self.tally.plays
 
     @property
     def won(self) -> bool:
-        return any(play.card == self.rules.target for play in self.plays)
+        return bool(self.plays) and self.plays[-1].card == self.rules.target
 
     @cached_property
     def boards(self) -> list[Board]:
@@ -101,7 +136,7 @@ class WeekRecord:
 
     @property
     def board(self) -> Board:
-        return self.boards[-1]
+        return self.tally.board
 
     @cached_property
     def split(self) -> Shares:
@@ -135,8 +170,7 @@ class WeekRecord:
 
     def next_ticket(self, entropy: str) -> tuple[Ticket, int]:
         used = self.attempts[-1].picks_used if self.attempts else 0
-        drawn = {attempt.ticket for attempt in self.attempts}
-        return sampler.next_ticket(f"{self.seal}:{entropy}", self.entries, drawn, used)
+        return sampler.next_ticket(f"{self.seal}:{entropy}", self.entries, self.tally.drawn, used)
 
     def next_card(self, entropy: str) -> str:
         return sampler.card_from(f"{self.attempts[-1].seal}:{entropy}", self.board.cards)
@@ -144,10 +178,24 @@ class WeekRecord:
     def as_settled(self) -> Self:
         return replace(self, settled=True)
 
+    def with_draw(self, turn: Attempt, entropy: str | None) -> Self:
+        return replace(self, attempts=(*self.attempts, turn), entropy=entropy, earlier=self.tally)
+
     def with_attempt(self, number: int, **changes: Any) -> Self:
         attempts = list(self.attempts)
         attempts[number - 1] = replace(attempts[number - 1], **changes)
-        return replace(self, attempts=tuple(attempts))
+        earlier = self.earlier if number == len(attempts) else None
+        return replace(self, attempts=tuple(attempts), earlier=earlier)
+
+    def following(self, before: "WeekRecord") -> Self:
+        """This week, starting from where that one left off."""
+        return replace(
+            self,
+            board_before=replace(before.board, rules=self.rules),
+            carried=before.shares.jackpot,
+            entered_before=before.entered,
+            earlier=None,
+        )
 
     def amounts(self, currency: Currency) -> dict[str, Any]:
         """The money fields of `settled`. Those of other money models appear only when used."""
@@ -179,6 +227,7 @@ class State:
     weeks: tuple[WeekRecord, ...] = ()
     last_round: int = 0
     has_sealed: bool = False
+    corrections: int = 0
     # The week that was last marked as departing from its methods, sealed or not.
     departed_week: int | None = None
     # Where the jackpot went, if the lottery was cancelled.
@@ -215,10 +264,8 @@ class State:
 
     def start_week(self, number: int, **facts: Any) -> WeekRecord:
         rules = self.rules_for(number)
-        board = replace(self.board, rules=rules)
-        return WeekRecord(
-            number=number, rules=rules, board_before=board, carried=self.jackpot, **facts
-        )
+        week = WeekRecord(number=number, rules=rules, board_before=Board(rules), carried=0, **facts)
+        return week.following(self.latest) if self.latest else week
 
     def with_latest(self, week: WeekRecord) -> Self:
         earlier = self.weeks[:-1] if self.week(week.number) else self.weeks

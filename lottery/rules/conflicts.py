@@ -44,6 +44,9 @@ def _unplayable(rules: Rules) -> Found:
     if rules.beneficiary_percent < 0:
         total = 100 - rules.beneficiary_percent
         yield "jackpot_percent", f"The shares add up to {total}% of sales, which is over 100%."
+    for name in ("winner_percent", "absent_percent"):
+        if getattr(rules, name) == 0:
+            yield name, "A winner must win something. Give a share above 0%, or switch this off."
 
 
 def _in_the_deck(rules: Rules) -> Found:
@@ -70,9 +73,6 @@ def _in_the_prizes(rules: Rules) -> Found:
             yield name, f"The {name} is more than the jackpot's cap."
     if rules.cap_overflow == Overflow.MUST_GO and not rules.cap:
         yield "cap", "A must-go night at the cap needs a cap."
-    for name in ("winner_percent", "absent_percent"):
-        if getattr(rules, name) == 0:
-            yield name, "A winner must win something. Give a share above 0%, or switch this off."
     for name in ("miss_prize", "misses_share"):
         if getattr(rules, name) and not rules.can_be_must_go:
             yield name, "This applies only on a must-go night, and these rules never have one."

@@ -1,10 +1,11 @@
 """Tickets, and the list of those in a draw."""
 
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 APP_SERIES = "E"
@@ -62,26 +63,54 @@ class Entries:
             joined.append(Range(series, first, last))
         return cls(tuple(joined))
 
+    @cached_property
+    def _tickets_before(self) -> list[int]:
+        return list(accumulate((run.size for run in self.ranges), initial=0))
+
     @property
     def total(self) -> int:
-        return sum(run.size for run in self.ranges)
+        return self._tickets_before[-1]
 
     @property
     def series(self) -> list[str]:
         return list(dict.fromkeys(run.series for run in self.ranges))
 
     def __contains__(self, ticket: Ticket) -> bool:
-        after = bisect_right(self.ranges, ticket, key=lambda run: Ticket(run.series, run.first))
-        run = self.ranges[after - 1] if after else None
-        return run is not None and run.series == ticket.series and ticket.number <= run.last
+        return _shared(self.ranges, Range(ticket.series, ticket.number, ticket.number)) is not None
 
     def at(self, position: int) -> Ticket:
         """Positions count from 1."""
-        for run in self.ranges:
-            if position <= run.size:
-                return Ticket(run.series, run.first + position - 1)
-            position -= run.size
-        raise IndexError(position)
+        if not 1 <= position <= self.total:
+            raise IndexError(position)
+        index = bisect_left(self._tickets_before, position) - 1
+        run = self.ranges[index]
+        return Ticket(run.series, run.first + position - self._tickets_before[index] - 1)
 
     def as_json(self) -> list[list[str | int]]:
         return [[run.series, run.first, run.last] for run in self.ranges]
+
+
+@dataclass(frozen=True)
+class Entered:
+    """Many weeks' ranges, in sorted layers of halving size, so adding a week re-sorts few."""
+
+    layers: tuple[tuple[Range, ...], ...] = ()
+
+    def plus(self, entries: Entries) -> "Entered":
+        layers, added = list(self.layers), entries.ranges
+        while layers and len(layers[-1]) <= 2 * len(added):
+            added = tuple(sorted(layers.pop() + added))
+        return Entered((*layers, added)) if added else self
+
+    def shared_with(self, entries: Entries) -> Ticket | None:
+        found = (_shared(layer, run) for layer in self.layers for run in entries.ranges)
+        return next(filter(None, found), None)
+
+
+def _shared(ranges: Sequence[Range], run: Range) -> Ticket | None:
+    """A ticket of `run` that is in `ranges`, which are sorted and don't overlap."""
+    after = bisect_right(ranges, (run.series, run.last + 1))
+    near = ranges[after - 1] if after else None
+    if near and near.series == run.series and near.last >= run.first:
+        return Ticket(run.series, max(near.first, run.first))
+    return None

@@ -39,7 +39,8 @@ def _whole(least: int, most: int) -> Kind:
 def _one_of(*choices: Any) -> Kind:
     def read(value: Any, _: Currency) -> Any:
         for choice in choices:
-            if value == choice and isinstance(choice, type(value)):
+            # Python holds 1 equal to true, and 6.0 to 6.
+            if value == choice and (type(value) is type(choice) or isinstance(value, str)):
                 return choice
         raise _refuse(f"Choose one of: {', '.join(str(choice).lower() for choice in choices)}.")
 
