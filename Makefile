@@ -8,7 +8,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-slow lint test-tools
+.PHONY: run test test-slow lint keep-backup test-tools
 
 run: $(VENV)/installed
 	@scripts/need postgresql
@@ -30,6 +30,10 @@ lint: $(VENV)/installed-dev
 	scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 	CHASE_DATA_DIR=$$scratch $(BIN)/chase-the-ace makemigrations --check --dry-run
 
+# Run at each release, and commit the two files that it writes.
+keep-backup: test-tools
+	$(BIN)/python -m tests.site.kept_backups
+
 test-tools: $(VENV)/installed-dev
 	@scripts/need postgresql chromium redis poppler gettext fonts
 
@@ -39,7 +43,8 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) -e .
+	@echo "Installing. The first time takes about a minute."
+	@$(INSTALL) -e .
 	@touch $@
 
 $(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip

@@ -4,3 +4,4 @@
 import draws.audit.models
 import draws.night.models
 import draws.prizes.models
+import draws.recovery.models

@@ -7,4 +7,5 @@ urlpatterns = [
     path("", include("draws.results.urls")),
     path("", include("draws.lotteries.urls")),
     path("", include("draws.night.urls")),
+    path("", include("draws.recovery.urls")),
 ]

@@ -55,20 +55,12 @@ def enter_paper_night(
     """All or nothing, from wherever the week stands. Steps already recorded are kept."""
     by.require(Role.MANAGER, lottery)
     with locked(lottery):
-        week = _live_week(lottery, number)
-        rules = week.rules
-        physical = rules.ticket_method.is_physical and rules.card_method.is_physical
-        clock_on_paper = any(not turn.card for turn in turns)
-        if (clock_on_paper or not physical) and journal.state_of(lottery).departed_week != number:
-            depart(lottery=lottery, number=number, reason=reason, by=by)
-        if week.state == WeekState.ON_SALE:
-            week = close_week(lottery=lottery, number=number, by=by)
-        if week.state == WeekState.CLOSED:
-            week = seal_week(lottery=lottery, number=number, by=by)
+        forfeits = any(not turn.card for turn in turns)
+        week = seal_for_entry(lottery, number, forfeits=forfeits, reason=reason, by=by)
         if week.state == WeekState.SETTLED and turns:
             raise Conflict("no_tickets", _("This week has no tickets yet. Enter its sales first."))
         for turn in turns:
-            week = _enter(week, turn, witnesses, by)
+            week = enter_turn(week, turn, witnesses, by)
         if week.state != WeekState.SETTLED:
             raise BadInput("turns", _("The rules call for another ticket. Enter every one drawn."))
         summary = _("Week %(week)d was run on paper and entered afterwards: %(reason)s")
@@ -77,13 +69,29 @@ def enter_paper_night(
         return week
 
 
+def seal_for_entry(
+    lottery: Lottery, number: int, *, forfeits: bool, reason: str, by: Actor
+) -> Week:
+    """Call it with the lottery locked. A forfeit's clock was kept on paper, so it departs too."""
+    week = _live_week(lottery, number)
+    rules = week.rules
+    physical = rules.ticket_method.is_physical and rules.card_method.is_physical
+    if (forfeits or not physical) and journal.state_of(lottery).departed_week != number:
+        depart(lottery=lottery, number=number, reason=reason, by=by)
+    if week.state == WeekState.ON_SALE:
+        week = close_week(lottery=lottery, number=number, by=by)
+    if week.state == WeekState.CLOSED:
+        week = seal_week(lottery=lottery, number=number, by=by)
+    return week
+
+
 def _live_week(lottery: Lottery, number: int) -> Week:
     week = lottery.week(number)
     week.expect(*(state for state in WeekState if state not in FINISHED))
     return week
 
 
-def _enter(week: Week, turn: PaperTurn, witnesses: Sequence[str], by: Actor) -> Week:
+def enter_turn(week: Week, turn: PaperTurn, witnesses: Sequence[str], by: Actor) -> Week:
     lottery, number = week.lottery, week.number
     if week.state == WeekState.SETTLED:
         raise BadInput("turns", _("The week was over before the last ticket that you entered."))

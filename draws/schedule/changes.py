@@ -78,6 +78,9 @@ def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
     with locked(lottery):
         if lottery.status != Status.SUSPENDED:
             raise Conflict("not_suspended", _("This lottery isn't suspended."))
+        if lottery.restorations.unfinished().exists():
+            detail = _("This lottery was restored from a backup. Finish catching up first.")
+            raise Conflict("catching_up", detail)
         set_status(lottery, Status.RUNNING)
         week, now = lottery.latest_week(), clock.now()
         if week.state == WeekState.ON_SALE and week.closes_at and week.closes_at <= now:

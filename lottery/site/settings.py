@@ -172,6 +172,7 @@ LOGGING: dict[str, Any] = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "_granian": {"handlers": [], "level": "ERROR", "propagate": True},
         "lottery.requests": {"level": _log_level},
     },
 }

@@ -1,3 +1,6 @@
+import json
+import secrets
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, get_commands
@@ -72,3 +75,23 @@ def test_a_bad_line_of_settings_is_named_but_not_quoted(tmp_path):
     (tmp_path / "settings.env").write_text("# Mail\nhunter2\n")
     with pytest.raises(ImproperlyConfigured, match=r"^Line 2 of \S+ should read NAME=VALUE\.$"):
         environment.load(tmp_path / "settings.env")
+
+
+def test_the_deployment_checks_are_clean_behind_https(installation):
+    said = installation.succeeds(
+        *("check", "--deploy", "--fail-level", "WARNING"),
+        CHASE_PUBLIC_URL="https://lottery.example.org",
+        CHASE_SECRET_KEY=secrets.token_urlsafe(50),
+    )
+    assert said == "System check identified no issues (0 silenced).\n"
+
+
+@pytest.mark.parametrize(
+    "command", [["odds", "--players", "3", "--keep", "7"], ["verify", "proof"]]
+)
+def test_a_command_that_works_alone_needs_no_database_and_creates_nothing(installation, command):
+    proof = {"format": "chase-the-ace-proof/1", "head": "0" * 64, "events": []}
+    installation.log.with_name("proof").write_text(json.dumps(proof))
+    said = installation.succeeds(*command, "--json", CHASE_POSTGRES_BIN="/nowhere")
+    assert json.loads(said).keys() & {"seats", "holds"}
+    assert not installation.folder.path.exists()

@@ -127,3 +127,12 @@ def test_only_the_operator_can_make_and_download_a_backup(manager, backups):
     manager.user.is_operator = False
     manager.user.save()
     assert manager.pages.get(address).status_code == 403
+
+
+def test_each_draw_is_followed_by_one_backup(backups, game, clock):
+    routine.sweep()
+    game.play_week("7H")
+    for _ in range(2):
+        clock.advance(seconds=2)
+        routine.sweep()
+    assert reasons(backups).count("draw") == 1

@@ -27,8 +27,19 @@ def test_it_is_ready_and_says_where(running):
     assert f"http://127.0.0.1:{running.port}/" in running.said
 
 
+def test_the_sample_sign_ins_are_printed_and_their_tokens_work(running):
+    assert running.users["manager"]["password"] in running.said
+    for role in ("manager", "seller", "auditor", "outsider"):
+        assert running.ask("/api/v1/lotteries/", token=running.users[role]["token"]).status == 200
+
+
+def test_a_link_is_printed_for_the_first_real_organisation(running):
+    link = re.search(rf"one-time link:\s+http://127.0.0.1:{running.port}(\S+)", running.said)
+    assert running.ask(link[1]).status == 200
+
+
 def test_secrets_are_made_for_the_owner_alone(running):
-    for file in (running.folder.secret_key, running.cluster.passfile):
+    for file in (running.folder.secret_key, running.cluster.passfile, running.folder.demo):
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert stat.S_IMODE(running.folder.path.stat().st_mode) == 0o700
     assert len(running.folder.secret_key.read_text()) >= 50

@@ -66,7 +66,7 @@ class Installation:
             for name, value in os.environ.items()
             if name == "CHASE_POSTGRES_BIN" or not name.startswith(ours)
         }
-        mine = {"CHASE_DATA_DIR": str(path), "CHASE_WEB_PROCESSES": "1"}
+        mine = {"CHASE_DATA_DIR": str(path), "CHASE_WEB_PROCESSES": "1", "CHASE_DRAND_RELAYS": ""}
         self.environment = inherited | mine | environment
 
     def run(self, *arguments, **environment):

@@ -71,14 +71,14 @@ def write_to(out: IO[bytes]) -> None:
                 for chunk in copy:
                     rows.write(chunk)
         zipped.comment = bytes(_DIGEST_SIZE)
-    out.write(_digest(out))
+    out.write(checksum(out))
 
 
 class Archive:
     """A backup that is whole, and that this release can read."""
 
     def __init__(self, source: IO[bytes], name: Path) -> None:
-        if _digest(source) != source.read():
+        if checksum(source) != source.read():
             raise CommandError(
                 f"{name} is damaged, or isn't a Chase the Ace backup: its checksum doesn't match. "
                 "Nothing has been changed. Try another copy, or the backup before it."
@@ -132,7 +132,7 @@ def _copy(table: str, columns: list[str], direction: str) -> sql.Composed:
     return sql.SQL("COPY {} ({}) {}").format(sql.Identifier(table), names, sql.SQL(direction))
 
 
-def _digest(file: IO[bytes]) -> bytes:
+def checksum(file: IO[bytes]) -> bytes:
     """Of all but the file's last 64 bytes, and it leaves the file's position at those."""
     left = file.seek(0, os.SEEK_END) - _DIGEST_SIZE
     file.seek(0)

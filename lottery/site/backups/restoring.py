@@ -90,4 +90,6 @@ def _audit(despite_failure: bool) -> str:
 
 
 def _hold(archive: Archive) -> list[str]:
-    return []
+    report = io.StringIO()
+    call_command("hold_after_restore", archive.taken_at.isoformat(), stdout=report)
+    return report.getvalue().splitlines()

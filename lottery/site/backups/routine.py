@@ -10,7 +10,7 @@ from django.db import connection
 from lottery import clock
 from lottery.health.models import Pulse
 from lottery.site.backups import shelf
-from lottery.weeks.models import Lottery
+from lottery.weeks.models import Lottery, Week, WeekState
 
 NIGHT_ENDS_AT = timedelta(hours=3)
 _LOCK = "hashtext('chase-the-ace backups')"
@@ -68,7 +68,7 @@ def _cause(error: OSError) -> str:
 
 
 def _weeks_settled() -> int:
-    return 0
+    return Week.objects.filter(state=WeekState.SETTLED).count()
 
 
 def _night_of(moment: datetime) -> object:

@@ -98,8 +98,7 @@ class Launcher:
             for role, user in json.loads(saved)["users"].items():
                 lines += [f"  {role:<9} {user['email']:<32} password: {user['password']}"]
         link = io.StringIO()
-        if "setup_link" in get_commands():
-            call_command("setup_link", stdout=link)
+        call_command("setup_link", stdout=link)
         notes = [link.getvalue().strip(), *(trouble.words for trouble in troubles.at_start())]
         return "\n\n".join(["\n".join(lines), *filter(None, notes), "Press Ctrl-C to stop."])
 

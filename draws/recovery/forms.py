@@ -1,0 +1,77 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from lottery.ledger.models import PaidBy
+
+_DIGITS = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+
+
+class WeekForm(forms.Form):
+    # As the screen showed it, so that a stale page can't enter one week's draw in the next.
+    week = forms.IntegerField(min_value=1, max_value=10**6, widget=forms.HiddenInput)
+
+
+class MissedSalesForm(WeekForm):
+    series = forms.CharField(
+        label=_("Paper series"),
+        max_length=60,
+        required=False,
+        help_text=_("Leave it empty for the app’s own tickets."),
+    )
+    first = forms.CharField(label=_("First ticket"), max_length=40, widget=_DIGITS)
+    last = forms.CharField(label=_("Last ticket"), max_length=40, widget=_DIGITS)
+    amount = forms.CharField(
+        label=_("Sold for, in all"), max_length=20, widget=forms.TextInput({"inputmode": "decimal"})
+    )
+    paid_by = forms.ChoiceField(label=_("Paid by"), choices=PaidBy.choices)
+
+
+class MissedDrawForm(WeekForm):
+    outcome = forms.ChoiceField(
+        label=_("What came of it?"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("card", _("Its holder turned a card")),
+            ("unclaimed", _("It was forfeited")),
+            ("unfinished", _("It was drawn, and the night is still going on")),
+            ("no_tickets", _("The week ended with no tickets sold")),
+        ],
+    )
+    series = forms.CharField(label=_("Paper series"), max_length=60, required=False)
+    number = forms.CharField(label=_("Ticket drawn"), max_length=40, required=False, widget=_DIGITS)
+    name = forms.CharField(label=_("Holder’s name"), max_length=100, required=False)
+    absent = forms.BooleanField(label=_("The holder wasn’t there"), required=False)
+    envelope = forms.IntegerField(label=_("Envelope"), min_value=1, max_value=999, required=False)
+    card = forms.CharField(label=_("Card, such as 7H"), max_length=40, required=False)
+    witness = forms.CharField(label=_("First witness"), max_length=100, required=False)
+    other_witness = forms.CharField(label=_("Second witness"), max_length=100, required=False)
+
+    def draw(self) -> dict[str, Any]:
+        fields = dict(self.cleaned_data)
+        fields["witnesses"] = [fields.pop("witness"), fields.pop("other_witness")]
+        fields["ticket"] = fields.pop("number")
+        return fields
+
+
+class CaughtUpForm(forms.Form):
+    highest_ticket = forms.CharField(
+        label=_("Highest ticket number that the app has really issued"),
+        max_length=40,
+        widget=_DIGITS,
+        help_text=_("If you aren’t sure, guess high: skipped numbers do no harm. 0 if none."),
+    )
+    weeks_finished = forms.IntegerField(
+        label=_("Last week whose draw has really finished"),
+        min_value=0,
+        max_value=10**6,
+        help_text=_("0 if none."),
+    )
+    note = forms.CharField(
+        label=_("Note for the public page"),
+        max_length=500,
+        required=False,
+        help_text=_("It can never be erased, so name nobody."),
+    )
+    confirmed = forms.BooleanField(label=_("Every ticket drawn since the backup is now entered"))

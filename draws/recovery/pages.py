@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.contrib import messages
+from django.forms import Form
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from draws.recovery import services
+from draws.recovery.forms import CaughtUpForm, MissedDrawForm, MissedSalesForm
+from lottery import clock
+from lottery.accounts.models import Role
+from lottery.journal.store import board_of, shares_of
+from lottery.web.pages import PageRequest, errors_on, page
+from lottery.weeks.models import UNSEALED, WeekState
+
+_FORMS: dict[str, type[Form]] = {
+    "sales": MissedSalesForm,
+    "draw": MissedDrawForm,
+    "finish": CaughtUpForm,
+}
+
+
+@page(Role.MANAGER)
+def catch_up(request: PageRequest) -> HttpResponse:
+    lottery, sent = request.lottery, request.POST.get("form")
+    week = lottery.latest_week()
+    initial = {"week": week.number, "first": lottery.next_ticket, "outcome": "card"}
+    forms = {
+        name: kind(request.POST if name == sent else None, prefix=name, initial=initial)
+        for name, kind in _FORMS.items()
+    }
+    if (form := forms.get(sent or "")) and form.is_valid():
+        with errors_on(form):
+            messages.success(request, _save(request, form))
+            return redirect("catch-up", lottery.slug)
+        lottery.refresh_from_db()
+    context = {
+        "restoration": lottery.restorations.unfinished().first(),
+        "week": week,
+        "on_sale": week.state in UNSEALED,
+        "ticket_on_record": week.state not in (*UNSEALED, WeekState.SEALED),
+        "highest": lottery.next_ticket - 1,
+        "weeks_finished": services.last_settled_week(lottery),
+        "forms": forms,
+    }
+    return render(request, "draws/recovery/catch_up.html", context)
+
+
+def _save(request: PageRequest, form: Form) -> str:
+    who: dict[str, Any] = {"lottery": request.lottery, "by": request.actor}
+    fields = dict(form.cleaned_data)
+    if isinstance(form, MissedSalesForm):
+        fields["amount"] = request.lottery.currency.parse(fields["amount"], "amount")
+        return _("Tickets %s are back in the draw.") % services.enter_missed_sales(**who, **fields)
+    if isinstance(form, MissedDrawForm):
+        week = services.enter_missed_draw(**who, **form.draw())
+        return _("Entered. Week %(week)d is now %(state)s.") % {
+            "week": week.number,
+            "state": week.get_state_display(),
+        }
+    del fields["confirmed"]
+    services.finish_catching_up(**who, **fields)
+    return _("The records have caught up, and the public page says what happened.")
+
+
+@page(Role.SELLER)
+def paper_fallback(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    week = lottery.latest_week()
+    context = {
+        "now": clock.now(),
+        "week": week,
+        "rules": week.rules,
+        "board": board_of(week),
+        "shares": shares_of(week),
+        "highest": lottery.next_ticket - 1,
+    }
+    return render(request, "draws/recovery/paper.html", context)

@@ -1,0 +1,49 @@
+"""Backups from past releases, which every later one must open. `make keep-backup` adds one.
+
+Beside each is what that release answered, so that a later one can be held to the same answers.
+The people and secrets in them are samples.
+"""
+
+import json
+import tempfile
+import tomllib
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tests.faults.night import Night
+from tests.support.installation import CHECKOUT, installed
+
+KEPT = Path(__file__).with_name("backups")
+
+
+def keep(file):
+    with tempfile.TemporaryDirectory() as scratch, installed(Path(scratch) / "data") as site:
+        site.succeeds("migrate")
+        site.succeeds("demo-accounts")
+        night = Night(site.up())
+        for week in (1, 2):
+            night.play(week)
+        receipt = urlsplit(night.sell()["receipt_url"]).path
+        site.succeeds("backup", file)
+        answers = {path: night.get(path) for path in ("proof.json", "books/", "weeks/1/")}
+    facts = {"lottery": night.url, "receipt": receipt, "next_ticket": "10", "answers": answers}
+    file.with_suffix(".json").write_text(json.dumps(facts, indent=1) + "\n")
+
+
+def check(file, site):
+    facts = json.loads(file.with_suffix(".json").read_text())
+    assert "It passed its audit." in site.succeeds("restore", file, "--nothing-since")
+    site.up()
+    for path, then in facts["answers"].items():
+        now = site.insist(facts["lottery"] + path)
+        assert {key: now[key] for key in then} == then
+    assert site.ask(facts["receipt"]).status == 200
+    assert site.insist(f"{facts['lottery']}sales/", {"bundle": 1})["first"] == facts["next_ticket"]
+
+
+if __name__ == "__main__":
+    version = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
+    KEPT.mkdir(exist_ok=True)
+    keep(made := KEPT / f"{version}.zip")
+    made.chmod(0o644)
+    print(f"Kept {made.relative_to(CHECKOUT)}")
