@@ -265,6 +265,29 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Restoration",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("backed_up_at", models.DateTimeField()),
+                ("restored_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("earlier_suspension", models.CharField(default="", max_length=500)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="restorations",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Claim",
             fields=[
                 (
@@ -410,6 +433,14 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("amount__gte", 0), ("overpaid__gte", 0), ("owed__gte", 0)),
                 name="prize_not_negative",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="restoration",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("finished_at", None)),
+                fields=("lottery",),
+                name="one_restoration",
             ),
         ),
     ]
