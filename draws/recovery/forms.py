@@ -4,8 +4,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from lottery.ledger.models import PaidBy
+from lottery.weeks.models import WeekState
 
 _DIGITS = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+_ON_RECORD: dict[str, list[str]] = {
+    WeekState.DRAWN: ["series", "number"],
+    WeekState.CLAIMED: ["series", "number", "name", "absent"],
+    WeekState.PICKED: ["series", "number", "name", "absent", "envelope"],
+}
 
 
 class WeekForm(forms.Form):
@@ -29,6 +35,8 @@ class MissedSalesForm(WeekForm):
 
 
 class MissedDrawForm(WeekForm):
+    use_required_attribute = False
+
     outcome = forms.ChoiceField(
         label=_("What came of it?"),
         widget=forms.RadioSelect,
@@ -48,10 +56,20 @@ class MissedDrawForm(WeekForm):
     witness = forms.CharField(label=_("First witness"), max_length=100, required=False)
     other_witness = forms.CharField(label=_("Second witness"), max_length=100, required=False)
 
+    def ask_what_is_missing(self, state: str) -> None:
+        """The backup may have the night's first steps, and only a card needs the last ones."""
+        for name in _ON_RECORD.get(state, []):
+            del self.fields[name]
+        outcome = self["outcome"].value()
+        for name in self.fields.keys() & {"name", "envelope", "card", "witness", "other_witness"}:
+            self.fields[name].required = outcome == "card"
+        if "number" in self.fields:
+            self.fields["number"].required = outcome != "no_tickets"
+
     def draw(self) -> dict[str, Any]:
         fields = dict(self.cleaned_data)
         fields["witnesses"] = [fields.pop("witness"), fields.pop("other_witness")]
-        fields["ticket"] = fields.pop("number")
+        fields["ticket"] = fields.pop("number", "")
         return fields
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Max, Min
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,8 +12,10 @@ from draws.recovery.forms import CaughtUpForm, MissedDrawForm, MissedSalesForm
 from lottery import clock
 from lottery.accounts.models import Role
 from lottery.journal.store import board_of, shares_of
+from lottery.rules.entries import APP_SERIES
 from lottery.web.pages import PageRequest, errors_on, page
-from lottery.weeks.models import UNSEALED, WeekState
+from lottery.weeks.models import UNSEALED
+from tickets.sales.records import sales_in
 
 _FORMS: dict[str, type[Form]] = {
     "sales": MissedSalesForm,
@@ -26,10 +29,11 @@ def catch_up(request: PageRequest) -> HttpResponse:
     lottery, sent = request.lottery, request.POST.get("form")
     week = lottery.latest_week()
     initial = {"week": week.number, "first": lottery.next_ticket, "outcome": "card"}
-    forms = {
+    forms: dict[str, Any] = {
         name: kind(request.POST if name == sent else None, prefix=name, initial=initial)
         for name, kind in _FORMS.items()
     }
+    forms["draw"].ask_what_is_missing(week.state)
     if (form := forms.get(sent or "")) and form.is_valid():
         with errors_on(form):
             messages.success(request, _save(request, form))
@@ -39,7 +43,6 @@ def catch_up(request: PageRequest) -> HttpResponse:
         "restoration": lottery.restorations.unfinished().first(),
         "week": week,
         "on_sale": week.state in UNSEALED,
-        "ticket_on_record": week.state not in (*UNSEALED, WeekState.SEALED),
         "highest": lottery.next_ticket - 1,
         "weeks_finished": services.last_settled_week(lottery),
         "forms": forms,
@@ -74,6 +77,8 @@ def paper_fallback(request: PageRequest) -> HttpResponse:
         "rules": week.rules,
         "board": board_of(week),
         "shares": shares_of(week),
-        "highest": lottery.next_ticket - 1,
+        "issued": sales_in(week)
+        .filter(series=APP_SERIES)
+        .aggregate(low=Min("first"), high=Max("last")),
     }
     return render(request, "draws/recovery/paper.html", context)

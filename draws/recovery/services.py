@@ -36,7 +36,7 @@ def hold_after_restore(*, backed_up_at: datetime) -> list[Lottery]:
             facts = {"backed_up_at": backed_up_at, "earlier_suspension": lottery.suspended_because}
             lottery.restorations.get_or_create(finished_at=None, defaults=facts)
             _hold(lottery)
-            summary = _("The records were restored from a backup made on %s.")
+            summary = _("The records were restored from a backup (%s).")
             summary %= formats.when(backed_up_at, lottery)
             record(lottery, "restored", summary, by=SYSTEM, public=True)
     return lotteries
@@ -158,7 +158,7 @@ def finish_catching_up(
         restoration.save()
         said = [
             _(
-                "The manager has entered what happened after the backup of %s. Any seal or"
+                "The manager has entered what happened after the backup (%s). Any seal or"
                 " receipt link from between then and the restore is no longer on record."
             )
             % formats.when(restoration.backed_up_at, lottery)

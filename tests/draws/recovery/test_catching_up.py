@@ -39,7 +39,7 @@ def test_nothing_is_sold_drawn_or_resumed_until_the_manager_has_answered(held, m
         resume_lottery(lottery=held.lottery, by=manager.actor)
     body = {"highest_ticket": "10", "weeks_finished": 0}
     refused(host.api.post(f"{held.url}catch-up/", body), "forbidden", 403)
-    assert "restored from a backup made on Fri May 3, 2030" in notices(held)
+    assert "restored from a backup (Fri May 3, 2030" in notices(held)
 
 
 def test_when_nothing_happened_the_lottery_carries_on_with_its_journal_as_it_was(held):
@@ -127,3 +127,19 @@ def test_a_wrong_entry_names_its_field_and_changes_nothing(held, route, body, fi
     problem = refused(held.post(f"catch-up/{route}", {"week": 1} | body), "invalid", 400)
     assert list(problem["errors"]) == [field]
     assert (held.get(), held.lottery.next_ticket) == (before, 11)
+
+
+def test_the_page_asks_only_for_the_steps_that_the_backup_lacks(game, manager):
+    game.sell(10)
+    game.step("close")
+    game.draw()
+    game.step("claim", name="Sample Winner")
+    game.step("pick", envelope=9)
+    restore()
+    page = manager.pages.get("/staff/legion/catch-up/").text
+    assert "Ticket 1 is on record as drawn" in page
+    assert "draw-envelope" not in page
+    typed = {"week": 1, "outcome": "card", "card": "7H", "witness": "Ann", "other_witness": "Bo"}
+    sent = {"form": "draw"} | {f"draw-{name}": value for name, value in typed.items()}
+    assert manager.pages.post("/staff/legion/catch-up/", sent).status_code == 302
+    assert (game.get()["cards_gone"], game.get()["envelopes_opened"]) == (["7H"], [9])
