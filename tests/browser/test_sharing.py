@@ -4,8 +4,8 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browser import LAPTOP, screenshot
-from tests.support.lotteries import ok
+from tests.support.browser import LAPTOP, TV, screenshot
+from tests.support.lotteries import ok, start_game
 
 
 def test_manager_brands_the_venue_and_prints_a_one_page_poster(device, manager, game):
@@ -31,6 +31,33 @@ def test_manager_brands_the_venue_and_prints_a_one_page_poster(device, manager, 
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     page.goto("/l/legion/results/")
     screenshot(page, "results")
+
+
+def test_wordiest_lottery_fits_the_tv_the_poster_and_a_small_phone(device, manager):
+    game = start_game(
+        manager,
+        name="Sample Town and District Hospital Foundation Queen of Hearts",
+        place="The Sample Legion, Branch 85, 12 Main Street",
+        preset="queen-of-hearts",
+        prices=[{"tickets": n, "price": f"{n * 25}.00"} for n in (1, 3, 10, 50, 300)],
+        rules={"must_go_week": 1, "guarantee": "90000000.00"},
+        schedule={"repeat": "weekly", "first_day": "2099-01-03", "time": "20:00"},
+    )
+    game.sell(200, bundle=300)
+    page = device(manager, TV)
+    page.goto("/l/legion/tv/?lang=fr")
+    above, below = (
+        page.locator(".tv-name").bounding_box(),
+        page.locator(".conditions").bounding_box(),
+    )
+    assert page.locator(".jackpot").bounding_box()["y"] >= above["y"] + above["height"]
+    prices = page.locator(".prices").bounding_box()
+    assert prices["y"] + prices["height"] <= below["y"]
+    page.goto("/staff/legion/poster/?lang=fr")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto("/l/legion/")
+    screenshot(page, "public-wordy")
 
 
 def test_results_file_checks_tickets_with_no_server(device, game, client, tmp_path):

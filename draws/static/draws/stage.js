@@ -23,6 +23,7 @@ export function present(scene, kit) {
   showCard(scene.card);
   if (scene.clock) showClock(scene.clock);
   if (scene.seal) showSeal(scene.seal, kit);
+  document.dispatchEvent(new Event("stage:changed"));
 
   const news = [scene.title, scene.ticket, scene.note].filter(Boolean).join(". ");
   if (news !== said) announce((said = news));

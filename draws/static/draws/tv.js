@@ -26,4 +26,17 @@ function wake() {
 wake();
 ["pointermove", "pointerdown", "keydown"].forEach((name) => addEventListener(name, wake));
 
+// Some house rules have a lot to say. The middle of the screen shrinks until it all fits.
+function fit() {
+  const hero = document.getElementById("hero");
+  const top = (element) => Math.round(element.getBoundingClientRect().top);
+  for (let percent = 100; percent >= 50; percent -= 4) {
+    document.body.style.setProperty("--fit", percent / 100);
+    if (top(hero.firstElementChild) >= top(hero)) return;
+  }
+}
+fit();
+addEventListener("resize", fit);
+["live:refreshed", "stage:changed"].forEach((name) => document.addEventListener(name, fit));
+
 setInterval(() => document.body.dataset.scene === "idle" && refresh(), 60000);
