@@ -11,10 +11,19 @@ _REFUSE = (
 )
 
 
-def append_only(*, but: tuple[str, ...] = ()) -> list[pgtrigger.Trigger]:
-    """For a model's `Meta.triggers`. Only the columns named in `but` may ever change."""
+def append_only(
+    *, but: tuple[str, ...] = (), erasable: tuple[str, ...] = ()
+) -> list[pgtrigger.Trigger]:
+    """For a model's `Meta.triggers`. Only the columns named in `but` may ever change.
+
+    Those in `erasable` name people. They may be emptied, and never rewritten.
+    """
+    but += erasable
     changing = "'{" + ",".join(but) + "}'::text[]"
     unchanged = f"to_jsonb(NEW) - {changing} = to_jsonb(OLD) - {changing}"
+    for name in erasable:
+        kept_or_empty = f"to_jsonb(OLD.{name}), to_jsonb(''::text), '[]'::jsonb"
+        unchanged += f" AND to_jsonb(NEW.{name}) IN ({kept_or_empty})"
     allow = f"IF TG_OP = 'UPDATE' AND {unchanged} THEN RETURN NEW; END IF; " if but else ""
     return [
         pgtrigger.Trigger(

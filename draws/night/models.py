@@ -60,4 +60,7 @@ class DeckRecord(Checksummed):
     at = models.DateTimeField(db_default=Clock())
 
     class Meta:
-        triggers = [*append_only(), Checksum()]
+        triggers = [
+            *append_only(erasable=("witnesses", "keeper")),
+            Checksum(but=("witnesses", "keeper")),
+        ]

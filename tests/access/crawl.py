@@ -69,12 +69,12 @@ class Page(HTMLParser):
         return urljoin(self.path, (href or "").removeprefix(settings.PUBLIC_URL)).partition("#")[0]
 
 
-def crawl(world, who, starts):
+def crawl(world, who, starts, within=""):
     """Yields (path, answer, page) once for each kind of address. `page` is None unless HTML."""
     waiting, seen = deque(starts), set()
     while waiting:
         path = waiting.popleft()
-        if (kind := _kind(path)) is None or kind in seen:
+        if (kind := _kind(path)) is None or kind in seen or within not in path:
             continue
         seen.add(kind)
         answer = world.ask(who, "GET", path)

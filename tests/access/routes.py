@@ -43,6 +43,11 @@ class Route:
         """Whether the address itself names a lottery or an organisation."""
         return bool({"slug", "org"} & self.samples.keys())
 
+    @property
+    def id_parameters(self):
+        numbers = [name for name, sample in self.samples.items() if sample == "1"]
+        return [name for name in numbers if re.fullmatch(r"(\w+_)?(id|pk)", name)]
+
     def path(self, **values):
         given = self.samples | values
         return _PARAMETER.sub(lambda found: str(given[found[2]]), self.template)

@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 from django.urls import resolve
 
-from tests.access.text import MARK, WORD, mark_all_text
+from tests.access.text import MARK, ODD_TEXT, WORD, mark_all_text
 
 ROOT = Path(__file__).parents[2]
-AWKWARD = ["", "-1", "0", "9" * 30, "1e999", "NaN", "0001-01-01", "9999-12-31", "²", "x" * 3000]
 
 
 def source_files(pattern):
@@ -101,7 +100,7 @@ def test_no_value_in_any_field_causes_a_server_error(world, forms):
     faults = set()
     for form in forms:
         for values in form.submissions():
-            for sent in [values, *(values | {name: odd} for name in values for odd in AWKWARD)]:
+            for sent in [values, *(values | {name: odd} for name in values for odd in ODD_TEXT)]:
                 answer = world.ask("manager", form.method, form.action, sent)
                 if answer.status == 500:
                     odd = {name: text[:30] for name, text in sent.items() - values.items()}

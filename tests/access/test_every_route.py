@@ -1,6 +1,5 @@
 """Nothing here names a route: each is found, and held to the rule that it declares."""
 
-import re
 from itertools import product
 
 from django.http import HttpResponse
@@ -62,7 +61,7 @@ def test_staff_addresses_are_for_members(routes):
 def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
     faults = []
     for route in routes:
-        rows = {name: world.ids_for(route, name)[0] for name in id_parameters(route)}
+        rows = {name: world.ids_for(route, name)[0] for name in route.id_parameters}
         address = route.path(slug=world.lottery.slug, org=world.organisation.slug, **rows)
         for method, who in product(route.methods, CALLERS):
             due, answer = refusal_due(route, method, who), world.ask(who, method, address)
@@ -77,16 +76,11 @@ def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
     assert faults == []
 
 
-def id_parameters(route):
-    numbers = [name for name, sample in route.samples.items() if sample == "1"]
-    return [name for name in numbers if re.fullmatch(r"(\w+_)?(id|pk)", name)]
-
-
 def test_own_organisations_address_does_not_reach_anothers_rows(world, routes):
     faults, tried = [], 0
     own = {"slug": world.rivals.slug, "org": world.rivals.organisation.slug}
     for route in routes:
-        if not (names := id_parameters(route)) or route.access.read == "anyone":
+        if not (names := route.id_parameters) or route.access.read == "anyone":
             continue
         for pks, method in product(
             product(*(world.ids_for(route, n) for n in names)), route.methods

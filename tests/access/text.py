@@ -8,6 +8,7 @@ from django.db import connection, models
 WORD = "zqx"
 # It would end an attribute in either kind of quotes, and start an element.
 MARK = f"'\"><{WORD}>"
+ODD_TEXT = ["", "-1", "0", "9" * 30, "1e999", "NaN", "0001-01-01", "9999-12-31", "²", "x" * 900]
 
 _TYPED = re.compile(
     r"(\w+_)?(name|reason|note|memo|summary|contact|reference|place|proxy|keeper|subject"

@@ -70,14 +70,16 @@ class World:
         if not person.user.is_volunteer:
             self.tokens[who] = person.token
 
-    def ids_for(self, route, name):
+    def ids_for(self, route, name, newest=False):
         """Of real rows that a parameter such as `sale_id`, or `sales/<pk>`, may stand for."""
         before = route.template.partition(f"/<{name}>")[0].rpartition("/")[2]
         words = {name.removesuffix("_id"), before.removesuffix("s").replace("-", "")}
         ours = our_models()
         named = [m for m in ours if any(m._meta.model_name.endswith(word) for word in words)]
         found = [
-            model._base_manager.order_by("pk").values_list("pk", flat=True).first()
+            model._base_manager.order_by("-pk" if newest else "pk")
+            .values_list("pk", flat=True)
+            .first()
             for model in named or ours
         ]
         return sorted({pk for pk in found if isinstance(pk, int)})

@@ -39,7 +39,7 @@ def test_founder_invites_a_host_and_requires_two_step_sign_in(device, clock):
     host.wait_for_url("**/o/sample-legion/")
 
     founder.get_by_role("link", name="Switch it on for yourself first").click()
-    key = founder.get_by_label("Or give the app this key").input_value()
+    key = founder.locator("#key").inner_text().replace(" ", "")
     fill(founder, "Switch on", code=app_code(key), current_password=NEW_PASSWORD)
     expect(founder.locator("#recovery-codes li")).to_have_count(10)
     screenshot(founder, "recovery-codes")

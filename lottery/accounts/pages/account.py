@@ -1,5 +1,7 @@
 """A person's own account. These pages check a password, so they run their own transactions."""
 
+import textwrap
+
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
@@ -65,7 +67,7 @@ def _set_up(request: PageRequest) -> HttpResponse:
             return show_once(request, codes=codes, next=next_page(request, "/account/"))
     context = {
         "form": form,
-        "key": key,
+        "spaced_key": " ".join(textwrap.wrap(key, 4)),
         "address": two_step.app_address(user, key),
         "required_by": user.memberships.filter(organisation__requires_second_factor=True).first(),
     }

@@ -47,10 +47,12 @@ class EmailForm(forms.Form):
 
 
 class SignInForm(EmailForm):
+    error_heading = _("You aren't signed in yet.")
     password = _password(_("Password"), "current-password")
 
 
 class CodeForm(forms.Form):
+    error_heading = SignInForm.error_heading
     code = _code(help_text=_("Six digits from your authenticator app, or a recovery code."))
 
 

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -56,7 +57,7 @@ def till_pass(request: PageRequest, secret: str) -> HttpResponse:
     link = find_link(Purpose.TILL, secret)
     assert link.lottery
     request.lottery, request.organisation = link.lottery, link.lottery.organisation
-    till = f"/staff/{link.lottery.slug}/till/"
+    till = reverse("till", args=[link.lottery.slug])
     member = request.organisation.memberships.filter(user__pk=request.user.pk).first()
     if member and Actor.of(member).can(Role.SELLER) and member.only_lottery in (None, link.lottery):
         return redirect(till)

@@ -67,5 +67,5 @@ def test_forgotten_password_is_mailed_three_times_an_hour_and_reveals_nobody(sel
 
 def test_without_a_mail_server_the_page_says_what_to_do(db, client):
     page = client.get("/sign-in/forgotten/").text
-    assert "chase-the-ace reset_link" in page
+    assert "chase-the-ace reset-link" in page
     assert "Email me a link" not in page

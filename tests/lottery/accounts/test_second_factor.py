@@ -22,7 +22,7 @@ def test_code_from_rfc_6238_is_accepted(seller, clock):
 
 def test_switching_on_needs_a_right_code_and_signs_other_devices_out(seller):
     other = sign_in(seller.user.email)
-    key = seller.pages.get(SET_UP).context["key"]
+    key = seller.pages.get(SET_UP).context["spaced_key"].replace(" ", "")
     form = {"code": "12345", "current_password": PASSWORD}
     assert "That code is wrong" in seller.pages.post(SET_UP, form).text
     shown = seller.pages.post(SET_UP, form | {"code": app_code(key)}, follow=True)
