@@ -46,7 +46,7 @@ def test_stored_text_stays_text_and_no_page_needs_what_the_policy_forbids(browse
         marked += WORD in answer.text
         if answer.status == 500 or became_markup(answer):
             faults.append(f"{path}: {answer.status} {answer.crash or 'markup'}")
-        for tag, given in page.tags if page else []:
+        for tag, given in page.tags if page and not answer.is_download else []:
             is_code = tag == "script" and "json" not in given.get("type", "")
             is_inline = tag == "style" or (is_code and "src" not in given)
             if is_inline or any(re.fullmatch("style|on[a-z]+", name) for name in given):

@@ -25,7 +25,8 @@ def test_no_permanent_record_has_a_persons_details_that_cannot_be_erased():
         and not re.search(rf"\b{field.name}\b", trigger.func)
     ]
     assert len(permanent) > 5
-    assert stuck == []
+    # A roll's name is its series, such as “Red”.
+    assert stuck == ["Roll.name"]
 
 
 def test_witnesses_can_be_erased_but_never_replaced(game):

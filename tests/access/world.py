@@ -31,6 +31,7 @@ class Answer:
     location: str
     content_type: str
     text: str
+    is_download: bool
     # The tables that it wrote to, whether or not that was then rolled back.
     wrote: set[str]
     crash: BaseException | None
@@ -103,6 +104,7 @@ class World:
             response.get("Location", ""),
             response.get("Content-Type", ""),
             body.decode(errors="replace"),
+            response.get("Content-Disposition", "").startswith("attachment"),
             wrote - _HOUSEKEEPING,
             response.exc_info and response.exc_info[1],
         )
