@@ -341,8 +341,8 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="keep_rows",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
-                    hash="6a0741ef7311051074d6f0aad4ae6f5cdb1cf829",
+                    func="IF TG_OP = 'UPDATE' AND to_jsonb(NEW) - '{witnesses,keeper}'::text[] = to_jsonb(OLD) - '{witnesses,keeper}'::text[] AND to_jsonb(NEW.witnesses) IN (to_jsonb(OLD.witnesses), to_jsonb(''::text), '[]'::jsonb) AND to_jsonb(NEW.keeper) IN (to_jsonb(OLD.keeper), to_jsonb(''::text), '[]'::jsonb) THEN RETURN NEW; END IF; RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="ce9282c8a8b65ecd31d0f10f4eadeb81a8a630ef",
                     operation="UPDATE OR DELETE",
                     pgid="pgtrigger_keep_rows_64fc7",
                     table="draws_deckrecord",
@@ -370,8 +370,8 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="checksum",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."cards", NEW."id", NEW."keeper", NEW."kind", NEW."lottery_id", NEW."missing", NEW."note", NEW."unexpected", NEW."user_id", NEW."week", NEW."witnesses"), 0); RETURN NEW;',
-                    hash="885bb14e1c4a022e96294fe49802bf3d9953e25b",
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."cards", NEW."id", NEW."kind", NEW."lottery_id", NEW."missing", NEW."note", NEW."unexpected", NEW."user_id", NEW."week"), 0); RETURN NEW;',
+                    hash="d910b4a5e257e508524e69907c2f1bdceedde9d8",
                     operation="INSERT",
                     pgid="pgtrigger_checksum_cf525",
                     table="draws_deckrecord",
