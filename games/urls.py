@@ -1,3 +1,68 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from games.events import api as events_api
+from games.events import pages as events
+from games.odds.pages import odds_page
+from games.play import api as play_api
+from games.play import pages as play
+from games.tables import api as tables_api
+from games.tables import pages as tables
+from games.tables.models import GameKind
+from games.venue.api import Stakes
+from games.venue.pages import stakes
+
+_hosts = [
+    path("", tables.games, name="games"),
+    path("stakes/", stakes, name="games-stakes"),
+    *(
+        path(f"new/{game}/", tables.new_table, {"game": game}, name=f"games-new-{game}")
+        for game in GameKind.values
+    ),
+    path("tables/<slug:code>/", tables.host_table, name="games-table"),
+    path("events/new/", events.new_event, name="games-new-event"),
+    path("events/<slug:key>/", events.host_event, name="games-event"),
+]
+
+_players = [
+    path("", play.play, name="play"),
+    path("odds/", odds_page, name="play-odds"),
+    *(
+        path(f"new/{kind}/", play.private_table, {"kind": kind}, name=f"play-new-{kind}")
+        for kind in play.PRIVATE
+    ),
+    path("events/<slug:key>/", events.public_leaderboard, name="play-event"),
+    path("events/<slug:key>/live/", events.event_live, name="play-event-live"),
+    path("<slug:code>/", play.phone, name="play-table"),
+    path("<slug:code>/button/", play.button, name="play-button"),
+    path("<slug:code>/move/", play.move, name="play-move"),
+    path("<slug:code>/live/", play.phone_live, name="play-live"),
+    path("<slug:code>/tv/", play.tv, name="play-tv"),
+    path("<slug:code>/tv/live/", play.tv_live, name="play-tv-live"),
+]
+
+_table_api = [
+    path("", play_api.TableNow.as_view()),
+    path("live/", play_api.TableLive.as_view()),
+    path("join/", play_api.Join.as_view()),
+    path("accept/", play_api.Accept.as_view()),
+    path("moves/", play_api.Moves.as_view()),
+    path("leave/", play_api.Leave.as_view()),
+    path("nudge/", play_api.Nudge.as_view(), name="play-nudge"),
+    path("games/<int:number>/", tables_api.Record.as_view()),
+    *(path(f"{name}/", view.as_view()) for name, view in tables_api.CONTROLS.items()),
+]
+
+_api = [
+    path("stakes/", Stakes.as_view()),
+    path("events/", events_api.Events.as_view()),
+    path("events/<slug:key>/", events_api.OneEvent.as_view()),
+    path("private-tables/", play_api.PrivateTables.as_view()),
+    path("tables/", tables_api.Tables.as_view()),
+    path("tables/<slug:code>/", include(_table_api)),
+]
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("o/<slug:org>/games/", include(_hosts)),
+    path("play/", include(_players)),
+    path("api/v1/games/", include(_api)),
+]

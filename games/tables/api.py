@@ -1,0 +1,85 @@
+"""The host's routes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.events.services import find_event
+from games.tables import playing, requests, seating
+from games.tables.answers import CardTable, GameRecord, TableSummary
+from games.tables.models import Status, Table
+from games.tables.opening import close_table, open_table
+from games.tables.picture import picture
+from games.tables.store import find_table
+from lottery.accounts.models import Organisation, Role
+from lottery.errors import Conflict, NotFound
+from lottery.web.access import Access
+from lottery.web.api import Api
+
+
+class HostApi(Api):
+    access = Access(Role.HOST, Role.HOST)
+
+    @property
+    def organisation(self) -> Organisation:
+        return Organisation(pk=self.actor.organisation_id)
+
+
+class Tables(HostApi):
+    @extend_schema(operation_id="games_tables_list", responses=TableSummary(many=True))
+    def get(self, request: Request) -> Response:
+        """The organisation's open tables."""
+        tables = Table.objects.filter(organisation=self.organisation).exclude(status=Status.CLOSED)
+        return Response(TableSummary(tables.order_by("pk"), many=True).data)
+
+    @extend_schema(request=requests.OpenTableRequest, responses={201: CardTable})
+    def post(self, request: Request) -> Response:
+        """Open a table."""
+        asked = self.body(requests.OpenTableRequest)
+        if "event" in asked:
+            asked["event"] = find_event(asked["event"], self.organisation)
+        table = open_table(organisation=self.organisation, by=self.actor, **asked)
+        return Response(picture(table), status=201)
+
+
+class Record(HostApi):
+    @extend_schema(responses=GameRecord)
+    def get(self, request: Request, code: str, number: int) -> Response:
+        """Every shuffle, cut and move of a finished game, from which it replays exactly."""
+        table = find_table(code, of=self.organisation)
+        if (game := table.games.filter(number=number).first()) is None:
+            raise NotFound(_("This table has had no game of that number."))
+        if not game.is_finished:
+            raise Conflict("table_state", _("A game’s cards stay secret unless it is finished."))
+        moves = game.moves.order_by("step").values("move", "chance")
+        start = {"names": game.names, "setup": game.setup, "deal": game.deal}
+        return Response({"game": table.game, **start, "moves": list(moves)})
+
+
+def _control(
+    service: Callable[..., Table], summary: str, shape: type[requests.Body] | None = None
+) -> type[HostApi]:
+    class Control(HostApi):
+        @extend_schema(description=summary, request=shape, responses=CardTable)
+        def post(self, request: Request, code: str) -> Response:
+            find_table(code, of=self.organisation)
+            asked = self.body(shape) if shape else {}
+            return Response(picture(service(code=code, by=self.actor, **asked)))
+
+    return Control
+
+
+CONTROLS = {
+    "bots": _control(seating.add_bots, "Add bots.", requests.BotsRequest),
+    "arrange": _control(seating.arrange_seats, "Order the seats.", requests.ArrangeRequest),
+    "remove": _control(seating.remove_seat, "Remove a player.", requests.RemoveRequest),
+    "deal": _control(playing.deal, "Start the game."),
+    "pause": _control(partial(playing.pause, paused=True), "Stop moves and timers."),
+    "resume": _control(partial(playing.pause, paused=False), "Carry on after a pause."),
+    "rematch": _control(playing.rematch, "Go back to the lobby.", requests.RematchRequest),
+    "close": _control(close_table, "Close the table, and call off any game in play."),
+}

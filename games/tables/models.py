@@ -1,0 +1,165 @@
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from games.engines import old_maid, rules
+from games.engines.catalogue import ENGINES, State
+from games.engines.rules import Rules
+from games.events.models import Event
+from games.tables.players import Player, Seat
+from games.venue.models import VenueDetails
+from lottery.accounts.models import Organisation
+from lottery.clock import Clock
+
+
+class GameKind(models.TextChoices):
+    PUB = "pub", _("Chase the Ace")
+    OLD_MAID = "old_maid", _("Old Maid")
+    SCOREKEEPER = "scorekeeper", _("Scorekeeper")
+
+
+class Status(models.TextChoices):
+    LOBBY = "lobby", _("Waiting for players")
+    PLAYING = "playing", _("Playing")
+    FINISHED = "finished", _("Finished")
+    CLOSED = "closed", _("Closed")
+
+
+class Table(VenueDetails):
+    """All of a live table is in this row, so a move takes one lock and a screen one read."""
+
+    # Neither is set for a private table, which someone opened for themselves.
+    organisation = models.ForeignKey(Organisation, models.PROTECT, null=True, related_name="+")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="tables")
+    code = models.CharField(max_length=6, unique=True)
+    name = models.CharField(max_length=40)
+    game = models.CharField(max_length=12, choices=GameKind)
+    one_device = models.BooleanField(default=False)
+    # Nobody hosts it: players deal for themselves, and when idle it is cleared, not closed.
+    is_standing = models.BooleanField(default=False)
+    turn_seconds = models.PositiveSmallIntegerField(null=True)
+    rules_data = models.JSONField()
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.LOBBY)
+    paused = models.BooleanField(default=False)
+    seats_data = models.JSONField(default=list)
+    state_data = models.JSONField(null=True)
+    # Never used twice, so that a stale tap on "remove" can't hit a newcomer.
+    last_seat_id = models.PositiveIntegerField(default=0)
+    # The seat that has the device now, where one is passed round.
+    holder = models.PositiveIntegerField(null=True)
+    # What earlier games left in the pot.
+    carried = models.BigIntegerField(default=0)
+    games_dealt = models.PositiveIntegerField(default=0)
+    current_game = models.ForeignKey("Game", models.SET_NULL, null=True, related_name="+")
+    # `step` counts moves, and a move must name it. `version` counts every change.
+    step = models.PositiveIntegerField(default=0)
+    version = models.PositiveIntegerField(default=0)
+    # When a bot moves, a turn runs out, or the next round is dealt.
+    due_at = models.DateTimeField(null=True)
+    # When someone last did something here.
+    used_at = models.DateTimeField(db_default=Clock())
+
+    # The time, read once the row is locked.
+    now: datetime
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["status"], name="tables_by_status"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="old_maid_has_no_stakes",
+                condition=~models.Q(game="old_maid") | models.Q(rules_data__stake=0),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def rules(self) -> Rules:
+        return msgspec.convert(self.rules_data, Rules)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        """Clockwise. Those removed from a game stay here until it is over."""
+        return msgspec.convert(self.seats_data, list[Seat])
+
+    @cached_property
+    def state(self) -> State | None:
+        return msgspec.convert(self.state_data, ENGINES[self.game]) if self.state_data else None
+
+    def save(self, **options: Any) -> None:
+        self.seats_data = msgspec.to_builtins(self.seats)
+        self.state_data = msgspec.to_builtins(self.state)
+        super().save(**options)
+
+    @property
+    def topic(self) -> str:
+        return f"table:{self.pk}"
+
+    @property
+    def spaced_code(self) -> str:
+        return f"{self.code[:3]} {self.code[3:]}"
+
+    @property
+    def has_stakes(self) -> bool:
+        return self.rules.most_at_risk > 0
+
+    @property
+    def players_run_it(self) -> bool:
+        return self.event_id is None or self.one_device or self.is_standing
+
+    @property
+    def most_players(self) -> int:
+        return old_maid.MOST_PLAYERS if self.game == GameKind.OLD_MAID else rules.MOST_PLAYERS
+
+    @property
+    def seated(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.removed]
+
+    @property
+    def lineup(self) -> list[Seat]:
+        """Those dealt in, in the engine's order."""
+        return [seat for seat in self.seats if seat.place is not None]
+
+    def seats_of(self, player: Player | None) -> list[Seat]:
+        return [seat for seat in self.seated if player and seat.device == player.device]
+
+
+class Game(models.Model):
+    """With its moves, all that is needed to replay one game exactly."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="games")
+    number = models.PositiveIntegerField()
+    names = models.JSONField()
+    setup = models.JSONField()
+    deal = models.JSONField()
+    is_finished = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "number"], name="one_game_a_number")]
+
+
+class RecordedMove(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
+    step = models.PositiveIntegerField()
+    move = models.JSONField()
+    chance = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "step"], name="one_move_a_step")]
+
+
+class Result(models.Model):
+    """One person's finished game. Stakes are noted here and nowhere else: no ledger has them."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="results")
+    name = models.CharField(max_length=40)
+    won = models.BooleanField()
+    net = models.BigIntegerField()

@@ -1,0 +1,228 @@
+"""Dealing, moving, pausing and playing again."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from random import SystemRandom
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games.engines.catalogue import ENGINES
+from games.engines.moves import IllegalMove, Move, Recorder
+from games.engines.old_maid import OldMaid
+from games.engines.pub import PubGame
+from games.engines.score import Setup
+from games.engines.scorekeeper import Scorekeeper
+from games.events.models import event_topic
+from games.tables.models import Game, RecordedMove, Result, Status, Table
+from games.tables.players import Player, Seat
+from games.tables.store import changing, expect, own_seats
+from games.venue.limit import keep_to_the_limit, venue_of
+from lottery.accounts.actor import Actor
+from lottery.errors import BadInput, Conflict
+from lottery.live.response import announce
+
+# Long enough for the room to follow what happened.
+BOT_SECONDS = 1.3
+OLD_MAID_BOT_SECONDS = 2.5
+REVEAL_SECONDS = 7
+# The wait for someone who missed their last turn too.
+AWAY_SECONDS = 10
+
+
+def deal(*, code: str, by: Actor | Player) -> Table:
+    with changing(code, run_by=by) as table:
+        expect(table, Status.LOBBY)
+        if table.has_stakes and table.organisation:
+            keep_to_the_limit(table.rules, venue_of(table.organisation))
+        start_game(table)
+    return table
+
+
+def make_move(
+    *,
+    code: str,
+    step: int,
+    action: str,
+    position: int | None = None,
+    seats: Sequence[int] = (),
+    by: Player,
+) -> Table:
+    """`step` is the one on the player's screen, so a stale or repeated tap does nothing."""
+    with changing(code) as table:
+        own_seats(table, by)
+        if step != table.step:
+            raise Conflict("stale_move", _("The game has moved on since that tap."))
+        if table.paused:
+            raise Conflict("table_paused", _("The game is paused."))
+        if action not in actions_for(table, by):
+            raise Conflict("illegal_move", _("That move isn’t open to you now."))
+        seat = seat_in_view(table, by)
+        if action in ("look", "pass"):
+            table.holder = _in_turn(table).id if action == "look" else None
+            table.step += 1
+            return table
+        if seat:
+            seat.away = False
+        places = {seat.id: place for place, seat in enumerate(table.lineup)}
+        chosen = tuple(places.get(seat_id, -1) for seat_id in seats)
+        try:
+            apply(table, Move(action, seat.place if seat else None, position, chosen))
+        except IllegalMove:
+            if action == "take":
+                raise BadInput("position", _("Choose one of their cards, counted from 0.")) from None
+            raise BadInput("seats", _("Choose from the players who are still in.")) from None
+    return table
+
+
+def pause(*, code: str, paused: bool, by: Actor | Player) -> Table:
+    with changing(code, run_by=by) as table:
+        expect(table, Status.PLAYING)
+        if table.paused != paused:
+            table.paused = paused
+            set_deadline(table)
+    return table
+
+
+def rematch(*, code: str, ante: bool = True, by: Actor | Player) -> Table:
+    """Back to the lobby, latecomers included. Without `ante`, a carried pot is played for free."""
+    with changing(code, run_by=by) as table:
+        if table.event_id:
+            expect(table, Status.FINISHED)
+        if not ante and not table.carried:
+            raise BadInput("ante", _("No pot was carried over, so everyone stakes again."))
+        for seat in table.seats:
+            seat.ante_waived = not ante and seat.place is not None
+            # Nobody is staked in a new game without saying so.
+            seat.accepted = seat.is_bot or (seat.accepted and not table.has_stakes)
+        clear_game(table)
+        if table.event_id is None:
+            start_game(table)
+    return table
+
+
+def seat_in_view(table: Table, player: Player | None) -> Seat | None:
+    """The one seat whose cards this player's device may be sent now."""
+    mine = table.seats_of(player)
+    return next((seat for seat in mine if not table.one_device or seat.id == table.holder), None)
+
+
+def actions_for(table: Table, player: Player | None) -> tuple[str, ...]:
+    state, seat = table.state, seat_in_view(table, player)
+    if state is None or table.paused or not table.seats_of(player):
+        return ()
+    if isinstance(state, Scorekeeper):
+        return state.actions()
+    if state.over:
+        return ()
+    if seat is None:
+        return () if _in_turn(table).is_bot else ("look",)
+    actions = () if seat.place is None else state.actions(seat.place)
+    if table.one_device:
+        return actions or ("pass",)
+    # Someone playing alone needn't wait for the next round.
+    return ("deal",) if state.turn is None and table.event_id is None else actions
+
+
+def start_game(table: Table) -> None:
+    seats, rules = table.seats, table.rules
+    if len(seats) < rules.fewest_players:
+        detail = _("This game needs %d players or more.") % rules.fewest_players
+        raise Conflict("too_few_players", detail)
+    if waiting := ", ".join(seat.name for seat in seats if not seat.accepted):
+        detail = _("Still to accept the table’s terms: %s. Wait, or remove them.") % waiting
+        raise Conflict("not_accepted", detail)
+    for place, seat in enumerate(seats):
+        seat.place, seat.away = place, False
+    stakes = tuple(0 if seat.is_bot or seat.ante_waived else rules.stake for seat in seats)
+    # The first seat starts the first game, and the deal moves round from game to game.
+    setup = Setup(rules, stakes, (table.games_dealt - 1) % len(seats), table.carried)
+    chance = Recorder(SystemRandom())
+    table.state = ENGINES[table.game].start(setup, chance)
+    table.games_dealt += 1
+    table.current_game = Game.objects.create(
+        table=table,
+        number=table.games_dealt,
+        names=[seat.name for seat in seats],
+        setup=msgspec.to_builtins(setup),
+        deal=chance.outcomes,
+    )
+    table.status = Status.PLAYING
+    _moved_on(table)
+
+
+def apply(table: Table, move: Move) -> None:
+    assert table.state is not None and table.current_game_id is not None
+    chance = Recorder(SystemRandom())
+    table.state = table.state.after(move, chance)
+    RecordedMove.objects.create(
+        game_id=table.current_game_id,
+        step=table.step,
+        move=msgspec.to_builtins(move),
+        chance=chance.outcomes,
+    )
+    _moved_on(table)
+
+
+def clear_game(table: Table) -> None:
+    table.seats = table.seated
+    for seat in table.seats:
+        seat.place, seat.away = None, False
+    table.state = table.current_game = table.holder = table.due_at = None
+    table.status, table.paused = Status.LOBBY, False
+    table.step += 1
+
+
+def set_deadline(table: Table) -> None:
+    seconds = _seconds_allowed(table)
+    table.due_at = None if seconds is None else table.now + timedelta(seconds=seconds)
+
+
+def _seconds_allowed(table: Table) -> float | None:
+    state = table.state
+    if not isinstance(state, PubGame | OldMaid) or state.over or table.paused:
+        return None
+    if state.turn is None:
+        return REVEAL_SECONDS
+    seat = _in_turn(table)
+    if seat.is_bot:
+        return OLD_MAID_BOT_SECONDS if isinstance(state, OldMaid) else BOT_SECONDS
+    if table.turn_seconds and seat.away:
+        return min(table.turn_seconds, AWAY_SECONDS)
+    return table.turn_seconds
+
+
+def _in_turn(table: Table) -> Seat:
+    assert table.state is not None and table.state.turn is not None
+    return table.lineup[table.state.turn]
+
+
+def _moved_on(table: Table) -> None:
+    assert table.state is not None
+    table.step += 1
+    set_deadline(table)
+    if table.state.over != (table.status == Status.FINISHED):
+        _settle(table)
+
+
+def _settle(table: Table) -> None:
+    """Note the results when a game ends, or strike them out if the scorekeeper undoes its end."""
+    state, game = table.state, table.current_game
+    assert state is not None and game is not None
+    game.is_finished, table.paused = state.over, False
+    game.save(update_fields=["is_finished"])
+    table.status = Status.FINISHED if state.over else Status.PLAYING
+    table.carried = game.setup["carried"]
+    if state.over:
+        results = [
+            Result(game=game, name=seat.name, won=outcome.won, net=outcome.prize - outcome.paid)
+            for seat, outcome in zip(table.lineup, state.outcomes(), strict=True)
+            if not seat.is_bot
+        ]
+        Result.objects.bulk_create(results)
+        # Whatever no person won stays in the pot: all of a void game's, and a bot's winnings.
+        table.carried -= sum(result.net for result in results)
+    else:
+        game.results.all().delete()
+    if table.event_id:
+        announce(event_topic(table.event_id))

@@ -1,0 +1,123 @@
+"""Who sits where: joining, accepting the terms, bots, and leaving."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from django.utils.translation import gettext as _
+
+from games.engines.moves import Move
+from games.tables import playing
+from games.tables.models import GameKind, Status, Table
+from games.tables.players import Player, Seat, clean_name
+from games.tables.store import changing, expect, log, own_seats
+from lottery.accounts.actor import Actor
+from lottery.errors import BadInput, Conflict, NotFound
+
+
+def join(
+    *, code: str, names: Sequence[str], accept: bool = False, adult: bool = False, by: Player
+) -> Table:
+    """Take a seat, or several where one device is shared. A latecomer waits for the next game."""
+    with changing(code) as table:
+        mine = table.seats_of(by)
+        if mine and not table.one_device:
+            return table
+        shared_by_others = table.one_device and any(not seat.is_bot for seat in table.seated)
+        if not mine and (table.event_id is None or shared_by_others):
+            raise Conflict("one_device", _("This game is being played on one device."))
+        if len(names) > 1 and not table.one_device:
+            raise BadInput("name", _("At this table, each player joins on their own phone."))
+        if table.has_stakes and not adult:
+            raise BadInput("adult", _("This table has stakes, so players must be 18 or over."))
+        already = {seat.name for seat in mine}
+        seat_people(table, [name for name in names if name not in already], by, accepted=accept)
+    return table
+
+
+def accept_terms(*, code: str, by: Player) -> Table:
+    with changing(code) as table:
+        for seat in own_seats(table, by):
+            seat.accepted = True
+    return table
+
+
+def add_bots(*, code: str, bots: int = 1, by: Actor | Player) -> Table:
+    with changing(code, run_by=by) as table:
+        seat_bots(table, bots)
+    return table
+
+
+def arrange_seats(*, code: str, order: Sequence[int], by: Actor | Player) -> Table:
+    """`order` is every seat's id, clockwise."""
+    with changing(code, run_by=by) as table:
+        expect(table, Status.LOBBY)
+        if sorted(order) != sorted(seat.id for seat in table.seats):
+            raise Conflict("seats_changed", _("List each seat once. Someone may have come or gone."))
+        table.seats.sort(key=lambda seat: order.index(seat.id))
+    return table
+
+
+def remove_seat(*, code: str, seat_id: int, by: Actor | Player) -> Table:
+    with changing(code, run_by=by) as table:
+        seat = next((seat for seat in table.seated if seat.id == seat_id), None)
+        if seat is None:
+            raise NotFound(_("That player has already left the table."))
+        _unseat(table, seat)
+        log(table, "remove", _("Removed a player from a card table"), by=by)
+    return table
+
+
+def leave(*, code: str, by: Player) -> Table:
+    with changing(code) as table:
+        seats = own_seats(table, by)
+        if table.one_device:
+            # The whole group is going, so there is nobody left to win.
+            playing.clear_game(table)
+        for seat in seats:
+            _unseat(table, seat)
+    return table
+
+
+def seat_people(table: Table, names: Sequence[str], player: Player, *, accepted: bool) -> None:
+    field = "names" if table.one_device else "name"
+    for text in names:
+        name = clean_name(text, field)
+        if name.casefold() in {seat.name.casefold() for seat in table.seated}:
+            detail = _("Someone here is already called %s. Add an initial.") % name
+            raise Conflict("name_taken", detail, field=field)
+        _add_seat(table, name, player.device, accepted=accepted)
+
+
+def seat_bots(table: Table, bots: int) -> None:
+    if bots and table.game == GameKind.SCOREKEEPER:
+        raise BadInput("bots", _("Bots can’t hold real cards."))
+    for _bot in range(bots):
+        _add_seat(table, _bot_name(table), "", accepted=True)
+
+
+def _add_seat(table: Table, name: str, device: str, *, accepted: bool) -> None:
+    if len(table.seated) >= table.most_players:
+        raise Conflict("table_full", _("This game takes %d players at most.") % table.most_players)
+    table.last_seat_id += 1
+    table.seats.append(Seat(table.last_seat_id, name, device, accepted))
+
+
+def _bot_name(table: Table) -> str:
+    taken = {seat.name.casefold() for seat in table.seats}
+    names = (_("Bot %d") % number for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _unseat(table: Table, seat: Seat) -> None:
+    if seat.place is None:
+        table.seats.remove(seat)
+        return
+    seat.removed = True
+    if table.status != Status.PLAYING:
+        return
+    if table.game == GameKind.OLD_MAID:
+        # The others need these cards for their pairs, so a bot plays the hand out.
+        seat.name, seat.device = _bot_name(table), ""
+        playing.set_deadline(table)
+    else:
+        playing.apply(table, Move("remove", seat.place))
