@@ -52,7 +52,7 @@ _table_api = [
     *(path(f"{name}/", view.as_view()) for name, view in tables_api.CONTROLS.items()),
 ]
 
-_api = [
+_api: list[URLPattern | URLResolver] = [
     path("stakes/", Stakes.as_view()),
     path("events/", events_api.Events.as_view()),
     path("events/<slug:key>/", events_api.OneEvent.as_view()),

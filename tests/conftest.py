@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.installation",
     "tests.support.mail",
     "tests.support.browser",
+    "tests.games.tables",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

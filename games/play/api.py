@@ -20,6 +20,7 @@ from lottery.web.api import Api
 
 class PlayerApi(Api):
     access = Access("anyone", "anyone")
+    remembers_answers = False
 
     @property
     def token(self) -> str:
@@ -36,13 +37,8 @@ class PlayerApi(Api):
             return player
         raise NotAuthenticated(_("Send your seat token, as “Authorization: Bearer TOKEN”."))
 
-
-class SeatingApi(PlayerApi):
-    """Its answer holds a token. To make a retry safe, send a seat token of your own making."""
-
-    remembers_answers = False
-
     def newcomer(self) -> tuple[str, Player]:
+        """One token may sit at several tables, as one phone does."""
         token = self.token if self.watcher and self.token.startswith("seat_") else new_token()
         player = Player.holding(token)
         assert player
@@ -64,7 +60,7 @@ class TableLive(PlayerApi):
         return feed.live(find_table(code), self.watcher)
 
 
-class Join(SeatingApi):
+class Join(PlayerApi):
     limit = JOINS
 
     @extend_schema(request=requests.JoinRequest, responses={201: SeatedTable})
@@ -75,7 +71,7 @@ class Join(SeatingApi):
         return Response(picture(table, player) | {"token": token}, status=201)
 
 
-class PrivateTables(SeatingApi):
+class PrivateTables(PlayerApi):
     limit = PRIVATE_TABLES
 
     @extend_schema(request=requests.PrivateTableRequest, responses={201: SeatedTable})
@@ -110,8 +106,6 @@ class Leave(PlayerApi):
 
 
 class Nudge(PlayerApi):
-    remembers_answers = False
-
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, code: str) -> Response:
         """If `due_at` has passed, make the table's own move now instead of at the next sweep."""

@@ -21,7 +21,7 @@ from games.tables.requests import MoveRequest
 from games.tables.store import find_table
 from lottery.errors import BadInput, NotFound, Refusal
 from lottery.web.pages import PageRequest, errors_on, page
-from lottery.web.problems import as_problem
+from lottery.web.problems import problem
 
 # For each private table that /play/ offers: its game, whether it is for one person, and its title.
 PRIVATE = {
@@ -81,7 +81,9 @@ def phone(request: PageRequest, code: str, player: Player) -> HttpResponse:
     if form.errors or not (mine := table.seats_of(player)):
         return render(request, "games/join.html", context | {"terms": terms(table)})
     context |= {"accepted": all(seat.accepted for seat in mine)}
-    return render(request, "games/phone.html", context | {"feed": reverse("play-live", args=[code])})
+    return render(
+        request, "games/phone.html", context | {"feed": reverse("play-live", args=[code])}
+    )
 
 
 @page("anyone")
@@ -102,14 +104,14 @@ def button(request: PageRequest, code: str, player: Player) -> HttpResponse:
 @page("anyone", atomic=False)
 @require_POST
 @with_player
-def move(request: PageRequest, code: str, player: Player) -> HttpResponseBase | None:
+def move(request: PageRequest, code: str, player: Player) -> HttpResponse:
     """For the phone's script, which gets the same answers as the API gives."""
     try:
         if not (asked := MoveRequest(data=request.POST)).is_valid():
             raise BadInput(None, _("That move wasn’t understood. Reload the page."))
         table = playing.make_move(code=code, by=player, **asked.validated_data)
     except Refusal as refusal:
-        return as_problem(refusal)
+        return problem(refusal.status, refusal.code, refusal.detail)
     return JsonResponse(picture(table, player))
 
 

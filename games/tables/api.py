@@ -15,7 +15,7 @@ from games.tables.models import Status, Table
 from games.tables.opening import close_table, open_table
 from games.tables.picture import picture
 from games.tables.store import find_table
-from lottery.accounts.models import Organisation, Role
+from lottery.accounts.models import Role
 from lottery.errors import Conflict, NotFound
 from lottery.web.access import Access
 from lottery.web.api import Api
@@ -23,10 +23,8 @@ from lottery.web.api import Api
 
 class HostApi(Api):
     access = Access(Role.HOST, Role.HOST)
-
-    @property
-    def organisation(self) -> Organisation:
-        return Organisation(pk=self.actor.organisation_id)
+    # Players' names are in its answers.
+    remembers_answers = False
 
 
 class Tables(HostApi):

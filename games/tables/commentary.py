@@ -19,7 +19,8 @@ from lottery.look.cards import spoken_name
 
 def _names(table: Table, places: Iterable[int]) -> str:
     lineup = table.lineup
-    return format_list([lineup[place].name for place in places], locale=to_locale(get_language()))
+    locale = to_locale(get_language() or "en")
+    return format_list([lineup[place].name for place in places], locale=locale)
 
 
 def happened(table: Table, happening: Happening) -> str:
@@ -36,7 +37,9 @@ def happened(table: Table, happening: Happening) -> str:
         case "passed":
             text = _("%(other)s shows %(court)s and passes the swap on.")
         case "drew":
-            text = _("%(player)s cuts the pack.") if cutting else _("%(player)s takes the top card.")
+            text = (
+                _("%(player)s cuts the pack.") if cutting else _("%(player)s takes the top card.")
+            )
         case "refused":
             text = _("%(player)s turns up %(court)s, and can’t have it!")
         case "frozen":

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.engines.rules import MOST_LIVES
+from games.events.models import Event
 from games.events.services import events_of
 from games.tables.models import GameKind
 from games.tables.opening import LONGEST_TURN, SHORTEST_TURN, TURN_SECONDS
@@ -78,7 +79,9 @@ class HouseRulesForm(PowersForm):
 
 
 class TableForm(HouseRulesForm):
-    event = forms.ModelChoiceField(None, label=_("Event"), to_field_name="key", required=False)
+    event = forms.ModelChoiceField(
+        Event.objects.none(), label=_("Event"), to_field_name="key", required=False
+    )
     name = forms.CharField(label=_("Table’s name"), max_length=40, required=False)
     turn_seconds = forms.IntegerField(
         label=_("Seconds for a turn"),

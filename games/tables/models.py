@@ -143,7 +143,9 @@ class Game(models.Model):
     is_finished = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["table", "number"], name="one_game_a_number")]
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="one_game_a_number")
+        ]
 
 
 class RecordedMove(models.Model):

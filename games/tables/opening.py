@@ -89,7 +89,7 @@ def open_private_table(
         raise BadInput("rules.stake", _("Only a venue’s table can have stakes."))
     table = Table.objects.create(
         code=new_code(),
-        name=GameKind(game).label,
+        name=str(GameKind(game).label),
         game=game,
         one_device=game == GameKind.SCOREKEEPER or len(names) > 1,
         rules_data=msgspec.to_builtins(house),

@@ -25,7 +25,7 @@ def picture(table: Table, player: Player | None = None) -> Picture:
 
 def shared_picture(table: Table) -> Picture:
     """What anyone in the room can see. The host gets no more than this."""
-    seats = {
+    seats: dict[int, Picture] = {
         seat.id: {
             "id": seat.id,
             "name": seat.name,

@@ -70,7 +70,9 @@ def make_move(
             apply(table, Move(action, seat.place if seat else None, position, chosen))
         except IllegalMove:
             if action == "take":
-                raise BadInput("position", _("Choose one of their cards, counted from 0.")) from None
+                raise BadInput(
+                    "position", _("Choose one of their cards, counted from 0.")
+                ) from None
             raise BadInput("seats", _("Choose from the players who are still in.")) from None
     return table
 

@@ -52,7 +52,9 @@ def arrange_seats(*, code: str, order: Sequence[int], by: Actor | Player) -> Tab
     with changing(code, run_by=by) as table:
         expect(table, Status.LOBBY)
         if sorted(order) != sorted(seat.id for seat in table.seats):
-            raise Conflict("seats_changed", _("List each seat once. Someone may have come or gone."))
+            raise Conflict(
+                "seats_changed", _("List each seat once. Someone may have come or gone.")
+            )
         table.seats.sort(key=lambda seat: order.index(seat.id))
     return table
 

@@ -194,6 +194,8 @@ CELERY_BEAT_SCHEDULE = {
         "lottery.site.tasks.note_worker": 15,
         "draws.tasks.run_audits": 600,
         "draws.tasks.run_schedules": 2,
+        "games.tasks.expire_idle_tables": 60,
+        "games.tasks.play_due_moves": 2,
         "lottery.tasks.forget_old_keys": 3600,
         "lottery.tasks.forget_what_has_expired": 3600,
         "lottery.tasks.send_due_mail": 5,

@@ -99,7 +99,9 @@ class Api(APIView):
         asked = [request.path, request.data]
         # With no token there is no sender to own the key, so the request itself stands in.
         actor: Actor | None = getattr(self, "actor", None)
-        sender = [actor.user_id, actor.organisation_id] if actor else asked
+        # A card player's seat token tells their request from the same one of a neighbour.
+        stranger = [asked, request.META.get("HTTP_AUTHORIZATION")]
+        sender = [actor.user_id, actor.organisation_id] if actor else stranger
         key = Key(sender=sender, key=sent, request=asked, secret=not self.remembers_answers)
         if earlier := key.claim():
             return Response(earlier["body"], status=earlier["status"])

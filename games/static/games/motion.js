@@ -1,0 +1,67 @@
+// All scripted motion. It only decorates: the page is already drawn as it will end up.
+
+const reduced = matchMedia("(prefers-reduced-motion: reduce)");
+
+function move(target, frames, options) {
+  if (!target || reduced.matches) return null;
+  return target.animate(frames, { easing: "ease-in-out", fill: "backwards", ...options });
+}
+
+function offset(target, source) {
+  const [to, from] = [target, source].map((box) => box.getBoundingClientRect());
+  return [
+    from.left + from.width / 2 - to.left - to.width / 2,
+    from.top + from.height / 2 - to.top - to.height / 2,
+  ];
+}
+
+/** `target` arrives from where `source` is, by an arc so that two swapped cards don't collide. */
+export function flyFrom(target, source, delay = 0) {
+  if (!target || !source) return;
+  const [x, y] = offset(target, source);
+  const frames = [
+    `translate(${x}px, ${y}px)`,
+    `translate(${x / 2 - y / 6}px, ${y / 2 + x / 6}px) scale(1.2) rotate(10deg)`,
+    "none",
+  ];
+  move(target, frames.map((transform) => ({ transform })), { duration: 650, delay });
+}
+
+/** `target` sets off for `obstacle`, and is thrown back. */
+export function bounceOff(target, obstacle) {
+  if (!target || !obstacle) return;
+  const [x, y] = offset(target, obstacle);
+  const frames = ["none", `translate(${x * 0.7}px, ${y * 0.7}px)`, "rotate(-14deg)", "none"];
+  move(target, frames.map((transform) => ({ transform })), { duration: 800 });
+}
+
+export function pop(target, delay = 0) {
+  const frames = ["scale(0)", "scale(1.15)", "none"];
+  move(target, frames.map((transform) => ({ transform })), { duration: 400, delay });
+}
+
+export function swell(target) {
+  const frames = ["none", "scale(1.35)", "none"];
+  move(target, frames.map((transform) => ({ transform })), { duration: 600 });
+}
+
+/** Runs a bar down from `share` of its length to nothing. */
+export function runDown(bar, share, duration) {
+  const frames = [{ transform: `scaleX(${share})` }, { transform: "scaleX(0)" }];
+  return move(bar, frames, { duration, easing: "linear" });
+}
+
+export function celebrate(stage) {
+  if (reduced.matches) return;
+  const sky = stage.appendChild(document.createElement("div"));
+  sky.className = "confetti";
+  sky.setAttribute("aria-hidden", "true");
+  for (let piece = 0; piece < 48; piece++) {
+    const suit = sky.appendChild(document.createElement("i"));
+    suit.style.left = `${Math.random() * 100}%`;
+    const landed = `translate(${Math.random() * 8 - 4}em, ${stage.clientHeight + 60}px)`;
+    const frames = [{ transform: "none" }, { transform: `${landed} rotate(${Math.random() * 900}deg)` }];
+    move(suit, frames, { duration: 2200 + Math.random() * 1500, delay: 1200 + piece * 25, easing: "ease-in" });
+  }
+  setTimeout(() => sky.remove(), 6500);
+}

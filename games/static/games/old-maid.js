@@ -1,0 +1,36 @@
+// Old Maid's controls: large backs to take from, your own cards, and passing one device round.
+
+import { card } from "../lottery/cards.js";
+import { pop } from "./motion.js";
+import { byId, element, fill, nameOf, word } from "./table.js";
+
+function backToTake(position) {
+  const button = element("button", "back-to-take");
+  Object.assign(button.dataset, { action: "take", position });
+  button.setAttribute("aria-label", word("position", { number: position + 1 }));
+  button.append(card(null));
+  return button;
+}
+
+export function oldMaidControls() {
+  return (table) => {
+    const { cards, actions, taken } = table.you;
+    const can = (action) => actions.includes(action);
+    const from = can("take") && table.seats.find((seat) => seat.id === table.takes_from);
+    const next = table.seats.find((seat) => seat.id === table.turn);
+
+    fill(byId("offer"), from && table.step, () => Array.from({ length: from ? from.cards : 0 }, (_, at) => backToTake(at)));
+    const hand = () => cards.map((code) => card(code, code === taken ? "taken" : ""));
+    if (fill(byId("own-cards"), [cards, taken], hand)) pop(byId("own-cards").querySelector(".taken"));
+    byId("own-hand").hidden = !cards.length;
+
+    byId("look").hidden = !can("look");
+    byId("pass").hidden = !can("pass");
+    if (next) {
+      byId("look").textContent = word("look", next);
+      byId("pass").textContent = next.bot ? word("hide") : word("pass", next);
+    }
+    if (can("look")) return word("pass", next);
+    return from ? word("take", { name: nameOf(table, from.id) }) : undefined;
+  };
+}

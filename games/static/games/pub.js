@@ -1,0 +1,86 @@
+// The pub game's controls: a card that shows while it is pressed, two buttons, and a hint.
+
+import { announce } from "../lottery/live.js";
+import { cardName } from "../lottery/cards.js";
+import { swell } from "./motion.js";
+import { turn, turningCard } from "./seats.js";
+import { byId, word } from "./table.js";
+
+// A tap shows the card for a moment. A longer press shows it until the finger lifts.
+const GLANCE_MS = 2500;
+const HOLD_MS = 400;
+
+function remembered(key, value) {
+  try {
+    if (value !== undefined) localStorage.setItem(key, value);
+    return localStorage.getItem(key);
+  } catch (error) {
+    return null;
+  }
+}
+
+/** Returns the function that draws the controls, which returns a headline if it has one. */
+export function pubControls() {
+  const [peek, hints] = [byId("peek"), byId("hints")];
+  const holder = byId("own-card").appendChild(turningCard());
+  let table, code, hiding, pressedAt, peeking, changed;
+
+  function drawCard() {
+    turn(holder, peeking ? code : null);
+    byId("peek-label").textContent = word(changed ? "changed" : "press");
+  }
+
+  function setPeeking(on, forMs) {
+    clearTimeout(hiding);
+    peeking = on;
+    if (on) changed = false;
+    if (on) announce(cardName(code));
+    if (forMs) hiding = setTimeout(() => setPeeking(false), forMs);
+    drawCard();
+  }
+
+  function drawHint() {
+    const { hint, actions } = table.you;
+    byId("hint").hidden = !(hints.checked && hint && actions.length);
+    byId("hint").textContent = byId("hint").hidden ? "" : hint.text;
+  }
+
+  peek.addEventListener("pointerdown", ({ timeStamp, pointerId }) => {
+    pressedAt = timeStamp;
+    peek.setPointerCapture(pointerId);
+    setPeeking(true);
+  });
+  peek.addEventListener("pointerup", ({ timeStamp }) => {
+    if (timeStamp - pressedAt < HOLD_MS) setPeeking(true, GLANCE_MS);
+    else setPeeking(false);
+  });
+  peek.addEventListener("pointercancel", () => setPeeking(false));
+  peek.addEventListener("contextmenu", (event) => event.preventDefault());
+  // A click with no pointer is the keyboard's, or a screen reader's.
+  peek.addEventListener("click", ({ detail }) => detail || setPeeking(true, GLANCE_MS));
+
+  hints.checked = remembered("card-hints") === "true";
+  hints.addEventListener("change", () => {
+    remembered("card-hints", hints.checked);
+    drawHint();
+  });
+
+  return (picture, previous) => {
+    table = picture;
+    const { cards, actions, seat } = table.you;
+    const sameDeal = previous && previous.number === table.number && previous.round === table.round;
+    if (!sameDeal || cards[0] !== code) {
+      changed = Boolean(sameDeal && code);
+      code = cards[0];
+      setPeeking(false);
+      if (changed) swell(byId("own-card"));
+    }
+    byId("mine").hidden = !code || table.turn === null;
+    byId("next-round").hidden = !actions.includes("deal");
+    const [stand, swap] = byId("choice").children;
+    stand.disabled = swap.disabled = !actions.includes("stand");
+    swap.textContent = word(table.dealer === seat ? table.rules.dealer_swap : "swap");
+    drawHint();
+    return stand.disabled ? undefined : word("yourTurn");
+  };
+}

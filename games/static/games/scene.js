@@ -1,0 +1,112 @@
+// What the whole room sees: whose turn it is, what just happened, and the motion that shows it.
+
+import { card } from "../lottery/cards.js";
+import { announce, serverNow, tick } from "../lottery/live.js";
+import { bounceOff, celebrate, flyFrom, pop, runDown, swell } from "./motion.js";
+import { handOf, seatBox } from "./seats.js";
+import { byId, fill, nameOf, word } from "./table.js";
+
+// The last move is seen to land before the cards turn over. table.css waits as long.
+const REVEAL_MS = 1300;
+let running;
+
+const isReveal = (table) => table.game === "pub" && table.status !== "lobby" && table.turn === null;
+
+export function headlineFor(table) {
+  if (table.status === "lobby") return word("lobby");
+  if (table.paused) return word("paused");
+  if (table.result) return table.result;
+  if (table.turn !== null) return word("turn", { name: nameOf(table, table.turn) });
+  if (isReveal(table) || table.seats.every((seat) => !seat.lives)) return table.round_result;
+  return word("deals", { name: nameOf(table, table.dealer) });
+}
+
+function drawTimer(table) {
+  const seat = table.seats.find((each) => each.id === table.turn);
+  const timed = Boolean(table.due_at && seat && !seat.bot);
+  byId("clock").hidden = !timed;
+  if (running) running.cancel();
+  if (!timed) return;
+  byId("clock").dateTime = table.due_at;
+  tick();
+  const left = Math.max(0, Date.parse(table.due_at) - serverNow());
+  running = runDown(byId("timer"), Math.min(1, left / 1000 / table.turn_seconds), left);
+}
+
+/** Cards in the middle of the table: a pair, one refused from the pack, or the cuts for the pot. */
+function cardsInTheMiddle({ happenings }) {
+  const cuts = happenings.filter(({ kind }) => kind === "pot_cut");
+  const latest = happenings.slice(-1).filter(({ kind }) => ["took", "refused"].includes(kind));
+  return (cuts.length ? cuts.slice(-6) : latest).flatMap(({ cards }) => cards);
+}
+
+function newsFor(table, headline) {
+  const cuts = table.happenings.filter(({ kind }) => kind === "pot_cut");
+  const lines = (cuts.length ? cuts.slice(-6) : table.happenings.slice(-1)).map(({ text }) => text);
+  if (table.round_result !== headline) lines.splice(cuts.length ? 0 : 1, 0, table.round_result);
+  return lines.join(" ").trim();
+}
+
+function shout(id, kind) {
+  const bubble = seatBox(id) && seatBox(id).querySelector(".shout");
+  if (!bubble) return;
+  bubble.textContent = word(kind);
+  bubble.classList.toggle("loud", kind !== "stood");
+  pop(bubble);
+}
+
+function act({ kind, seat, other }) {
+  const [own, theirs, pack] = [handOf(seat), handOf(other), byId("pack") || byId("headline")];
+  if (kind === "swapped") {
+    flyFrom(own && own.firstChild, theirs);
+    flyFrom(theirs && theirs.firstChild, own);
+  } else if (kind === "blocked" || kind === "passed") {
+    if (kind === "blocked") bounceOff(own && own.firstChild, theirs);
+    swell(theirs);
+    shout(other, kind);
+  } else if (kind === "drew") {
+    flyFrom(own && own.firstChild, pack);
+  } else if (kind === "took") {
+    flyFrom(own && own.lastChild, theirs);
+  } else if (kind !== "pot_cut") {
+    shout(seat, kind);
+  }
+}
+
+function animate(table, previous) {
+  const sameDeal = table.number === previous.number && table.round === previous.round;
+  if (!sameDeal) {
+    const pack = byId("pack") || byId("headline");
+    table.seats.forEach(({ id }, index) => {
+      flyFrom(handOf(id).firstChild, pack, (index * 500) / table.seats.length);
+    });
+  }
+  const seen = sameDeal && table.game === "pub" ? previous.happenings.length : 0;
+  const repeated = table.game === "old_maid" && sameDeal && table.turn === previous.turn;
+  if (!repeated) table.happenings.slice(seen).forEach(act);
+  if (table.result && !previous.result && table.seats.some(({ won }) => won)) celebrate(byId("game"));
+}
+
+/** Call it after `drawSeats`. */
+export function drawScene(table, previous, headline = headlineFor(table)) {
+  const game = byId("game");
+  const moved = Boolean(previous) && table.step !== previous.step;
+  const wait = moved && isReveal(table) ? REVEAL_MS : 0;
+  const [news, middle] = [newsFor(table, headline), cardsInTheMiddle(table)];
+  game.dataset.status = table.status;
+  game.dataset.step = table.step;
+  game.classList.toggle("revealing", isReveal(table));
+  byId("round").textContent = table.round ? word("round", table) : "";
+  if (fill(byId("headline"), headline, () => [headline]) && previous) pop(byId("headline"), wait);
+  if (fill(byId("news"), news, () => [news]) && wait && table.result) pop(byId("news"), wait);
+  if (fill(byId("shown"), middle, () => middle.map((code) => card(code))) && moved) pop(byId("shown"));
+  if (table.stakes && fill(byId("pot"), table.stakes.pot, () => [table.stakes.pot_text]) && moved) {
+    swell(byId("pot"));
+  }
+  drawTimer(table);
+  if (moved) {
+    game.querySelectorAll(".shout").forEach((bubble) => (bubble.textContent = ""));
+    animate(table, previous);
+  }
+  if (previous) announce(`${news} ${headline}`);
+}

@@ -1,0 +1,256 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.tables import deadlines
+from games.tables.models import Table
+from tests.games.tables import Sitting, allow_stakes, ok
+from tests.support.browser import LAPTOP, TV, screenshot
+from tests.support.server import wait_for
+
+NAMES = ["Ann", "Ben", "<b>Cat</b>"]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def state():
+    return Table.objects.latest("pk")
+
+
+def caught_up(*pages):
+    step = state().step
+    for page in pages:
+        page.wait_for_function(
+            "step => +document.getElementById('game').dataset.step >= step", arg=step
+        )
+
+
+def tap(page, target):
+    """Makes a move, and waits for the table to have it."""
+    caught_up(page)
+    step = state().step
+    target.click()
+    wait_for(lambda: state().step > step)
+
+
+def settled(page, name):
+    """Axe would measure the contrast of something in mid-flight."""
+    caught_up(page)
+    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    screenshot(page, name)
+
+
+def gather(device, *, adult=False):
+    """A TV, and three phones that join by its code. The last prefers no motion."""
+    tv = device(size=TV)
+    tv.goto(f"/play/{state().code}/tv/")
+    phones = [device(), device(color_scheme="dark"), device(reduced_motion="reduce")]
+    for phone, name in zip(phones, NAMES, strict=True):
+        phone.goto("/play/")
+        phone.get_by_label("The table’s code").fill(tv.locator(".code").inner_text().lower())
+        button(phone, "Find the table").click()
+        phone.get_by_label("Your name").fill(name)
+        if adult:
+            phone.get_by_label("I am 18 or over").check()
+        if name == NAMES[0]:
+            screenshot(phone, f"games-{state().game}-join")
+        phone.get_by_role("button", name=re.compile("join", re.I)).click()
+        expect(phone.get_by_role("heading", name="You’re in")).to_be_visible()
+    expect(tv.locator(".seat .name")).to_have_text(NAMES)
+    expect(phones[0].locator(".roster strong")).to_have_text(NAMES)
+    return tv, phones
+
+
+def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clock):
+    allow_stakes(manager)
+    host = device(manager, LAPTOP)
+    host.goto("/o/branch-85/games/")
+    screenshot(host, "games-home")
+    host.get_by_role("link", name="Choose house rules first").click()
+    host.get_by_label("Lives", exact=True).fill("2")
+    host.get_by_label("Stakes", exact=True).select_option("pot")
+    host.get_by_label("The stake, or one pile").fill("2")
+    host.get_by_label("Seconds for a turn").fill("600")
+    screenshot(host, "games-new-table")
+    button(host, "Open the table").click()
+    expect(host.get_by_text("Nobody yet")).to_be_visible()
+    tv, phones = gather(device, adult=True)
+    expect(host.locator(".roster strong")).to_have_text(NAMES)
+    screenshot(host, "games-host-lobby")
+    screenshot(phones[0], "games-pub-lobby")
+    settled(tv, "games-pub-tv-lobby")
+    button(host, "Deal").click()
+
+    ann = phones[0]
+    expect(ann.locator("#headline")).to_have_text("Your turn")
+    expect(tv.locator("#headline")).to_have_text("Ann’s turn")
+    expect(button(phones[1], "Swap")).to_be_disabled()
+    expect(tv.locator("#pot")).to_contain_text("6.00")
+    faces = "use[href*='#card-']"
+    assert [page.locator(faces).count() for page in (tv, *phones)] == [0] * 4
+    ann.get_by_label("Give me hints").check()
+    expect(ann.locator("#hint")).to_contain_text(re.compile("Stand|Swap"))
+    ann.locator("#peek").hover()
+    ann.mouse.down()
+    expect(ann.locator(faces)).to_have_attribute("href", re.compile(f"-{state().state.cards[0]}$"))
+    settled(ann, "games-pub-turn")
+    ann.mouse.up()
+    expect(ann.locator(faces)).to_have_count(0)
+
+    tap(ann, button(ann, "Swap"))
+    settled(tv, "games-pub-tv-swap")
+    phones[1].reload()
+    expect(phones[1].locator("#headline")).to_have_text("Your turn")
+    phones[1].locator("#peek").press("Enter")
+    expect(phones[1].locator(f"#peek use[href$='-{state().state.cards[1]}']")).to_be_attached()
+
+    while (table := state()).status == "playing":
+        if table.state.turn is None:
+            clock.advance(seconds=8)
+            deadlines.play_due_moves()
+        else:
+            phone = phones[table.state.turn]
+            tap(phone, phone.locator("#choice button").nth(table.step % 2))
+
+    winner = NAMES[table.state.score.winners[0]]
+    for page in (tv, *phones):
+        expect(page.locator("#headline")).to_have_text(re.compile(f"{winner} wins .*6.00!"))
+    assert phones[2].evaluate("document.getAnimations().length") == 0
+    expect(tv.locator(".seat .turning.up")).to_have_count(3 - table.state.cards.count(None))
+    settled(tv, "games-pub-tv-end")
+    settled(phones[1], "games-pub-end")
+
+    button(host, "Rematch").click()
+    button(ann, "Accept and play").click()
+    expect(host.get_by_text("Yet to accept")).to_have_count(2)
+    ann.get_by_role("link", name="Leaderboard").click()
+    expect(ann.locator("tbody th").first).to_have_text(winner)
+    screenshot(ann, "games-leaderboard")
+    host.get_by_role("link", name=re.compile("^Card games, ")).click()
+    expect(host.get_by_role("row", name=winner)).to_contain_text("4.00")
+    screenshot(host, "games-event")
+
+
+def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
+    Sitting(host, "", game="old_maid", turn_seconds=None)
+    console = device(host)
+    console.goto(f"/o/branch-85/games/tables/{state().code}/")
+    tv, phones = gather(device)
+    button(console, "Deal").click()
+    wait_for(lambda: state().status != "lobby")
+
+    takes = 0
+    while (table := state()).status == "playing":
+        phone = phones[table.state.turn]
+        if takes == 1:
+            phone.reload()
+            expect(phone.locator("#own-cards .card")).to_have_count(
+                len(table.state.hands[table.state.turn])
+            )
+            settled(phone, "games-old-maid-turn")
+            settled(tv, "games-old-maid-tv")
+            screenshot(console, "games-host-playing")
+        tap(phone, button(phone, "Card 1"))
+        takes += 1
+
+    loser = NAMES[table.state.table_view().loser]
+    for page in (tv, *phones):
+        expect(page.locator("#headline")).to_have_text(f"{loser} has the ace!")
+    settled(tv, "games-old-maid-tv-end")
+    settled(phones[0], "games-old-maid-end")
+    console.on("dialog", lambda dialog: dialog.accept())
+    button(console, "Close the table").click()
+    expect(phones[0].get_by_role("heading", name="This table has closed")).to_be_visible()
+
+
+def test_someone_alone_plays_bots_that_move_with_no_worker_running(device):
+    phone = device()
+    phone.goto("/play/")
+    screenshot(phone, "games-play")
+    phone.get_by_role("link", name="Chase the Ace Don’t").click()
+    phone.get_by_label("Bots").fill("1")
+    screenshot(phone, "games-alone")
+    button(phone, "Start").click()
+    button(phone, "Stand").click()
+    expect(phone.locator("#headline")).to_contain_text("a life")
+    settled(phone, "games-pub-reveal")
+    phone.get_by_text("How to play").click()
+    phone.get_by_role("link", name="When to swap").click()
+    phone.get_by_label("Players").fill("6")
+    button(phone, "Work out the odds").click()
+    expect(phone.get_by_role("row", name="Dealer")).to_contain_text("22.62%")
+    screenshot(phone, "games-odds")
+
+
+def test_children_pass_one_device_round(device):
+    tablet = device()
+    tablet.goto("/play/new/pass-round/")
+    tablet.get_by_label("Players’ names").fill("Ann\nBen\nCat\nDev\nEve")
+    button(tablet, "Start").click()
+    expect(tablet.locator("#headline")).to_contain_text("Pass to")
+    table = state()
+    name = table.lineup[table.state.turn].name
+    expect(tablet.locator("#own-cards .card")).to_have_count(0)
+    settled(tablet, "games-pass-cover")
+    tap(tablet, button(tablet, f"I’m {name}"))
+    tap(tablet, button(tablet, "Card 1"))
+    settled(tablet, "games-pass-taken")
+    tap(tablet, tablet.locator("#pass"))
+    expect(tablet.locator("#look")).to_be_visible()
+    expect(tablet.locator("#own-cards .card")).to_have_count(0)
+
+
+def test_a_group_with_real_cards_keeps_score_and_undoes_a_slip(device, host):
+    table = Sitting(host, "", game="scorekeeper", rules={"lives": 1, "last_tie": "cut"})
+    phone = device()
+    phone.goto(f"/play/{table.code}/")
+    phone.get_by_label("Players’ names").fill("Ann, Ben, Cat")
+    button(phone, "Accept and join").click()
+    screenshot(phone, "games-scorekeeper-lobby")
+    button(phone, "Start").click()
+
+    def enter(*names):
+        for name in names:
+            phone.locator(".place", has_text=name).click()
+        tap(phone, phone.locator("#enter"))
+        caught_up(phone)
+
+    enter("Ben")
+    expect(phone.locator("#news")).to_have_text("Ben is out.")
+    tap(phone, button(phone, "Undo"))
+    caught_up(phone)
+    enter("Ann")
+    settled(phone, "games-scorekeeper")
+    enter("Ben", "Cat")
+    expect(phone.locator("#headline")).to_have_text("Tap who cut highest")
+    enter("Cat")
+    expect(phone.locator("#headline")).to_have_text("Cat wins!")
+    expect(button(phone, "Rematch")).to_be_visible()
+
+
+@pytest.mark.parametrize("players", [8, 26])
+def test_a_kings_block_shows_on_a_full_tv_with_no_seats_overlapping(device, host, stack, players):
+    stack("2S KH")
+    table = Sitting(host, "Ann Wilhelmina-Charlotte", turn_seconds=600)
+    ok(table.press("bots", bots=players - 2))
+    tv = device(size=TV)
+    tv.goto(f"/play/{table.deal().code}/tv/")
+    caught_up(tv)
+    ok(table.move("Ann", "swap"))
+    expect(tv.get_by_text("Blocked!")).to_be_visible()
+    expect(tv.get_by_role("img", name="king of hearts")).to_be_visible()
+    settled(tv, f"games-pub-tv-{players}")
+    boxes = tv.locator(".place").evaluate_all(
+        "all => all.map((each) => each.getBoundingClientRect().toJSON())"
+    )
+    for index, a in enumerate(boxes):
+        for b in boxes[:index]:
+            assert (
+                a["right"] <= b["left"]
+                or b["right"] <= a["left"]
+                or a["bottom"] <= b["top"]
+                or b["bottom"] <= a["top"]
+            )

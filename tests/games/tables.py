@@ -1,0 +1,91 @@
+"""A table, driven through the API as its host and its players would."""
+
+from random import Random
+
+import pytest
+
+from games.tables import deadlines
+from tests.games.cards import stacked
+from tests.support.people import ApiClient
+
+TABLES = "/api/v1/games/tables/"
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.content
+    return response.json()
+
+
+def refusal(response):
+    return response.status_code, response.json()["code"]
+
+
+def allow_stakes(manager, limit="5.00"):
+    body = {"stake_limit": limit, "currency": "CAD", "help_line": "Sample help line"}
+    return ok(manager.api.post("/api/v1/games/stakes/", body))
+
+
+class Sitting:
+    def __init__(self, host, names="Ann Ben Cat", **options):
+        self.host, self.phones = host, {}
+        self.code = ok(host.api.post(TABLES, options), 201)["code"]
+        self.url = f"{TABLES}{self.code}/"
+        for name in names.split():
+            self.join(name)
+
+    def join(self, name, **options):
+        body = {"names": name.split(","), "accept": True, "adult": True} | options
+        token = ok(ApiClient().post(f"{self.url}join/", body), 201)["token"]
+        self.phones[name] = ApiClient(headers={"Authorization": f"Bearer {token}"})
+        return self.phones[name]
+
+    def look(self, name=None):
+        return ok((self.phones[name] if name else ApiClient()).get(self.url))
+
+    def seats(self):
+        return {seat["name"]: seat for seat in self.look()["seats"]}
+
+    def press(self, control, **body):
+        return self.host.api.post(f"{self.url}{control}/", body)
+
+    def deal(self):
+        ok(self.press("deal"))
+        return self
+
+    def move(self, name, action, **body):
+        body = {"step": self.look()["step"], "action": action} | body
+        return self.phones[name].post(f"{self.url}moves/", body)
+
+    def whose_turn(self):
+        table = self.look()
+        return next((seat["name"] for seat in table["seats"] if seat["id"] == table["turn"]), None)
+
+    def all_stand(self):
+        while name := self.whose_turn():
+            ok(self.move(name, "stand"))
+        return self.look()
+
+    def run_out(self, clock):
+        """Lets the bots and the timer finish the game."""
+        for _move in range(1000):
+            if (table := self.look())["status"] != "playing":
+                return table
+            clock.advance(seconds=31)
+            deadlines.play_due_moves()
+        raise AssertionError("The game didn't end")
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    """`stack("2S 9H")` puts those cards on top for the next shuffle. Later ones are seeded."""
+    tops = []
+
+    class Stacked(Random):
+        def sample(self, cards, count):
+            if not tops:
+                return super().sample(cards, count)
+            return [card for card in stacked(tops.pop(0)) if card in cards]
+
+    source = Stacked(6)
+    monkeypatch.setattr("games.tables.playing.SystemRandom", lambda: source)
+    return lambda *shuffles: tops.extend(shuffles)
