@@ -21,8 +21,8 @@ DEFAULTS = {"players": "4", "kings": "block", "queens": "ordinary", "jacks": "or
 class OddsForm(PowersForm):
     players = forms.IntegerField(label=_("Players"), min_value=2, max_value=MOST_PLAYERS)
     keep = forms.ChoiceField(
-        label=_("Everyone keeps from"),
-        choices=[("", _("The usual rank")), *zip(RANKS, RANKS, strict=True)],
+        label=_("All keep from"),
+        choices=[("", _("The usual")), *zip(RANKS, RANKS, strict=True)],
         required=False,
     )
     field_order = ["players", "keep"]

@@ -35,6 +35,7 @@ class PlayerApi(Api):
     def player(self) -> Player:
         if player := self.watcher:
             return player
+        find_table(self.kwargs["code"])
         raise NotAuthenticated(_("Send your seat token, as “Authorization: Bearer TOKEN”."))
 
     def newcomer(self) -> tuple[str, Player]:

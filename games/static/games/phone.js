@@ -63,6 +63,7 @@ follow((picture, previous) => {
   const focused = game.contains(document.activeElement) && document.activeElement;
   complain("");
   game.hidden = table.status === "lobby";
+  byId("waiting").hidden = table.seats.some(({ id, playing }) => playing && table.you.seats.includes(id));
   drawSeats(table, table.game === "scorekeeper");
   drawScene(table, previous, controls(table, previous));
   if (focused && (focused.disabled || !focused.offsetParent)) byId("headline").focus({ preventScroll: true });

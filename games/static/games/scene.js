@@ -106,6 +106,7 @@ export function drawScene(table, previous, headline = headlineFor(table)) {
   drawTimer(table);
   if (moved) {
     game.querySelectorAll(".shout").forEach((bubble) => (bubble.textContent = ""));
+    if (wait) game.querySelectorAll(".lost .tag, .won .tag").forEach((tag) => pop(tag, wait));
     animate(table, previous);
   }
   if (previous) announce(`${news} ${headline}`);

@@ -5,6 +5,8 @@ import { byId, element, fill, word } from "./table.js";
 
 const list = byId("seats");
 const MOST_BACKS = 7;
+// With more seats than this, cards are small, and need the simpler face.
+const CROWD = 8;
 
 export const seatBox = (id) => list.querySelector(`[data-seat="${id}"]`);
 export const handOf = (id) => seatBox(id) && seatBox(id).querySelector(".hand");
@@ -25,10 +27,10 @@ export function turningCard() {
   return holder;
 }
 
-export function turn(holder, code) {
+export function turn(holder, code, classes) {
   holder.classList.toggle("up", Boolean(code));
   holder.firstChild.setAttribute("aria-hidden", Boolean(code));
-  fill(holder.lastChild, code, () => (code ? [card(code)] : []));
+  fill(holder.lastChild, code, () => (code ? [card(code, classes)] : []));
 }
 
 function drawHand(hand, seat, table) {
@@ -40,7 +42,7 @@ function drawHand(hand, seat, table) {
     const deal = seat.cards && `${table.number} ${table.round}`;
     fill(hand, deal, () => (seat.cards ? [turningCard()] : []));
     hand.removeAttribute("aria-hidden");
-    if (seat.cards) turn(hand.firstChild, seat.card);
+    if (seat.cards) turn(hand.firstChild, seat.card, table.seats.length > CROWD ? "tile" : "");
   }
 }
 

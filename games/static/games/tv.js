@@ -5,27 +5,29 @@ import { drawSeats } from "./seats.js";
 import { byId, element, fill, follow } from "./table.js";
 
 const LOG_LINES = 4;
-const FELT_SHAPE = 1.55;
+const STEPS = 720;
+// How many more seats fit across the felt than down it.
+const ACROSS = 2.2;
 
-/** Evenly spaced points round a rounded rectangle, clockwise from the bottom. */
+/** Points round a rounded rectangle, clockwise from the bottom, spaced so that seats don't touch. */
 function placesRound(count) {
-  const bulge = (value) => Math.sign(value) * Math.abs(value) ** (count > 10 ? 0.5 : 0.75);
+  const squareness = count > 10 ? 4 : 2.7;
   const outline = [{ x: 0, y: 1, along: 0 }];
-  for (let step = 1; step <= 1440; step++) {
-    const [angle, before] = [(step * Math.PI) / 720, outline[step - 1]];
-    const [x, y] = [-bulge(Math.sin(angle)), bulge(Math.cos(angle))];
-    outline.push({ x, y, along: before.along + Math.hypot((x - before.x) * FELT_SHAPE, (y - before.y) * 0.85) });
+  for (let step = 1; step <= STEPS; step++) {
+    const [angle, before] = [(2 * Math.PI * step) / STEPS, outline[step - 1]];
+    const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+    const reach = (Math.abs(sin) ** squareness + Math.abs(cos) ** squareness) ** (-1 / squareness);
+    const [x, y] = [-sin * reach, cos * reach];
+    const stride = Math.max(Math.abs(x - before.x) * ACROSS, Math.abs(y - before.y));
+    outline.push({ x, y, along: before.along + stride });
   }
-  const gap = outline[1440].along / count;
+  const gap = outline[STEPS].along / count;
   const first = count === 2 ? 0.5 : 0;
-  return Array.from({ length: count }, (_, seat) => outline.find(({ along }) => along >= (seat + first) * gap));
+  const placeOf = (_, seat) => outline.find(({ along }) => along >= (seat + first) * gap);
+  return Array.from({ length: count }, placeOf);
 }
 
-function sizeFor(count) {
-  if (count > 18) return 0.56;
-  if (count > 12) return 0.68;
-  return count > 8 ? 0.82 : 1;
-}
+const sizeFor = (count) => Math.min(1, 2.6 / Math.sqrt(count));
 
 const lines = (texts) => texts.map((text) => element("li", "", text));
 
@@ -35,7 +37,7 @@ follow((table, previous) => {
     boxes[index].style.setProperty("--x", x.toFixed(4));
     boxes[index].style.setProperty("--y", y.toFixed(4));
   });
-  byId("seats").style.setProperty("--size", sizeFor(boxes.length));
+  byId("game").style.setProperty("--size", sizeFor(boxes.length));
   drawScene(table, previous);
   const log = table.game === "pub" ? table.happenings.slice(-LOG_LINES).map(({ text }) => text) : [];
   fill(byId("log"), log, () => lines(log));
