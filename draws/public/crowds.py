@@ -4,7 +4,7 @@ import gzip
 from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.utils.translation import get_language
 
 from draws.results.shared import shared_when_busy
@@ -15,7 +15,11 @@ def for_a_crowd(view: View) -> View:
     """Goes outside `@page`, so that a shared answer costs no query. `request.GET` is emptied."""
 
     @wraps(view)
-    def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+    def shared(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        # One visitor's refusal mustn't become everyone's page.
+        if request.method not in ("GET", "HEAD"):
+            return view(request, **kwargs)
+
         def build() -> tuple[HttpResponse, bytes]:
             request.GET = QueryDict()
             built = view(request, **kwargs)

@@ -16,7 +16,7 @@ from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
 from django.db import connection
-from django.http import HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 
 from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
@@ -66,8 +66,11 @@ class Application(BaseHandler):
         signals.request_started.send(sender=type(self), scope=scope)
         try:
             request = ASGIRequest(scope, body)
-        except UnicodeDecodeError:
-            return HttpResponseBadRequest()
+        except (ValueError, LookupError):
+            return problem(400, "invalid", "The address or the Content-Type can't be read.")
+        # Everything is UTF-8. A caller could otherwise name any of Python's codecs.
+        if request.encoding:
+            request.encoding = None
         # A chunked request states no length, and would be read as empty.
         request.META["CONTENT_LENGTH"] = str(size)
         response = self.get_response(request)

@@ -107,6 +107,14 @@ def test_crowd_shares_one_rendering_for_each_language(
     assert french.cookies and not again.cookies
 
 
+def test_crowd_never_gets_one_visitors_refusal(game, settings, monkeypatch):
+    settings.FRESH_READS_PER_SECOND = 0
+    monkeypatch.setattr("draws.results.shared._recent", {})
+    monkeypatch.setattr("draws.results.shared.time", type("Still", (), {"monotonic": lambda: 0}))
+    assert Client().options(PAGE).status_code == 405
+    assert Client().get(PAGE).status_code == 200
+
+
 @pytest.mark.parametrize("path", ["", "tv/", "results/", "results.html", "preview.png"])
 def test_unknown_lottery_is_not_found(client, db, path):
     assert client.get(f"/l/nowhere/{path}").status_code == 404

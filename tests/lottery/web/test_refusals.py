@@ -1,4 +1,6 @@
 import json
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -115,3 +117,13 @@ def test_every_answer_carries_the_security_headers(db, client, path):
     assert "unsafe" not in headers["Content-Security-Policy"]
     assert headers["X-Content-Type-Options"] == "nosniff"
     assert headers["Referrer-Policy"] == "same-origin"
+
+
+@pytest.mark.parametrize(
+    ("charset", "status"), [("charset*=bogus''x", 400), ("charset=rot13", 200)]
+)
+def test_real_server_survives_a_strange_character_set(server, charset, status):
+    with closing(HTTPConnection(server.removeprefix("http://"))) as connection:
+        headers = {"Content-Type": f"application/json; {charset}"}
+        connection.request("GET", "/api/v1/schema/?a=%41", headers=headers)
+        assert connection.getresponse().status == status
