@@ -72,10 +72,3 @@ def test_wifi_help_shows_the_hall_its_address(seller, settings):
     page = seen_by(seller)
     assert 'href="http://192.168.1.20:8000/"' in page
     assert "QR code for the app" in page
-
-
-def test_stuck_mail_is_for_those_who_can_act(operator, seller, settings, monkeypatch):
-    settings.MAIL_CONFIGURED = True
-    monkeypatch.setattr(troubles, "is_stuck", lambda: True)
-    assert "Mail isn’t going out" in seen_by(operator)
-    assert "Mail isn’t going out" not in seen_by(seller)

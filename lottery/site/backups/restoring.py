@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from django.conf import settings
-from django.core.management import CommandError, call_command, get_commands
+from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
 from lottery.site.backups.archive import Archive
@@ -77,8 +77,7 @@ def _restore_files(archive: Archive, folder: DataFolder, undo: ExitStack) -> Non
 def _audit(despite_failure: bool) -> str:
     report = io.StringIO()
     try:
-        if "audit" in get_commands():
-            call_command("audit", stdout=report, stderr=report)
+        call_command("audit", stdout=report, stderr=report)
     except CommandError as failure:
         found = f"The backup failed its audit:\n{report.getvalue()}{failure}"
         if despite_failure:
