@@ -99,6 +99,8 @@ class Archive:
         schema.migrate_to(self._steps)
         tables = self._manifest["tables"]
         with connection.cursor() as cursor, connection.wrap_database_errors:
+            # A migration leaves some foreign keys immediate, and the tables come in any order.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
             # History is arriving as it was, not being made. Keys and constraints still apply.
             _for_each(cursor, tables, "ALTER TABLE {} DISABLE TRIGGER USER")
             _for_each(cursor, tables, "DELETE FROM {}")
