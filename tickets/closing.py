@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+from django.urls import reverse
+from django.utils.translation import ngettext
+
 from lottery.accounts.actor import Actor
 from lottery.weeks.models import Week
+from tickets.orders.expiry import expire_orders, unpaid_orders
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,18 @@ def blockers(week: Week) -> list[Outstanding]:
 
 def reminders(week: Week) -> list[Outstanding]:
     """What staff should see before they seal, though it doesn't stop them."""
-    return []
+    if not (unpaid := unpaid_orders(week)):
+        return []
+    detail = ngettext(
+        "%d online order is unpaid, and will expire at the seal. Look for its payment first.",
+        "%d online orders are unpaid, and will expire at the seal. Look for their payments first.",
+        unpaid,
+    )
+    return [
+        Outstanding("unpaid_orders", detail % unpaid, reverse("orders", args=[week.lottery.slug]))
+    ]
 
 
 def finish_selling(week: Week, by: Actor) -> None:
     """Runs, with the lottery locked, as the week is sealed or cancelled."""
+    expire_orders(week, by)

@@ -1,7 +1,9 @@
 """Each subject keeps its own models. Django finds them here."""
 
 # ruff: noqa: F401
+import tickets.buyers.models
 import tickets.cash.models
+import tickets.orders.models
 import tickets.rolls.models
 import tickets.sales.models
 import tickets.till.models

@@ -3,4 +3,6 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("tickets.sales.urls")),
     path("", include("tickets.till.urls")),
+    path("", include("tickets.orders.urls")),
+    path("", include("tickets.buyers.urls")),
 ]

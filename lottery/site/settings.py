@@ -199,5 +199,6 @@ CELERY_BEAT_SCHEDULE = {
         "lottery.tasks.forget_old_keys": 3600,
         "lottery.tasks.forget_what_has_expired": 3600,
         "lottery.tasks.send_due_mail": 5,
+        "tickets.tasks.issue_queued_orders": 15,
     }.items()
 }

@@ -57,6 +57,7 @@ class Lottery(models.Model):
     minimum_age = models.PositiveSmallIntegerField(default=18)
     help_line = models.CharField(max_length=200, default="")
     schedule_json = models.JSONField(null=True)
+    takes_orders = models.BooleanField(default=False)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
     suspended_because = models.CharField(max_length=500, default="")

@@ -1,7 +1,9 @@
 import hashlib
+from typing import Any
 
 from django.contrib.postgres.constraints import ExclusionConstraint
-from django.contrib.postgres.fields import BigIntegerRangeField, RangeOperators
+from django.contrib.postgres.fields import ArrayField, BigIntegerRangeField, RangeOperators
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.backends.postgresql.psycopg_any import NumericRange
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +14,7 @@ from lottery.history import Checksum, Checksummed, append_only
 from lottery.ledger.models import PaidBy, Posting
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery, Week
+from tickets.buyers.contacts import contact_keys
 
 # No letters that pass for digits.
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -46,6 +49,17 @@ class Buyer(models.Model):
 
     name = models.CharField(max_length=100, default="")
     contact = models.CharField(max_length=200, default="")
+    # The contact's one spelling, by which limits, self-exclusion and erasure know a person.
+    keys = ArrayField(models.TextField(), default=list)
+    # For their mail. With none, it is the venue's.
+    language = models.CharField(max_length=8, default="")
+
+    class Meta:
+        indexes = [GinIndex(fields=["keys"], name="buyers_by_key")]
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.keys = contact_keys(self.contact)
+        super().save(*args, **options)
 
 
 class SaleQuerySet(models.QuerySet["Sale"]):

@@ -12,7 +12,7 @@ from lottery.ledger.models import Account, PaidBy
 from lottery.ledger.postings import legs_of, move, negated, post
 from lottery.rules.entries import APP_SERIES, Entries, Ticket
 from lottery.weeks.models import Lottery, Week
-from tickets.sales.models import Sale, SaleQuerySet, SaleStatus, Withdrawal
+from tickets.sales.models import Channel, Sale, SaleQuerySet, SaleStatus, Withdrawal
 
 
 def sales_in(week: Week) -> SaleQuerySet:
@@ -49,6 +49,9 @@ def record_sale(
     if sale.series != APP_SERIES:
         _refuse_overlap(sale)
     freeze(lottery)
+    if sale.channel == Channel.ONLINE:
+        # Its order's payments wait there, and a void puts the money back there.
+        debit = Account.REFUNDS_DUE
     legs = move(amount, debit=debit or PaidBy(sale.paid_by).account, credit=Account.TAKINGS)
     sale.posting = post(lottery, "sale", legs, by=by, week=week.number)
     sale.save()

@@ -12,6 +12,8 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.house import Price
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
+from tickets.buyers.exclusions import refuse_if_excluded
+from tickets.buyers.mail import send_receipt
 from tickets.sales.models import Buyer, Sale, SaleStatus
 from tickets.sales.records import issue_tickets, withdraw_sale
 
@@ -46,8 +48,10 @@ def sell_tickets(
             raise Conflict("stale", detail)
         if envelope is not None:
             check_chosen_envelope(open_week, envelope)
+        if contact:
+            refuse_if_excluded(lottery, contact)
         buyer = Buyer.objects.create(name=name, contact=contact) if name or contact else None
-        return issue_tickets(
+        sale = issue_tickets(
             open_week,
             bundle * quantity,
             amount=total,
@@ -56,6 +60,9 @@ def sell_tickets(
             envelope=envelope,
             buyer=buyer,
         )
+        if contact:
+            send_receipt(sale)
+        return sale
 
 
 def week_on_sale(lottery: Lottery) -> Week:

@@ -1,0 +1,30 @@
+"""A buyer's contact is whatever was typed: an email address, a phone number, both or neither."""
+
+import re
+import unicodedata
+
+_EMAIL = re.compile(r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PHONE = re.compile(r"[0-9](?:[ ().-]{0,3}[0-9]){6,}")
+_IGNORES_DOTS = {"gmail.com": "gmail.com", "googlemail.com": "gmail.com"}
+# A number keeps these digits whether or not it is written with its country's code.
+_PHONE_DIGITS = 9
+
+
+def email_in(contact: str) -> str:
+    found = _EMAIL.search(unicodedata.normalize("NFKC", contact))
+    return found[0] if found else ""
+
+
+def contact_keys(contact: str) -> list[str]:
+    """One spelling for each mailbox and phone, so that a variation isn't a new person."""
+    text = unicodedata.normalize("NFKC", contact).casefold()
+    phones = [re.sub("[^0-9]", "", phone) for phone in _PHONE.findall(_EMAIL.sub("/", text))]
+    return [*map(_mailbox, _EMAIL.findall(text)), *(phone[-_PHONE_DIGITS:] for phone in phones)]
+
+
+def _mailbox(address: str) -> str:
+    name, domain = address.split("@")
+    name = name.partition("+")[0] or name
+    if domain in _IGNORES_DOTS:
+        return f"{name.replace('.', '')}@{_IGNORES_DOTS[domain]}"
+    return f"{name}@{domain}"

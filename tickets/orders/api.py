@@ -1,0 +1,143 @@
+from django.core.paginator import Paginator
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lottery.accounts.models import Role
+from lottery.errors import BadInput
+from lottery.web.access import Access
+from lottery.web.api import Api
+from lottery.web.fields import ReasonBody
+from tickets.orders import answers
+from tickets.orders.answers import FullOrder, full_order, listed_order
+from tickets.orders.finding import find_order, matching, orders_of
+from tickets.orders.issuing import move_order
+from tickets.orders.models import OrderStatus
+from tickets.orders.payments import confirm_payment, take_back_payment
+from tickets.orders.placing import ORDERS, cancel_order, place_order
+from tickets.orders.refunds import pay_refund, refunds_due
+from tickets.orders.terms import set_terms, terms_of
+from tickets.sales.api import sale_body
+
+SEARCH = OpenApiParameter("q", description="A reference, name, address or transfer message.")
+PER_PAGE = 200
+
+
+class Orders(Api):
+    access = Access(read=Role.SELLER, write="anyone")
+    limit = ORDERS
+    remembers_answers = False
+
+    @extend_schema(
+        summary="Orders, newest first",
+        parameters=[
+            SEARCH,
+            OpenApiParameter("status", enum=OrderStatus.values),
+            OpenApiParameter("page", int, description=f"Each has {PER_PAGE} orders."),
+        ],
+        responses=answers.OrderList,
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        asked = request.query_params
+        found = orders_of(self.lottery).filter(matching(asked.get("q", "")))
+        if status := asked.get("status"):
+            if status not in OrderStatus.values:
+                raise BadInput("status", _("Use one of: %s.") % ", ".join(OrderStatus.values))
+            found = found.filter(status=status)
+        pages = Paginator(found, PER_PAGE)
+        shown = pages.get_page(asked.get("page"))
+        return Response({"count": pages.count, "orders": [listed_order(o) for o in shown]})
+
+    @extend_schema(
+        summary="Order tickets", request=answers.NewOrder, responses={201: answers.PlacedOrder}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        order = place_order(lottery=self.lottery, **self.body(answers.NewOrder))
+        how = {"url": order.url, "transfer_to": terms_of(self.lottery).transfer_to}
+        return Response(answers.order_body(order) | how, status=201)
+
+
+class OrderApi(Api):
+    access = Access(read=Role.SELLER, write=Role.SELLER)
+    remembers_answers = False
+
+
+class OneOrder(OrderApi):
+    @extend_schema(summary="One order", responses=FullOrder)
+    def get(self, request: Request, slug: str, reference: str) -> Response:
+        return Response(full_order(find_order(self.lottery, reference)))
+
+
+class Confirm(OrderApi):
+    @extend_schema(summary="Confirm a payment", request=answers.Confirmation, responses=FullOrder)
+    def post(self, request: Request, slug: str, reference: str) -> Response:
+        """Confirming twice records the payment, and issues the tickets, once."""
+        body = self.body(answers.Confirmation)
+        order = confirm_payment(lottery=self.lottery, reference=reference, by=self.actor, **body)
+        return Response(full_order(order))
+
+
+class Cancel(OrderApi):
+    @extend_schema(summary="Cancel an unpaid order", request=None, responses=FullOrder)
+    def post(self, request: Request, slug: str, reference: str) -> Response:
+        order = cancel_order(lottery=self.lottery, reference=reference, by=self.actor)
+        return Response(full_order(order))
+
+
+class Move(OrderApi):
+    @extend_schema(
+        summary="Use a refund due for the next draw", request=answers.Consent, responses=FullOrder
+    )
+    def post(self, request: Request, slug: str, reference: str) -> Response:
+        body = self.body(answers.Consent)
+        order = move_order(lottery=self.lottery, reference=reference, by=self.actor, **body)
+        return Response(full_order(order))
+
+
+class TakeBack(OrderApi):
+    access = Access(read=Role.MANAGER, write=Role.MANAGER)
+
+    @extend_schema(summary="Take back a mistaken payment", request=ReasonBody, responses=FullOrder)
+    def post(self, request: Request, slug: str, reference: str) -> Response:
+        body = self.body(ReasonBody)
+        order = take_back_payment(lottery=self.lottery, reference=reference, by=self.actor, **body)
+        return Response(full_order(order))
+
+
+class Terms(Api):
+    access = Access(read=Role.SELLER, write=Role.MANAGER)
+
+    @extend_schema(summary="The settings for online orders", responses=answers.Terms)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(answers.terms_body(self.lottery))
+
+    @extend_schema(summary="Change those settings", request=answers.Terms, responses=answers.Terms)
+    def post(self, request: Request, slug: str) -> Response:
+        set_terms(lottery=self.lottery, by=self.actor, **self.body(answers.Terms))
+        return Response(answers.terms_body(self.lottery))
+
+
+class Refunds(Api):
+    access = Access(read=Role.HOST, write=Role.HOST)
+
+    @extend_schema(summary="Refunds due", parameters=[SEARCH], responses=answers.RefundList)
+    def get(self, request: Request, slug: str) -> Response:
+        due = refunds_due(self.lottery, request.query_params.get("q", ""))
+        text = self.lottery.currency.text
+        return Response(
+            {
+                "count": due.count,
+                "total": text(due.total),
+                "orders": [listed_order(order) for order in due.orders],
+                "sales": [sale_body(sale) | {"refund_due": text(n)} for sale, n in due.sales],
+            }
+        )
+
+    @extend_schema(
+        summary="Record a refund", request=answers.NewRefund, responses={201: answers.RefundAnswer}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        refund = pay_refund(lottery=self.lottery, by=self.actor, **self.body(answers.NewRefund))
+        amount = self.lottery.currency.text(refund.amount)
+        return Response({"id": refund.pk, "amount": amount}, status=201)

@@ -1,0 +1,107 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from lottery import formats
+from lottery.journal.store import board_of
+from lottery.ledger.models import PaidBy
+from lottery.web.fields import LARGEST_NUMBER
+from lottery.web.forms import AmountField, LotteryForm
+from lottery.weeks.models import Week
+from tickets.orders.models import OrderTerms
+from tickets.sales.services import MOST_BUNDLES
+
+
+class OrderForm(forms.Form):
+    # A bundle's size, with the week and price that the screen showed, as "3:7:1000".
+    bundle = forms.RegexField(
+        r"\A[0-9]{1,9}:[0-9]{1,9}:[0-9]{1,18}\Z", label=_("Tickets"), widget=forms.RadioSelect
+    )
+    quantity = forms.IntegerField(
+        label=_("How many of those"), min_value=1, max_value=MOST_BUNDLES, initial=1
+    )
+    envelope = forms.IntegerField(
+        label=_("Your envelope"),
+        min_value=1,
+        max_value=LARGEST_NUMBER,
+        required=False,
+        help_text=_("It is opened for you if your ticket is drawn."),
+    )
+    name = forms.CharField(
+        label=_("Your name"), max_length=100, widget=forms.TextInput({"autocomplete": "name"})
+    )
+    email = forms.EmailField(
+        label=_("Your email"),
+        max_length=200,
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+    pay_by = forms.CharField(label=_("How you will pay"), widget=forms.RadioSelect)
+    may_move = forms.BooleanField(
+        label=_("If my payment arrives too late, use it for the next draw"), required=False
+    )
+    of_age = forms.BooleanField()
+
+    def __init__(self, data: Any, week: Week, terms: OrderTerms) -> None:
+        lottery = week.lottery
+        bundles = [
+            (
+                f"{p.tickets}:{week.number}:{p.price}",
+                ngettext("%(n)d ticket for %(price)s", "%(n)d tickets for %(price)s", p.tickets)
+                % {"n": p.tickets, "price": formats.money(p.price, lottery)},
+            )
+            for p in week.rules.prices
+            if p.price
+        ]
+        ways = [(way.value, way.label) for way in terms.ways]
+        offers = {"bundle": bundles, "pay_by": ways}
+        super().__init__(data, initial={name: one[0][0] for name, one in offers.items() if one})
+        for name, choices in offers.items():
+            self.fields[name].widget.choices = choices
+        self.fields["of_age"].label = gettext("I am %d or over") % lottery.minimum_age
+        if week.rules.pre_chosen:
+            left = [(number, number) for number in board_of(week).envelopes]
+            self.fields["envelope"].widget = forms.Select(choices=[("", _("None chosen")), *left])
+        else:
+            del self.fields["envelope"]
+
+    def order(self) -> dict[str, Any]:
+        """The arguments of `place_order`."""
+        tickets, week, price = map(int, self.cleaned_data["bundle"].split(":"))
+        amount = price * self.cleaned_data["quantity"]
+        return self.cleaned_data | {"bundle": tickets, "week": week, "amount": amount}
+
+
+class PaymentForm(LotteryForm):
+    number = forms.IntegerField(min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
+    amount = AmountField(label=_("Amount that arrived"))
+    paid_by = forms.ChoiceField(label=_("Paid by"), choices=PaidBy.choices)
+    is_late = forms.BooleanField(label=_("It arrived after sales closed"), required=False)
+
+
+class RefundForm(LotteryForm):
+    amount = AmountField(label=_("Amount paid back"))
+    paid_by = forms.ChoiceField(label=_("Paid back by"), choices=PaidBy.choices)
+
+
+class TakeBackForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason"), max_length=500, help_text=_("It is kept for good, so name nobody.")
+    )
+
+
+class TermsForm(LotteryForm):
+    takes_orders = forms.BooleanField(label=_("Take orders on the public page"), required=False)
+    transfer_to = forms.CharField(
+        label=_("Where to send a bank transfer"),
+        max_length=500,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_(
+            "Such as the address for an Interac e-Transfer. Leave it empty to take no transfers."
+        ),
+    )
+    at_bar = forms.BooleanField(label=_("Buyers may pay at the bar"), required=False)
+    week_limit = AmountField(label=_("Most that one buyer may order for a draw"), required=False)
+    month_limit = AmountField(label=_("Most that one buyer may order in 30 days"), required=False)

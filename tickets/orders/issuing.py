@@ -1,0 +1,138 @@
+"""Turning an order's money into tickets, in its own week or, with consent, in the next."""
+
+import logging
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.accounts.actor import SYSTEM, Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import Conflict
+from lottery.journal.store import board_of
+from lottery.rules.house import Price
+from lottery.weeks.lock import locked
+from lottery.weeks.models import UNSEALED, Lottery, Status, Week
+from tickets.buyers.mail import send_receipt
+from tickets.orders.finding import find_order
+from tickets.orders.mail import tell_buyer
+from tickets.orders.models import Order, OrderStatus
+from tickets.orders.terms import check_may_spend
+from tickets.sales.models import Channel
+from tickets.sales.records import issue_tickets
+from tickets.sales.services import MOST_BUNDLES, week_on_sale
+
+logger = logging.getLogger(__name__)
+
+
+def issue_if_paid(order: Order, by: Actor) -> None:
+    """Call it with the lottery locked. A suspended lottery issues nothing until it is resumed."""
+    if not order.is_waiting or order.to_pay:
+        return
+    if order.lottery.status == Status.SUSPENDED:
+        order.change(is_queued=True)
+    else:
+        _issue(order, order.lottery.week(order.week.number), order.tickets, order.amount, by)
+
+
+def move_order(*, lottery: Lottery, reference: str, consent: bool, by: Actor) -> Order:
+    """Put a refund due towards the next draw: now if that is on sale, or else once it is."""
+    by.require(Role.SELLER, lottery)
+    if not consent:
+        raise Conflict("no_consent", _("Money is moved only if the buyer agrees."), field="consent")
+    with locked(lottery, urgent=False):
+        order = find_order(lottery, reference)
+        if order.is_queued:
+            return order
+        if not order.refund_due:
+            raise Conflict("nothing_due", _("This order has no money left over to move."))
+        _purchase(order, lottery.latest_week())
+        order.change(is_queued=True, may_move=False)
+        summary = _("The buyer agreed to use %(amount)s from order %(order)s for the next draw.")
+        summary %= {"amount": formats.money(order.credit, lottery), "order": order}
+        record(lottery, "order_moved", summary, by=by)
+        _move(order, by)
+        tell_buyer(order)
+        return order
+
+
+def go_on_with(order: Order, by: Actor) -> None:
+    """Call it with the lottery locked. Money that can't be moved is a refund due again."""
+    try:
+        with transaction.atomic():
+            issue_if_paid(order, by) if order.is_waiting else _move(order, by)
+    except Conflict:
+        order.change(is_queued=False)
+
+
+def issue_queued_orders() -> None:
+    """The sweep. It passes over lotteries that could sell nothing now."""
+    queued = Order.objects.filter(is_queued=True).exclude(lottery__status=Status.SUSPENDED)
+    for waiting in queued.select_related("lottery").order_by("pk"):
+        lottery = waiting.lottery
+        try:
+            latest = lottery.latest_week()
+            is_next = latest.state in UNSEALED and latest.pk != waiting.week_id
+            if not (is_next or lottery.has_ended or waiting.status != OrderStatus.PAID):
+                continue
+            with locked(lottery, urgent=False):
+                order = find_order(lottery, waiting.reference)
+                if order.is_queued:
+                    go_on_with(order, SYSTEM)
+                    if not order.is_queued:
+                        tell_buyer(order)
+        except Exception:
+            # One order's fault must not hold up the others.
+            logger.exception("Order %d could not be moved", waiting.pk)
+
+
+def _move(order: Order, by: Actor) -> None:
+    order.lottery.require_not_ended()
+    try:
+        week = week_on_sale(order.lottery)
+    except Conflict:
+        return
+    if order.status == OrderStatus.PAID and week.pk == order.week_id:
+        return
+    price, quantity = _purchase(order, week)
+    amount = price.price * quantity
+    check_may_spend(week, order.buyer.keys, amount)
+    if order.status == OrderStatus.PAID:
+        _issue(order, week, price.tickets * quantity, amount, by)
+        return
+    bought = {"week": week, "bundle": price.tickets, "quantity": quantity, "amount": amount}
+    order.change(status=OrderStatus.WAITING, is_queued=False, **bought)
+    issue_if_paid(order, by)
+
+
+def _purchase(order: Order, week: Week) -> tuple[Price, int]:
+    """What was ordered, if it was never issued. Otherwise the most tickets that the money buys."""
+    week.lottery.require_not_ended()
+    prices = [price for price in week.rules.prices if price.price]
+    same = [price for price in prices if price.tickets == order.bundle]
+    if same and order.status != OrderStatus.PAID:
+        return same[0], order.quantity
+    options = [(p, min(order.credit // p.price, MOST_BUNDLES)) for p in prices]
+    if best := max(
+        (o for o in options if o[1] > 0), key=lambda o: o[0].tickets * o[1], default=None
+    ):
+        return best
+    raise Conflict("too_little", _("That is less than a ticket costs, so it can only be refunded."))
+
+
+def _issue(order: Order, week: Week, tickets: int, amount: int, by: Actor) -> None:
+    still_there = order.envelope in board_of(week).envelopes and week.rules.pre_chosen
+    sale = issue_tickets(
+        week,
+        tickets,
+        amount=amount,
+        by=by,
+        channel=Channel.ONLINE,
+        paid_by=order.payments.latest("pk").paid_by,
+        envelope=order.envelope if still_there else None,
+        buyer=order.buyer,
+    )
+    order.spent, order.credit = order.spent + amount, order.credit - amount
+    order.change(status=OrderStatus.PAID, may_move=False, is_queued=False)
+    send_receipt(sale)

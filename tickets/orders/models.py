@@ -1,0 +1,176 @@
+"""An order's money waits in the ledger as a refund due, until it buys tickets or is paid back."""
+
+from typing import Any
+
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from lottery.accounts.models import User
+from lottery.clock import Clock
+from lottery.history import Checksum, Checksummed, append_only
+from lottery.ledger.models import PaidBy, Posting
+from lottery.web.address import public_url
+from lottery.weeks.models import Lottery, Week
+from tickets.sales.models import Buyer, Sale
+
+
+class PayBy(models.TextChoices):
+    TRANSFER = "transfer", _("Bank transfer")
+    BAR = "bar", _("At the bar")
+
+
+class OrderStatus(models.TextChoices):
+    WAITING = "waiting", _("Waiting for payment")
+    PAID = "paid", _("Tickets issued")
+    EXPIRED = "expired", _("Expired")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+class OrderTerms(models.Model):
+    """How orders are paid for and limited. `Lottery.takes_orders` switches them on."""
+
+    lottery = models.OneToOneField(Lottery, models.PROTECT, related_name="order_terms")
+    # Where to send a transfer. With none, orders are paid at the bar.
+    transfer_to = models.CharField(max_length=500, default="")
+    at_bar = models.BooleanField(default=True)
+    week_limit = models.BigIntegerField(null=True)
+    month_limit = models.BigIntegerField(null=True)
+
+    @property
+    def ways(self) -> list[PayBy]:
+        offered = {PayBy.TRANSFER: self.transfer_to, PayBy.BAR: self.at_bar}
+        return [way for way, is_offered in offered.items() if is_offered]
+
+
+def total_of(rows: models.QuerySet[Any]) -> Coalesce:
+    """The sum of these rows' amounts, for an annotation."""
+    total = models.Func("amount", function="SUM", template="%(function)s(%(expressions)s)::bigint")
+    return Coalesce(
+        models.Subquery(rows.order_by().values(total=total)),
+        0,
+        output_field=models.BigIntegerField(),
+    )
+
+
+class OrderQuerySet(models.QuerySet["Order"]):
+    def with_money(self) -> "OrderQuerySet":
+        this = models.OuterRef("pk")
+        money: dict[str, Any] = {
+            "received": total_of(Payment.objects.filter(order=this)),
+            "refunded": total_of(Refund.objects.filter(order=this)),
+            "spent": total_of(Sale.objects.sold().filter(buyer=models.OuterRef("buyer"))),
+            "credit": models.F("received") - models.F("refunded") - models.F("spent"),
+        }
+        return self.annotate(**money)
+
+
+class Order(models.Model):
+    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="orders", db_index=False)
+    week = models.ForeignKey(Week, models.PROTECT, related_name="orders")
+    # Short, to be quoted with the payment. It is no secret, and `token` is.
+    reference = models.CharField(max_length=8, unique=True)
+    token = models.CharField(max_length=32, unique=True)
+    # Each order has its own, so the order's tickets are that buyer's sales.
+    buyer = models.OneToOneField(Buyer, models.PROTECT, related_name="order")
+    bundle = models.PositiveIntegerField()
+    quantity = models.PositiveIntegerField()
+    amount = models.BigIntegerField()
+    envelope = models.PositiveSmallIntegerField(null=True)
+    pay_by = models.CharField(max_length=10, choices=PayBy)
+    status = models.CharField(max_length=10, choices=OrderStatus, default=OrderStatus.WAITING)
+    # The buyer agreed beforehand that a late payment goes to the next draw.
+    may_move = models.BooleanField(default=False)
+    # Its money is to buy tickets as soon as they are on sale.
+    is_queued = models.BooleanField(default=False)
+    placed_at = models.DateTimeField(db_default=Clock())
+
+    objects = OrderQuerySet.as_manager()
+
+    # From `with_money`. The credit is what has neither bought tickets nor been paid back.
+    received: int
+    refunded: int
+    spent: int
+    credit: int
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["lottery", "status", "id"], name="orders_by_status"),
+            models.Index(fields=["id"], condition=models.Q(is_queued=True), name="orders_queued"),
+        ]
+
+    def __str__(self) -> str:
+        return self.reference
+
+    @property
+    def tickets(self) -> int:
+        return self.bundle * self.quantity
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status == OrderStatus.WAITING
+
+    @property
+    def to_pay(self) -> int:
+        return max(self.amount - self.credit, 0) if self.is_waiting else 0
+
+    @property
+    def refund_due(self) -> int:
+        return 0 if self.is_waiting or self.is_queued else max(self.credit, 0)
+
+    @property
+    def path(self) -> str:
+        return reverse("my-order", args=[self.lottery.slug, self.token])
+
+    @property
+    def url(self) -> str:
+        return public_url(self.path)
+
+    def change(self, **fields: object) -> None:
+        """Save only these fields. Call it with the lottery locked."""
+        for name, value in fields.items():
+            setattr(self, name, value)
+        self.save(update_fields=fields)
+
+
+class Movement(Checksummed):
+    lottery_path = "posting__lottery"
+
+    amount = models.BigIntegerField()
+    paid_by = models.CharField(max_length=10, choices=PaidBy)
+    posting = models.ForeignKey(Posting, models.PROTECT, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    at = models.DateTimeField(db_default=Clock())
+
+    class Meta:
+        abstract = True
+
+
+class Payment(Movement):
+    """Money that came in for an order. A negative one takes back a mistaken confirmation."""
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="payments")
+    # The bank's or another system's own name for it.
+    payment_id = models.CharField(max_length=100, default="")
+
+    class Meta:
+        triggers = [*append_only(), Checksum()]
+        ordering = ["id"]
+
+
+class Refund(Movement):
+    """Money paid back, for an order or for a sale in a week that was called off."""
+
+    order = models.ForeignKey(Order, models.PROTECT, null=True, related_name="refunds")
+    sale = models.ForeignKey(Sale, models.PROTECT, null=True, related_name="refunds")
+
+    class Meta:
+        triggers = [*append_only(), Checksum()]
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(amount__gt=0) & (models.Q(order=None) ^ models.Q(sale=None)),
+                name="refund_makes_sense",
+            )
+        ]

@@ -1,0 +1,110 @@
+"""Money that is owed back: on orders, and on the sales of a week that was called off."""
+
+import re
+from dataclasses import dataclass
+
+from django.db.models import F, OuterRef, Q, Sum
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.ledger.models import Account, PaidBy
+from lottery.ledger.postings import move, post
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery, WeekState
+from tickets.orders.finding import find_order, matching, orders_of
+from tickets.orders.models import Order, OrderStatus, Refund, total_of
+from tickets.sales.models import Channel, Sale, SaleQuerySet, SaleStatus
+from tickets.sales.services import find_sale
+
+MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class RefundsDue:
+    """`count` and `total` cover all that match, and the lists hold the first of them."""
+
+    orders: list[Order]
+    sales: list[tuple[Sale, int]]
+    count: int
+    total: int
+
+    @property
+    def left_out(self) -> int:
+        return self.count - len(self.orders) - len(self.sales)
+
+
+def refunds_due(lottery: Lottery, words: str = "") -> RefundsDue:
+    held_for_nothing = Q(credit__gt=0, is_queued=False) & ~Q(status=OrderStatus.WAITING)
+    orders = orders_of(lottery).filter(held_for_nothing, matching(words))
+    sales = _refundable_sales(lottery).filter(_sales_matching(words)).order_by("pk")
+    totals = [rows.aggregate(total=Sum("credit", default=0))["total"] for rows in (orders, sales)]
+    listed = sales.select_related("buyer", "week")[:MOST_LISTED]
+    return RefundsDue(
+        orders=list(orders[:MOST_LISTED]),
+        sales=[(sale, vars(sale)["credit"]) for sale in listed],
+        count=orders.count() + sales.count(),
+        total=sum(totals),
+    )
+
+
+def due_on(owner: Order | Sale) -> int:
+    if isinstance(owner, Order):
+        return max(owner.credit, 0)
+    unpaid = _refundable_sales(owner.lottery).filter(pk=owner.pk).first()
+    return vars(unpaid)["credit"] if unpaid else 0
+
+
+def pay_refund(
+    *,
+    lottery: Lottery,
+    paid_by: str,
+    by: Actor,
+    order: str = "",
+    sale: int | None = None,
+    amount: int | None = None,
+) -> Refund:
+    """All that is due, or `amount` of it: a run from a roll had many buyers."""
+    by.require(Role.HOST, lottery)
+    if bool(order) == (sale is not None):
+        raise BadInput("order", _("Name either an order or a sale."))
+    with held(lottery):
+        owner = find_order(lottery, order) if sale is None else find_sale(lottery, sale)
+        if not (due := due_on(owner)):
+            raise Conflict("nothing_due", _("Nothing is owed on %s.") % owner)
+        amount = due if amount is None else amount
+        if not 0 < amount <= due:
+            detail = _("Give an amount above zero, up to the %s that is owed.")
+            raise BadInput("amount", detail % formats.money(due, lottery))
+        week, kind = lottery.latest_week().number, "order" if sale is None else "sale"
+        legs = move(amount, debit=Account.REFUNDS_DUE, credit=PaidBy(paid_by).account)
+        posting = post(lottery, "refund", legs, by=by, week=week, subject=f"{kind} {sale or owner}")
+        assert posting
+        if isinstance(owner, Order):
+            owner.change(is_queued=False)
+        summary = _("Refunded %(amount)s on %(what)s.")
+        summary %= {"amount": formats.money(amount, lottery), "what": owner}
+        record(lottery, "refunded", summary, by=by, week=week)
+        return owner.refunds.create(
+            amount=amount, paid_by=paid_by, posting=posting, user_id=by.user_id
+        )
+
+
+def _refundable_sales(lottery: Lottery) -> SaleQuerySet:
+    """An online sale's money goes back to its order instead."""
+    called_off = list(lottery.weeks.filter(state=WeekState.CANCELLED))
+    sales = lottery.sales.filter(week__in=called_off, status=SaleStatus.REFUNDED)
+    credit = F("amount") - total_of(Refund.objects.filter(sale=OuterRef("pk")))
+    return sales.exclude(channel=Channel.ONLINE).annotate(credit=credit).filter(credit__gt=0)
+
+
+def _sales_matching(words: str) -> Q:
+    if not (words := words.strip()):
+        return Q()
+    found = Q(buyer__name__icontains=words) | Q(buyer__contact__icontains=words)
+    if number := re.search("(?<![0-9])[0-9]{1,15}$", words):
+        found |= Q(first__lte=int(number[0]), last__gte=int(number[0]))
+    return found

@@ -1,0 +1,153 @@
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from lottery import clock, formats
+from lottery.accounts.models import Role
+from lottery.ledger.models import PaidBy
+from lottery.web.forms import form_page, posted
+from lottery.web.pages import PageRequest, errors_on, page
+from lottery.weeks.models import WeekState
+from tickets.orders.finding import find_order, matching, orders_of
+from tickets.orders.forms import PaymentForm, RefundForm, TakeBackForm, TermsForm
+from tickets.orders.issuing import move_order
+from tickets.orders.models import Order, OrderStatus, PayBy
+from tickets.orders.payments import confirm_payment, standing_payments, take_back_payment
+from tickets.orders.placing import cancel_order
+from tickets.orders.refunds import due_on, pay_refund, refunds_due
+from tickets.orders.terms import set_terms, terms_of
+from tickets.sales.services import find_sale
+
+
+@page(Role.SELLER)
+def queue(request: PageRequest) -> HttpResponse:
+    """A search covers every order, since a late payment's order has left the queue."""
+    words, everything = request.GET.get("q", "").strip(), "all" in request.GET
+    found = orders_of(request.lottery).filter(matching(words))
+    if not (words or everything):
+        found = found.filter(status=OrderStatus.WAITING)
+    context = {
+        "words": words,
+        "everything": everything,
+        "orders": Paginator(found, 50).get_page(request.GET.get("page")),
+    }
+    return render(request, "tickets/orders/queue.html", context)
+
+
+@page(Role.SELLER)
+def one_order(request: PageRequest, reference: str) -> HttpResponse:
+    lottery, by = request.lottery, request.actor
+    order = find_order(lottery, reference)
+    if "move" in request.POST:
+        move_order(lottery=lottery, reference=reference, consent="consent" in request.POST, by=by)
+        return redirect(request.path)
+    if "cancel" in request.POST:
+        cancel_order(lottery=lottery, reference=reference, by=by)
+        return redirect(request.path)
+    earlier = standing_payments(order)
+    initial = {
+        "number": len(earlier) + 1,
+        "amount": order.to_pay or (None if earlier else order.amount),
+        "paid_by": PaidBy.TRANSFER if order.pay_by == PayBy.TRANSFER else PaidBy.CASH,
+    }
+    form = PaymentForm(posted(request), lottery=lottery, initial=initial)
+    closes_at = order.week.closes_at
+    is_open = order.week.state == WeekState.ON_SALE and not (closes_at and closes_at <= clock.now())
+    if is_open or not order.is_waiting:
+        del form.fields["is_late"]
+    if form.is_valid():
+        with errors_on(form):
+            paid_at = clock.now() if form.cleaned_data.pop("is_late", False) else None
+            order = confirm_payment(
+                lottery=lottery, reference=reference, by=by, paid_at=paid_at, **form.cleaned_data
+            )
+            if order.status == OrderStatus.PAID and not order.credit:
+                messages.success(
+                    request, _("Order %s is paid, and its tickets are issued.") % order
+                )
+                return redirect("orders", lottery.slug)
+            messages.warning(request, _what_is_left(order))
+            return redirect(request.path)
+    context = {
+        "order": order,
+        "form": form,
+        "can_take_back": bool(earlier),
+        "payments": order.payments.select_related("user"),
+        "refunds": order.refunds.select_related("user"),
+        "sales": order.buyer.sales.select_related("week").order_by("pk"),
+    }
+    return render(request, "tickets/orders/one_order.html", context)
+
+
+def _what_is_left(order: Order) -> str:
+    if order.to_pay:
+        words = _("Recorded, but it is %s short, so no tickets are issued yet.")
+    elif order.is_queued:
+        words = _("Recorded. The %s will buy tickets as soon as they are on sale.")
+    else:
+        words = _("Recorded. %s is due back to the buyer.")
+    return words % formats.money(order.to_pay or order.credit, order.lottery)
+
+
+@page(Role.MANAGER)
+def take_back(request: PageRequest, reference: str) -> HttpResponse:
+    lottery = request.lottery
+    order = find_order(lottery, reference)
+    return form_page(
+        request,
+        TakeBackForm(posted(request)),
+        partial(take_back_payment, lottery=lottery, reference=reference, by=request.actor),
+        then=reverse("one-order", args=[lottery.slug, order.reference]),
+        done=_("The payment is taken back."),
+        title=_("Take back the last payment on %s") % order,
+        intro=_("For money that was confirmed by mistake, or that bounced. It isn't a refund."),
+        button=_("Take it back"),
+    )
+
+
+@page(Role.HOST)
+def refunds(request: PageRequest) -> HttpResponse:
+    words = request.GET.get("q", "").strip()
+    context = {"words": words, "due": refunds_due(request.lottery, words)}
+    return render(request, "tickets/orders/refunds.html", context)
+
+
+@page(Role.HOST)
+def refund(request: PageRequest, reference: str = "", sale_id: int | None = None) -> HttpResponse:
+    lottery = request.lottery
+    owner = find_order(lottery, reference) if sale_id is None else find_sale(lottery, sale_id)
+    paid = owner.payments.last() if isinstance(owner, Order) else owner
+    due = due_on(owner)
+    initial = {"amount": due, "paid_by": paid and paid.paid_by}
+    return form_page(
+        request,
+        RefundForm(posted(request), lottery=lottery, initial=initial),
+        partial(pay_refund, lottery=lottery, order=reference, sale=sale_id, by=request.actor),
+        then=reverse("refunds", args=[lottery.slug]),
+        done=_("The refund is recorded."),
+        title=_("Refund %s") % owner,
+        intro=_("%s is owed. Pay it back, then record it here.") % formats.money(due, lottery),
+        button=_("Record the refund"),
+    )
+
+
+@page(Role.MANAGER)
+def terms(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    initial: dict[str, Any] = vars(terms_of(lottery)) | {"takes_orders": lottery.takes_orders}
+    return form_page(
+        request,
+        TermsForm(posted(request), lottery=lottery, initial=initial),
+        partial(set_terms, lottery=lottery, by=request.actor),
+        then=reverse("orders", args=[lottery.slug]),
+        done=_("Saved."),
+        template="tickets/orders/terms.html",
+        can_mail=settings.MAIL_CONFIGURED,
+    )

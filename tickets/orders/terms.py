@@ -1,0 +1,79 @@
+"""Whether a lottery takes orders, and how much one buyer may order."""
+
+from datetime import timedelta
+
+from django.db.models import Sum
+from django.utils.translation import gettext as _
+
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.weeks.lock import locked
+from lottery.weeks.models import Lottery, Week
+from tickets.buyers.exclusions import is_excluded
+from tickets.orders.models import OrderStatus, OrderTerms
+from tickets.sales.models import Channel
+
+MONTH = timedelta(days=30)
+
+
+def terms_of(lottery: Lottery) -> OrderTerms:
+    return OrderTerms.objects.filter(lottery=lottery).first() or OrderTerms(lottery=lottery)
+
+
+def set_terms(
+    *, lottery: Lottery, by: Actor, takes_orders: bool | None = None, **changes: object
+) -> OrderTerms:
+    """`changes` are fields of `OrderTerms`. Orders already placed can still be paid."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        terms = terms_of(lottery)
+        was_paid_to = terms.transfer_to
+        for name, value in changes.items():
+            if name.endswith("_limit") and value == 0:
+                raise BadInput(name, _("Give a limit above zero, or none."))
+            setattr(terms, name, value)
+        if takes_orders is not None:
+            lottery.takes_orders = takes_orders
+        if lottery.takes_orders and not terms.ways:
+            detail = _("Say where to send a transfer, or let buyers pay at the bar.")
+            raise BadInput("transfer_to", detail)
+        terms.save()
+        lottery.save(update_fields=["takes_orders"])
+        summary = [
+            _("Online orders are on.") if lottery.takes_orders else _("Online orders are off.")
+        ]
+        if terms.transfer_to != was_paid_to:
+            summary.append(_("Transfers now go to: %s") % (terms.transfer_to or "—"))
+        record(lottery, "order_terms", " ".join(summary), by=by)
+        return terms
+
+
+def check_may_spend(week: Week, keys: list[str], amount: int) -> None:
+    """Call it with the lottery locked. Unpaid orders count, since any of them may yet be paid."""
+    lottery = week.lottery
+    if is_excluded(lottery, keys):
+        # Anyone can type any address, so this doesn't say why.
+        detail = _("We can't take an order from this address. Please contact the organiser.")
+        raise Conflict("cannot_order", detail, field="email")
+    terms, since = terms_of(lottery), clock.now() - MONTH
+    unpaid = lottery.orders.filter(buyer__keys__overlap=keys, status=OrderStatus.WAITING)
+    bought = lottery.sales.sold().filter(buyer__keys__overlap=keys, channel=Channel.ONLINE)
+    limits = [
+        (terms.week_limit, bought.filter(week=week), _("The most for one person is %s a draw.")),
+        (
+            terms.month_limit,
+            bought.filter(sold_at__gt=since),
+            _("The most for one person is %s in 30 days."),
+        ),
+    ]
+    for limit, sales, words in limits:
+        if limit is None:
+            continue
+        so_far = sum(rows.aggregate(n=Sum("amount", default=0))["n"] for rows in (unpaid, sales))
+        if so_far + amount > limit:
+            detail = words % formats.money(limit, lottery)
+            detail += " " + _("This order would pass that, counting any that are still unpaid.")
+            raise Conflict("over_limit", detail, field="quantity")
