@@ -140,6 +140,7 @@ class Migration(migrations.Migration):
                 ("minimum_age", models.PositiveSmallIntegerField(default=18)),
                 ("help_line", models.CharField(default="", max_length=200)),
                 ("schedule_json", models.JSONField(null=True)),
+                ("takes_orders", models.BooleanField(default=False)),
                 (
                     "status",
                     models.CharField(

@@ -1,4 +1,6 @@
 import django.contrib.postgres.constraints
+import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.db.models.deletion
 import pgtrigger.compiler
 import pgtrigger.migrations
@@ -29,7 +31,19 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(default="", max_length=100)),
                 ("contact", models.CharField(default="", max_length=200)),
+                (
+                    "keys",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                ("language", models.CharField(default="", max_length=8)),
             ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(fields=["keys"], name="buyers_by_key")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="CashUp",
@@ -120,6 +134,181 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Exclusion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(default="", max_length=100)),
+                ("contact", models.CharField(max_length=200)),
+                (
+                    "keys",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), size=None
+                    ),
+                ),
+                ("since", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("until", models.DateTimeField()),
+                ("is_confirmed", models.BooleanField(default=False)),
+                ("token", models.CharField(max_length=32, unique=True)),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="exclusions",
+                        to="lottery.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Order",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reference", models.CharField(max_length=8, unique=True)),
+                ("token", models.CharField(max_length=32, unique=True)),
+                ("bundle", models.PositiveIntegerField()),
+                ("quantity", models.PositiveIntegerField()),
+                ("amount", models.BigIntegerField()),
+                ("envelope", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "pay_by",
+                    models.CharField(
+                        choices=[("transfer", "Bank transfer"), ("bar", "At the bar")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting for payment"),
+                            ("paid", "Tickets issued"),
+                            ("expired", "Expired"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("may_move", models.BooleanField(default=False)),
+                ("is_queued", models.BooleanField(default=False)),
+                ("placed_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "buyer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="order",
+                        to="tickets.buyer",
+                    ),
+                ),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="orders",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="orders",
+                        to="lottery.week",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OrderTerms",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("transfer_to", models.CharField(default="", max_length=500)),
+                ("at_bar", models.BooleanField(default=True)),
+                ("week_limit", models.BigIntegerField(null=True)),
+                ("month_limit", models.BigIntegerField(null=True)),
+                (
+                    "lottery",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="order_terms",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Payment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
+                ("amount", models.BigIntegerField()),
+                (
+                    "paid_by",
+                    models.CharField(
+                        choices=[
+                            ("cash", "Cash"),
+                            ("card", "Card terminal"),
+                            ("transfer", "Bank transfer"),
+                            ("cheque", "Cheque"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("payment_id", models.CharField(default="", max_length=100)),
+                (
+                    "order",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payments",
+                        to="tickets.order",
+                    ),
+                ),
+                (
+                    "posting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.posting",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Roll",
@@ -289,6 +478,71 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Refund",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
+                ("amount", models.BigIntegerField()),
+                (
+                    "paid_by",
+                    models.CharField(
+                        choices=[
+                            ("cash", "Cash"),
+                            ("card", "Card terminal"),
+                            ("transfer", "Bank transfer"),
+                            ("cheque", "Cheque"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "order",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="refunds",
+                        to="tickets.order",
+                    ),
+                ),
+                (
+                    "posting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.posting",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "sale",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="refunds",
+                        to="tickets.sale",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Flag",
@@ -555,6 +809,59 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        migrations.AddIndex(
+            model_name="order",
+            index=models.Index(fields=["lottery", "status", "id"], name="orders_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="order",
+            index=models.Index(
+                condition=models.Q(("is_queued", True)), fields=["id"], name="orders_queued"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="payment",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="e82a6d910944748f294a92a05dc75ac9be8ac5c5",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_8df30",
+                    table="tickets_payment",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="payment",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="90cf0be32e5235c3eb796ce4ca52a1c8079ad080",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_83330",
+                    table="tickets_payment",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="payment",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."amount", NEW."at", NEW."id", NEW."order_id", NEW."paid_by", NEW."payment_id", NEW."posting_id", NEW."user_id"), 0); RETURN NEW;',
+                    hash="77cd3215bce65a2fe6609288b5544a3bda8d5ed8",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_980f4",
+                    table="tickets_payment",
+                    when="BEFORE",
+                ),
+            ),
+        ),
         migrations.AddConstraint(
             model_name="roll",
             constraint=django.contrib.postgres.constraints.ExclusionConstraint(
@@ -715,6 +1022,58 @@ class Migration(migrations.Migration):
                     operation="INSERT",
                     pgid="pgtrigger_checksum_3120f",
                     table="tickets_sale",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="refund",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("amount__gt", 0), models.Q(("order", None), ("sale", None), _connector="XOR")
+                ),
+                name="refund_makes_sense",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="refund",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="a46aaed970ec0fcf88328eb164e703c1639d8d98",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_2a506",
+                    table="tickets_refund",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="refund",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="a26bf863a0592b28b4c82cadba35207812e58e7c",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_a8431",
+                    table="tickets_refund",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="refund",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."amount", NEW."at", NEW."id", NEW."order_id", NEW."paid_by", NEW."posting_id", NEW."sale_id", NEW."user_id"), 0); RETURN NEW;',
+                    hash="45f258a335449d903d2a28363ad7007909eaebc7",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_bd380",
+                    table="tickets_refund",
                     when="BEFORE",
                 ),
             ),
