@@ -42,7 +42,8 @@ class MissedDrawForm(WeekForm):
         widget=forms.RadioSelect,
         choices=[
             ("card", _("Its holder turned a card")),
-            ("unclaimed", _("It was forfeited")),
+            ("unclaimed", _("Nobody claimed it in time")),
+            ("ineligible", _("Its holder wasn’t allowed to play")),
             ("unfinished", _("It was drawn, and the night is still going on")),
             ("no_tickets", _("The week ended with no tickets sold")),
         ],

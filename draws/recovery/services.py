@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from draws.night.drawing import draw_ticket, read_number
+from draws.night.drawing import draw_ticket, forfeit_ticket, read_number
 from draws.night.paper import PaperTurn, enter_turn, seal_for_entry
 from draws.night.settling import set_status
 from draws.recovery.models import Restoration
@@ -20,11 +20,11 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.entries import APP_SERIES, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
-from tickets.sales.models import Channel, Sale
-from tickets.sales.records import record_sale
+from tickets.sales.models import Channel, Sale, SaleStatus
+from tickets.sales.records import issue_tickets, record_sale, withdraw_sale
 from tickets.sales.services import LARGEST_SALE
 
-OUTCOMES = ("card", "unclaimed", "unfinished", "no_tickets")
+OUTCOMES = ("card", "unclaimed", "ineligible", "unfinished", "no_tickets")
 # Far more than a backup can miss, so that a slip of the finger can't use up the numbers.
 MOST_MISSED_TICKETS = 10**7
 
@@ -79,21 +79,14 @@ def enter_missed_sales(
         if amount > LARGEST_SALE:
             raise BadInput("amount", _("That is too much for one sale. Split it into several."))
         if own:
-            if low < lottery.next_ticket:
-                detail = _("Tickets up to %d are on record already.") % (lottery.next_ticket - 1)
-                raise BadInput("first", detail)
-            _number_on_from(lottery, high, "last")
-        sale = record_sale(
-            live,
-            amount=amount,
-            by=by,
-            series=series,
-            first=low,
-            last=high,
-            digits=1 if own else sum(map(str.isdigit, first)),
-            channel=Channel.TILL if own else Channel.ROLL,
-            paid_by=paid_by,
-        )
+            _void_up_to(lottery, low - 1, "first", by)
+            sale = issue_tickets(
+                lottery.week(week), high - low + 1, amount=amount, by=by, paid_by=paid_by
+            )
+        else:
+            run = {"series": series, "first": low, "last": high, "channel": Channel.ROLL}
+            digits = sum(map(str.isdigit, first))
+            sale = record_sale(live, amount=amount, by=by, paid_by=paid_by, digits=digits, **run)
         summary = _("Tickets %(run)s, sold for %(amount)s after the backup, were entered again.")
         summary %= {"run": sale, "amount": formats.money(amount, lottery)}
         record(lottery, "missed_sales", summary, by=by, week=week, public=True)
@@ -125,14 +118,16 @@ def enter_missed_draw(
             if live.tickets:
                 raise BadInput("outcome", _("This week has tickets, so say which one was drawn."))
             raise Conflict("no_tickets", _("This week has no tickets yet. Enter its sales first."))
-        if outcome == "unfinished":
+        if live.state == WeekState.SEALED:
             live = draw_ticket(lottery=lottery, number=week, by=by, series=series, ticket=ticket)
-        elif outcome != "no_tickets":
-            if card and not name and live.state in (WeekState.SEALED, WeekState.DRAWN):
+        elif ticket or series:
+            raise BadInput("number", _("No ticket is waiting to be drawn, so leave this out."))
+        if outcome == "ineligible":
+            live = forfeit_ticket(lottery=lottery, number=week, by=by, reason=outcome, note=reason)
+        elif outcome in ("card", "unclaimed"):
+            if card and not name and live.state == WeekState.DRAWN:
                 raise BadInput("name", _("Give the name of whoever held the ticket."))
-            turn = PaperTurn(
-                series=series, ticket=ticket, name=name, absent=absent, envelope=envelope, card=card
-            )
+            turn = PaperTurn(name=name, absent=absent, envelope=envelope, card=card)
             live = enter_turn(live, turn, witnesses, by)
         summary = _("A draw of week %d was made after the backup, and was entered as it happened.")
         record(lottery, "late_entry", summary % week, by=by, week=week, public=True)
@@ -152,26 +147,14 @@ def finish_catching_up(
                 " first, so that none is drawn twice."
             )
             raise Conflict("draws_missing", detail % on_record, field="weeks_finished")
-        lost_from, highest = lottery.next_ticket, read_number(highest_ticket, "highest_ticket")
-        _number_on_from(lottery, highest, "highest_ticket")
+        _void_up_to(lottery, read_number(highest_ticket, "highest_ticket"), "highest_ticket", by)
         restoration.finished_at = clock.now()
         restoration.save()
-        said = [
-            _(
-                "The manager has entered what happened after the backup (%s). Any seal or"
-                " receipt link from between then and the restore is no longer on record."
-            )
-            % formats.when(restoration.backed_up_at, lottery)
-        ]
-        if highest >= lost_from:
-            said.append(
-                _(
-                    "Tickets E %(first)d to %(last)d are in no draw, and won't be issued again."
-                    " If you hold one, tell the organiser."
-                )
-                % {"first": lost_from, "last": highest}
-            )
-        record(lottery, "caught_up", " ".join([*said, note]).strip(), by=by, public=True)
+        summary = _(
+            "The manager has entered what happened after the backup (%s). Any seal or"
+            " receipt link from between then and the restore is no longer on record."
+        ) % formats.when(restoration.backed_up_at, lottery)
+        record(lottery, "caught_up", f"{summary} {note}".strip(), by=by, public=True)
         if lottery.has_ended:
             return
         if restoration.earlier_suspension:
@@ -180,12 +163,20 @@ def finish_catching_up(
             resume_lottery(lottery=lottery, by=by)
 
 
-def _number_on_from(lottery: Lottery, highest: int, field: str) -> None:
+def _void_up_to(lottery: Lottery, highest: int, field: str, by: Actor) -> None:
+    """Numbers whose sales are unknown go on record as void, so that every number is explained."""
     issued = lottery.next_ticket - 1
     if not issued <= highest <= issued + MOST_MISSED_TICKETS:
         raise BadInput(field, _("Check that number: the highest on record is %d.") % issued)
-    lottery.next_ticket = highest + 1
-    lottery.save(update_fields=["next_ticket"])
+    if highest > issued:
+        week = lottery.latest_week()
+        lost = issue_tickets(week, highest - issued, amount=0, by=by, token=None)
+        summary = _(
+            "Tickets %s may have been issued after the backup. They are in no draw, and won't be"
+            " issued again. If you hold one, tell the organiser."
+        ) % str(lost)
+        withdraw_sale(week, lost, SaleStatus.VOID, reason=summary, by=by)
+        record(lottery, "numbers_lost", summary, by=by, week=week.number, public=True)
 
 
 def _hold(lottery: Lottery) -> None:

@@ -146,6 +146,25 @@ def test_a_screen_on_one_server_sees_a_sale_on_the_other(machines):
         assert next(screen)["tickets"] == 3
 
 
+def test_a_card_table_is_played_across_both_servers(machines):
+    one, other = machines.ports
+    table = f"/api/v1/games/tables/{machines.insist('/api/v1/games/tables/', {})['code']}/"
+    phones = {}
+    for name, port in (("Ann", one), ("Ben", other)):
+        seated = ask(port, f"{table}join/", {"name": name, "accept": True, "adult": True}).json()
+        phones[name] = port, seated["token"]
+    dealt = machines.insist(f"{table}deal/", {})
+    [mover] = [seat["name"] for seat in dealt["seats"] if seat["id"] == dealt["turn"]]
+    port, token = phones.pop(mover)
+    [(watchers_port, watchers_token)] = phones.values()
+    with closing(watch(watchers_port, f"{table}live/", watchers_token)) as phone:
+        assert next(phone)["step"] == dealt["step"]
+        move = {"step": dealt["step"], "action": "stand"}
+        moved = ask(port, f"{table}moves/", move, token=token).json()
+        assert next(phone)["step"] == moved["step"] > dealt["step"]
+    assert ask(watchers_port, f"{table}moves/", move, token=token).status == 409
+
+
 def test_two_beats_and_two_workers_cause_one_draw(machines):
     nights = [scheduled_night(machines) for _ in range(5)]
     for night in nights:

@@ -64,7 +64,7 @@ class TestRestoring:
         spare.succeeds("restore", night.file, "--nothing-since")
         spare.succeeds("backup", again := spare.log.with_name("again.zip"))
         with zipfile.ZipFile(night.file) as before, zipfile.ZipFile(again) as after:
-            for name in set(before.namelist()) - {archive.MANIFEST}:
+            for name in set(before.namelist()) - {archive.MANIFEST, "tables/draws_auditresult"}:
                 assert sorted(after.open(name)) == sorted(before.open(name)), name
         manager = original.users["manager"]
         [[hashed]] = spare.sql(

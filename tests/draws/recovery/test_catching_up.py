@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.core.management import call_command
 
 from draws.recovery.services import hold_after_restore
 from draws.schedule.changes import resume_lottery, suspend_lottery
@@ -12,6 +13,12 @@ CARD = {"outcome": "card", "name": "Sample Winner", "envelope": 9, "witnesses": 
 
 def restore():
     hold_after_restore(backed_up_at=datetime(2030, 5, 3, 23, tzinfo=UTC))
+
+
+@pytest.fixture(autouse=True)
+def _the_audit_always_passes(db):
+    yield
+    call_command("audit")
 
 
 @pytest.fixture
@@ -53,7 +60,30 @@ def test_numbers_issued_since_the_backup_are_never_issued_again(held):
     assert "highest on record is 10" in refused(finish(held, 9, 0), "invalid", 400)["detail"]
     ok(finish(held, 40, 0))
     assert held.sell()["first"] == "41"
-    assert "Tickets E 11 to 40 are in no draw" in notices(held)
+    assert "Tickets E 11–40 may have been issued" in notices(held)
+    assert ok(held.manager.api.get(f"{held.url}check/?ticket=25"))["result"] == "void"
+
+
+@pytest.mark.parametrize("steps", [["close"], ["close", "draw"]])
+def test_lost_numbers_leave_a_sealed_week_as_it_was(manager, steps):
+    game = start_game(manager, rules=SOFTWARE)
+    game.sell(10)
+    for step in steps:
+        game.step(step)
+    before = game.get()
+    restore()
+    ok(finish(game, 40, 0))
+    assert game.get() == before
+
+
+def test_paper_tickets_and_runs_with_gaps_go_back_into_the_draw(held):
+    ok(held.post("catch-up/sales", {"week": 1, "first": "14", "last": "15", "amount": "10"}))
+    paper = {"series": "Red", "first": "004001", "last": "004020", "amount": "100"}
+    ok(held.post("catch-up/sales", {"week": 1} | paper))
+    ok(finish(held, 15, 0))
+    held.step("close")
+    entries = [["E", 1, 10], ["E", 14, 15], ["red", 4001, 4020]]
+    assert held.proof()["events"][-1]["entries"] == entries
 
 
 def test_a_draw_already_made_is_entered_as_it_happened_and_not_made_again(held):
@@ -80,16 +110,18 @@ def test_a_night_that_is_still_going_on_keeps_its_ticket(held):
     assert held.step("claim", name="Sample Winner")["attempts"][0]["number"] == "4"
 
 
-def test_a_backup_from_the_middle_of_a_night_keeps_the_ticket_that_it_has(manager):
+def test_a_backup_from_the_middle_of_a_night_keeps_the_ticket_that_it_has(manager, clock):
     game = start_game(manager, preset="atlantic")
     game.sell(10)
     game.step("close")
     game.step("draw", number="3")
+    clock.advance(hours=1)
     restore()
     ok(game.post("catch-up/draws", {"week": 1, "outcome": "unclaimed"}))
+    ok(game.post("catch-up/draws", {"week": 1, "number": "5", "outcome": "ineligible"}))
     ok(game.post("catch-up/draws", {"week": 1, "number": "8", "card": "AS", **CARD}))
     ok(finish(game, 10, 1))
-    assert [attempt["number"] for attempt in game.get()["attempts"]] == ["3", "8"]
+    assert [attempt["number"] for attempt in game.get()["attempts"]] == ["3", "5", "8"]
     assert game.get()["status"] == "won"
 
 
@@ -113,7 +145,7 @@ def test_a_lottery_that_was_suspended_in_the_backup_stays_so(game, manager):
         ("sales", {"first": "10", "last": "12", "amount": "5"}, "first"),
         ("sales", {"last": "10", "amount": "5"}, "last"),
         ("sales", {"last": "9" * 15, "amount": "5"}, "last"),
-        ("sales", {"first": "9" * 15, "last": "9" * 15, "amount": "5"}, "last"),
+        ("sales", {"first": "9" * 15, "last": "9" * 15, "amount": "5"}, "first"),
         ("sales", {"series": "red", "last": "12", "amount": "5"}, "first"),
         ("sales", {"last": "12", "amount": "9" * 12}, "amount"),
         ("draws", {"number": "4", **CARD}, "card"),
