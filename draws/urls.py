@@ -8,4 +8,11 @@ urlpatterns = [
     path("", include("draws.lotteries.urls")),
     path("", include("draws.night.urls")),
     path("", include("draws.recovery.urls")),
+    path("", include("draws.console.urls")),
+    path("", include("draws.corrections.urls")),
+    path("", include("draws.deck.urls")),
+    path("", include("draws.home.urls")),
+    path("", include("draws.prizes.urls")),
+    path("", include("draws.rules.urls")),
+    path("", include("draws.schedule.urls")),
 ]

@@ -15,7 +15,8 @@ from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, Shape
 from lottery.weeks.models import Lottery
-from lottery.weeks.setup import create_lottery
+from lottery.weeks.next_game import start_next_game
+from lottery.weeks.setup import SLUG, change_details, change_schedule, create_lottery
 
 
 class ScheduleBody(Shape):
@@ -45,7 +46,7 @@ class DetailsBody(Shape):
 
 
 class NewLottery(DetailsBody):
-    slug = field.RegexField(r"\A[a-z0-9][a-z0-9_-]*\Z", max_length=50)
+    slug = field.RegexField(SLUG, max_length=50)
     name = field.CharField(max_length=100)
     currency = field.CharField(max_length=3)
     time_zone = field.CharField(max_length=64)
@@ -59,7 +60,6 @@ class Lotteries(Api):
     access = Access(read="member", write=Role.MANAGER)
 
     @extend_schema(
-        operation_id="lotteries_list",
         responses=LotteryAnswer(many=True),
         summary="The organisation's lotteries",
     )
@@ -72,6 +72,39 @@ class Lotteries(Api):
         body = self.body(NewLottery)
         if "prices" in body:
             body["rules"] = body.get("rules", {}) | {"prices": body.pop("prices")}
-        organisation = Organisation.objects.get(pk=self.actor.organisation_id or 0)
-        lottery = create_lottery(organisation=organisation, by=self.actor, **body)
+        lottery = create_lottery(organisation=self.organisation, by=self.actor, **body)
         return Response(read_lottery(lottery.slug), status=201)
+
+
+class SettingsBody(DetailsBody):
+    schedule = ScheduleBody(required=False, allow_null=True)
+
+
+class Settings(Api):
+    access = Access(read="member", write=Role.MANAGER)
+
+    @extend_schema(responses=SettingsBody, summary="A lottery's details and schedule")
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(SettingsBody(self.lottery).data)
+
+    @extend_schema(request=SettingsBody, responses=SettingsBody, summary="Change those given")
+    def post(self, request: Request, slug: str) -> Response:
+        body = self.body(SettingsBody)
+        if "schedule" in body:
+            change_schedule(lottery=self.lottery, schedule=body.pop("schedule"), by=self.actor)
+        change_details(lottery=self.lottery, by=self.actor, **body)
+        return Response(SettingsBody(self.lottery).data)
+
+
+class NextGameBody(Shape):
+    slug = field.RegexField(SLUG, max_length=50, required=False)
+    name = field.CharField(max_length=100, required=False)
+
+
+class NextGame(Api):
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER)
+
+    @extend_schema(request=NextGameBody, responses={201: LotteryAnswer}, summary="Start the next")
+    def post(self, request: Request, slug: str) -> Response:
+        game = start_next_game(lottery=self.lottery, by=self.actor, **self.body(NextGameBody))
+        return Response(read_lottery(game.slug), status=201)

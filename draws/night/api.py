@@ -12,18 +12,11 @@ from rest_framework.response import Response
 from draws.night import cards, claims, drawing, sealing
 from draws.results.answers import WeekAnswer
 from draws.results.snapshot import read_week, week_body
+from draws.routes import text, week_step, witnesses
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, ReasonBody, Shape
-
-
-def text(longest: int, **options: Any) -> field.CharField:
-    return field.CharField(max_length=longest, required=False, allow_blank=True, **options)
-
-
-def witnesses(**options: Any) -> field.ListField:
-    return field.ListField(child=field.CharField(max_length=100), max_length=10, **options)
 
 
 class StepBody(Shape):
@@ -85,22 +78,6 @@ class CloseAnswer(WeekAnswer):
     blockers = Blocker(many=True)
 
 
-def week_step(
-    service: Callable[..., object], shape: type[Shape], summary: str, role: Role = Role.HOST
-) -> Callable[..., Any]:
-    """The route for a service that takes a lottery, a week's number and the fields of `shape`."""
-
-    class WeekStep(Api):
-        access = Access(read=Role.AUDITOR, write=role)
-
-        @extend_schema(request=shape, responses=WeekAnswer, summary=summary)
-        def post(self, request: Request, slug: str, number: int) -> Response:
-            service(lottery=self.lottery, number=number, by=self.actor, **self.body(shape))
-            return Response(week_body(read_week(slug, number)))
-
-    return WeekStep.as_view()
-
-
 class Close(Api):
     access = Access(read=Role.AUDITOR, write=Role.HOST)
 
@@ -115,6 +92,7 @@ class Close(Api):
 
 STEPS: dict[str, Callable[..., Any]] = {
     "close": Close.as_view(),
+    "reopen": week_step(sealing.reopen_week, StepBody, "Put a closed week back on sale"),
     "seal": week_step(sealing.seal_week, StepBody, "Fix the list of tickets"),
     "unseal": week_step(sealing.unseal_week, ReasonBody, "Withdraw the seal", Role.MANAGER),
     "dice": week_step(drawing.show_dice, DiceBody, "Show the dice that have fallen so far"),

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from draws.night import entropy
 from draws.night.settling import move_on
 from draws.night.step import step
+from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -22,6 +23,17 @@ def close_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None 
     with step(lottery, number, by, attempt, WeekState.ON_SALE) as week:
         week.change(state=WeekState.CLOSED)
         record(lottery, "closed", _("Closed sales."), by=by, week=number)
+        return week
+
+
+def reopen_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:
+    """Undo a close that came too soon."""
+    with step(lottery, number, by, attempt, WeekState.CLOSED) as week:
+        if week.closes_at and week.closes_at <= clock.now():
+            detail = _("The advertised time has passed. To sell more, postpone the night.")
+            raise Conflict("sales_closed", detail)
+        week.change(state=WeekState.ON_SALE)
+        record(lottery, "reopened", _("Reopened sales."), by=by, week=number)
         return week
 
 

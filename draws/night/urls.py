@@ -1,10 +1,4 @@
-from django.urls import path
-
 from draws.night import api
+from draws.routes import WEEK, under
 
-urlpatterns = [
-    *(
-        path(f"api/v1/lotteries/<slug:slug>/weeks/<int:number>/{name}/", view)
-        for name, view in api.STEPS.items()
-    ),
-]
+urlpatterns = under(WEEK, api.STEPS)

@@ -20,6 +20,11 @@ from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 
 
+MOST_PAYEES = 100
+MOST_SHARES = 1_000_000
+MARKS = [choice for choice in PrizeStatus.choices if choice[0] != PrizeStatus.PAID]
+
+
 def prizes_of(lottery: Lottery) -> QuerySet[Prize]:
     """Newest first, without any that a correction took away before it was paid."""
     return (

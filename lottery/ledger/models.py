@@ -16,6 +16,7 @@ class Account(models.TextChoices):
     # Sales wait here until their week's seal splits them.
     TAKINGS = "takings", _("Takings not yet split")
     FUNDING = "funding", _("Funded by the organiser")
+    FUNDS_PAID_IN = "funds_paid_in", _("Paid in by the organiser")
     # What has been set aside so far, paid out or not.
     WEEKLY_PRIZES = "weekly_prizes", _("Weekly prizes")
     OTHER_PRIZES = "other_prizes", _("Other prizes")

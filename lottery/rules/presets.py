@@ -15,6 +15,9 @@ from lottery.rules.spelling import read_rules
 class Preset:
     name: str
     rules: Mapping[str, Any]
+    # Where it comes from, which is only the set-up form's first guess.
+    currency: str = "CAD"
+    time_zone: str = "America/Toronto"
     help_line: str = "BeGambleAware.org"
 
 
@@ -32,7 +35,7 @@ PRESETS = {
         | {"pre_chosen": True, "report_every": 4, "report_days": 7, "unclaimed_months": 6},
         help_line="ConnexOntario 1-866-531-2600",
     ),
-    "atlantic": Preset("Atlantic Canada", _FIFTY_FIFTY | {"reshuffle": True, "claim_minutes": 15}),
+    "atlantic": Preset("Atlantic Canada", _FIFTY_FIFTY | {"reshuffle": True, "claim_minutes": 15}, time_zone="America/Halifax"),
     "australia-pub": Preset(
         "Australian pub",
         _PHYSICAL
@@ -46,6 +49,8 @@ PRESETS = {
             "consolation": "50",
             "claim_minutes": 4,
         },
+        currency="AUD",
+        time_zone="Australia/Sydney",
         help_line="Gambling Helpline 1800 858 858",
     ),
     "queen-of-hearts": Preset(
@@ -62,6 +67,8 @@ PRESETS = {
             "card_prizes_from": "jackpot",
             "reset_jokers": 2,
         },
+        currency="USD",
+        time_zone="America/Chicago",
     ),
 }
 

@@ -58,6 +58,9 @@ class Lottery(models.Model):
     help_line = models.CharField(max_length=200, default="")
     schedule_json = models.JSONField(null=True)
     takes_orders = models.BooleanField(default=False)
+    previous = models.OneToOneField("self", models.PROTECT, null=True, related_name="next_game")
+    # The part of the seed that came from earlier games' reserves.
+    carried_in = models.BigIntegerField(default=0)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
     suspended_because = models.CharField(max_length=500, default="")
@@ -120,6 +123,13 @@ class Lottery(models.Model):
 
     def latest_week(self) -> "Week":
         return self.weeks.select_related("rule_set").exclude(AFTER_THE_WIN).latest("number")
+
+    def rule_sets_in_force(self) -> list["RuleSet"]:
+        """In order of week, without any that a later one has overridden."""
+        standing: list[RuleSet] = []
+        for new in self.rule_sets.order_by("id"):
+            standing = [*(old for old in standing if old.from_week < new.from_week), new]
+        return standing
 
     def rule_set_for(self, week: int) -> "RuleSet":
         return self.rule_sets.filter(from_week__lte=week).latest("id")

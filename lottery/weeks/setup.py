@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
+from itertools import count
 from typing import Any
 from zoneinfo import available_timezones
 
 from babel import Locale, UnknownLocaleError, numbers
 from django.db import IntegrityError, transaction
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.activity.log import record
@@ -24,9 +28,15 @@ from lottery.weeks.calendar import next_deadlines, open_week
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, RuleSet, WeekState
 
+SLUG = r"^[a-z0-9][a-z0-9_-]*$"
 DETAILS = ("name", "locale", "licence_number", "place", "contact", "minimum_age", "help_line")
 
 _LOCALES = {"CAD": "en_CA", "USD": "en_US", "AUD": "en_AU", "NZD": "en_NZ", "EUR": "en_IE"}
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
 
 
 def find_currency(code: str) -> Currency:
@@ -35,28 +45,14 @@ def find_currency(code: str) -> Currency:
     return Currency(code, numbers.get_currency_precision(code))
 
 
-@transaction.atomic
-def create_lottery(
-    *,
-    organisation: Organisation,
-    by: Actor,
-    slug: str,
-    currency: str,
-    time_zone: str,
-    preset: str,
-    rules: Mapping[str, Any] = {},
-    schedule: Schedule | None = None,
-    **details: Any,
+def draft_lottery(
+    *, currency: str, time_zone: str, preset: str, slug: str = "", **details: Any
 ) -> Lottery:
-    """`rules` changes the preset, and `details` are those of `DETAILS`. Week 1 goes on sale."""
-    by.require(Role.MANAGER, organisation)
+    """Checked, but not saved. `details` are those of `DETAILS`."""
     money = find_currency(currency)
-    house_rules = preset_rules(preset, money, rules)
-    if time_zone not in available_timezones():
+    if time_zone not in time_zones():
         raise BadInput("time_zone", _("Give a time zone by name, such as America/Toronto."))
-    _check_unattended(schedule, house_rules)
     lottery = Lottery(
-        organisation=organisation,
         slug=slug,
         currency_code=money.code,
         minor_digits=money.digits,
@@ -65,17 +61,43 @@ def create_lottery(
         locale=_LOCALES.get(money.code, "en_GB"),
         help_line=PRESETS[preset].help_line,
     )
-    lottery.schedule = schedule
     _set_details(lottery, details)
+    return lottery
+
+
+@transaction.atomic
+def create_lottery(
+    *,
+    organisation: Organisation,
+    by: Actor,
+    currency: str,
+    preset: str,
+    rules: Mapping[str, Any] = {},
+    schedule: Schedule | None = None,
+    **details: Any,
+) -> Lottery:
+    """`rules` changes the preset, and the rest is as for `draft_lottery`. Week 1 goes on sale."""
+    by.require(Role.MANAGER, organisation)
+    house_rules = preset_rules(preset, find_currency(currency), rules)
+    check_unattended(schedule, house_rules)
+    lottery = draft_lottery(currency=currency, preset=preset, **details)
+    lottery.organisation, lottery.schedule = organisation, schedule
+    lottery.slug = lottery.slug or _free_slug(lottery.name)
     try:
         lottery.save()
     except IntegrityError:
-        detail = _("Another lottery already has the address “%s”. Choose another.") % slug
-        raise Conflict("slug_taken", detail, field="slug") from None
+        detail = _("Another lottery already has the address “%s”. Choose another.")
+        raise Conflict("slug_taken", detail % lottery.slug, field="slug") from None
     _store(lottery, house_rules, from_week=1)
     open_week(lottery, 1)
     record(lottery, "created", _("Set the lottery up."), by=by)
     return lottery
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(name)[:44].strip("-_") or "lottery"
+    taken = set(Lottery.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(s for n in count(1) if (s := f"{stem}-{n}" if n > 1 else stem) not in taken)
 
 
 def change_details(*, lottery: Lottery, by: Actor, **details: Any) -> None:
@@ -98,7 +120,7 @@ def change_schedule(*, lottery: Lottery, schedule: Schedule | None, by: Actor) -
             return
         week = lottery.latest_week()
         for later in [week.rule_set, *lottery.rule_sets.filter(from_week__gt=week.number)]:
-            _check_unattended(schedule, later.rules)
+            check_unattended(schedule, later.rules)
         lottery.schedule = schedule
         lottery.save(update_fields=["schedule_json"])
         if week.state == WeekState.ON_SALE:
@@ -115,7 +137,10 @@ def change_rules(*, lottery: Lottery, rules: Rules, by: Actor) -> None:
         if lottery.is_frozen:
             detail = _("The rules froze at the first sale. Amend them from a future week instead.")
             raise Conflict("rules_frozen", detail)
-        _check_unattended(lottery.schedule, rules)
+        if (rules.seed or 0) < lottery.carried_in:
+            detail = _("The seed must include the %s carried over from the last game.")
+            raise BadInput("rules.seed", detail % formats.money(lottery.carried_in, lottery))
+        check_unattended(lottery.schedule, rules)
         lottery.latest_week().change(rule_set=_store(lottery, rules, from_week=1))
         record(lottery, "rules_changed", _("Changed the rules before the first sale."), by=by)
 
@@ -126,7 +151,7 @@ def amend_rules(*, lottery: Lottery, rules: Rules, from_week: int, reason: str, 
     check_rules(rules)
     with locked(lottery):
         lottery.require_not_ended()
-        _check_unattended(lottery.schedule, rules)
+        check_unattended(lottery.schedule, rules)
         if rules.deck != lottery.rule_set_for(1).rules.deck:
             raise BadInput(
                 "rules.deck", _("The deck can't be amended once the lottery is under way.")
@@ -154,7 +179,7 @@ def _set_details(lottery: Lottery, details: Mapping[str, Any]) -> None:
         raise BadInput("locale", _("Give a locale such as en_CA or fr_CA.")) from None
 
 
-def _check_unattended(schedule: Schedule | None, rules: Rules) -> None:
+def check_unattended(schedule: Schedule | None, rules: Rules) -> None:
     if schedule is None or not schedule.unattended:
         return
     if not {rules.ticket_method, rules.card_method} <= {Method.SERVER, Method.BEACON}:

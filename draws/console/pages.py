@@ -1,0 +1,134 @@
+"""The console: the night's single next step, worked out afresh from the database each time."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from draws.console.forms import STEPS, StepForm
+from draws.deck.services import envelopes_unrecorded
+from draws.night.cards import check_card, check_witnesses
+from draws.night.claims import drawn_sale
+from draws.night.step import current_attempt
+from draws.prizes.services import prizes_of
+from draws.results.snapshot import recent_weeks
+from lottery import clock
+from lottery.accounts.models import Role
+from lottery.errors import Refusal
+from lottery.journal import beacon
+from lottery.journal.store import record_of, shares_of
+from lottery.web.address import public_url
+from lottery.web.pages import PageRequest, errors_on, page
+from lottery.weeks.models import UNSEALED, Week, WeekState
+from tickets import closing
+
+STAGES = {
+    WeekState.ON_SALE: gettext_lazy("Close"),
+    WeekState.CLOSED: gettext_lazy("Seal"),
+    WeekState.SEALED: gettext_lazy("Draw"),
+    WeekState.DRAWN: gettext_lazy("Claim"),
+    WeekState.CLAIMED: gettext_lazy("Pick"),
+    WeekState.PICKED: gettext_lazy("Reveal"),
+}
+
+
+@page(Role.HOST)
+def night(request: PageRequest) -> HttpResponse:
+    week, *earlier = recent_weeks(request.lottery.slug, 2)
+    steps = STEPS.get(week.state, {})
+    forms = {name: form(None, week) for name, form in steps.items()}
+    context: dict[str, Any] = {}
+    if request.method == "POST":
+        name = request.POST.get("step", "")
+        if name not in steps or request.POST.get("screen") != _screen(week):
+            if name != "dice":
+                messages.warning(request, _("The night had moved on, so nothing was changed."))
+            return redirect(request.path)
+        form = steps[name](request.POST, week)
+        if response := _take(request, name, form, context):
+            return response
+        forms["draw" if name == "set-aside" else name] = form
+    context |= _facts(request, week, earlier)
+    usual = next(iter(forms.values()), None)
+    return render(request, "draws/console/night.html", context | {"forms": forms, "form": usual})
+
+
+def _screen(week: Week) -> str:
+    return f"{week.number}-{current_attempt(week)}-{week.state}"
+
+
+def _take(
+    request: PageRequest, name: str, form: StepForm, context: dict[str, Any]
+) -> HttpResponse | None:
+    if not form.is_valid() or "change" in request.POST:
+        return None
+    with errors_on(form):
+        try:
+            if "card" in form.fields and "confirmed" not in request.POST:
+                return _confirm_card(request, form)
+            form.take(request.actor)
+        except Refusal as refusal:
+            context["refused"] = refusal
+            raise
+        if name == "set-aside":
+            messages.success(request, _("The stub is set aside, and the public told. Draw again."))
+        return redirect(request.path)
+    return None
+
+
+def _confirm_card(request: PageRequest, form: StepForm) -> HttpResponse:
+    week = form.week
+    context = {
+        "screen": _screen(week),
+        "card": check_card(week, form.cleaned_data["card"]),
+        "witnesses": check_witnesses(form.cleaned_data["witnesses"]),
+        "rules": week.rules,
+    }
+    return render(request, "draws/console/confirm.html", context)
+
+
+def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, Any]:
+    lottery, sealed, now = week.lottery, record_of(week), clock.now()
+    last = week if week.state == WeekState.SETTLED else next(iter(earlier), None)
+    facts = {
+        "week": week,
+        "rules": week.rules,
+        "shares": shares_of(week),
+        "sealed": sealed,
+        "screen": _screen(week),
+        "stages": STAGES.items(),
+        "stage": list(STAGES).index(WeekState(week.state)) if week.state in STAGES else None,
+        "now": now,
+        "turns": _turns(week),
+        "last": last,
+        "last_turns": _turns(last) if last else [],
+        "last_prizes": prizes_of(lottery).filter(week=last),
+        "envelopes_unrecorded": envelopes_unrecorded(week),
+    }
+    if week.state in UNSEALED:
+        return facts | {"blockers": closing.blockers(week), "reminders": closing.reminders(week)}
+    if sealed is None or sealed.settled:
+        return facts
+    turn = sealed.attempts[-1] if week.state != WeekState.SEALED else None
+    picked = turn if week.state == WeekState.PICKED else None
+    seal, round_number = (picked.seal, picked.round) if picked else (sealed.seal, sealed.round)
+    relay = next(iter(settings.DRAND_RELAYS), None)
+    return facts | {
+        "turn": turn,
+        "sale": drawn_sale(week) if turn else None,
+        "seal": seal,
+        "seal_url": public_url(f"{reverse('check-draw', args=[lottery.slug])}?seal={seal}"),
+        "round": round_number,
+        "round_due": round_number and beacon.due(round_number),
+        "round_url": relay and f"{relay}/{beacon.CHAIN_HASH}/public/{round_number}",
+    }
+
+
+def _turns(week: Week) -> list[tuple[Any, str]]:
+    sealed = record_of(week)
+    return list(zip(sealed.attempts, week.numbers, strict=True)) if sealed else []

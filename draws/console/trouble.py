@@ -1,0 +1,176 @@
+"""The pages for a night that doesn't go to plan."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from draws.deck.widgets import WitnessesField
+from draws.night.paper import PaperTurn, depart, enter_paper_night
+from draws.night.sealing import unseal_week
+from draws.schedule import changes
+from lottery.accounts.models import Role
+from lottery.look.cards import spoken_name
+from lottery.web.forms import LocalTimeField, LotteryForm, form_page, posted
+from lottery.web.pages import PageRequest, page
+from lottery.weeks.models import Week
+
+
+class ReasonForm(LotteryForm):
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"),
+        help_text=gettext_lazy("The public will see this, and it is kept for good."),
+        max_length=500,
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["reason"] = self.fields.pop("reason")
+
+
+class PostponeForm(ReasonForm):
+    until = LocalTimeField(label=gettext_lazy("The new draw night"))
+    keep_selling = forms.BooleanField(
+        label=gettext_lazy("Keep tickets on sale until then"), required=False
+    )
+
+
+class CancelForm(ReasonForm):
+    jackpot_to = forms.ChoiceField(
+        label=gettext_lazy("What becomes of the jackpot"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("beneficiary", gettext_lazy("It goes to the beneficiary")),
+            ("reserve", gettext_lazy("It is kept in reserve for the next game")),
+        ],
+    )
+
+
+def _ask(
+    request: PageRequest, form: type[LotteryForm], act: Callable[..., object], **words: Any
+) -> HttpResponse:
+    lottery = request.lottery
+    return form_page(
+        request,
+        form(posted(request), lottery=lottery),
+        partial(act, lottery=lottery, by=request.actor),
+        then=reverse("night", args=[lottery.slug]),
+        **{"button": words["title"], "done": _("It is done, and the public has been told.")} | words,
+    )
+
+
+@page(Role.HOST)
+def postpone(request: PageRequest, number: int) -> HttpResponse:
+    intro = _("Once a ticket has been drawn, the draw stands, and this delays only the claim.")
+    act = partial(changes.postpone_night, number=number)
+    return _ask(request, PostponeForm, act, title=_("Postpone the night"), intro=intro)
+
+
+@page(Role.HOST)
+def skip(request: PageRequest, number: int) -> HttpResponse:
+    intro = _("This week's tickets stay on sale, and play at the next night on the schedule.")
+    act = partial(changes.skip_night, number=number)
+    return _ask(request, ReasonForm, act, title=_("Skip the night"), intro=intro)
+
+
+@page(Role.MANAGER)
+def unseal(request: PageRequest, number: int) -> HttpResponse:
+    intro = _("Sales stay closed, and the list of tickets can be put right. The old seal stays on record.")
+    act = partial(unseal_week, number=number)
+    return _ask(request, ReasonForm, act, title=_("Withdraw the seal"), intro=intro)
+
+
+@page(Role.MANAGER)
+def by_hand(request: PageRequest, number: int) -> HttpResponse:
+    return _ask(
+        request,
+        ReasonForm,
+        partial(depart, number=number),
+        title=_("Finish this week by hand"),
+        intro=_("The rest of this week uses a drum and envelopes, and is listed as unproved."),
+        confirm=_("This week can then never be proved. Go on?"),
+    )
+
+
+@page(Role.MANAGER)
+def suspend(request: PageRequest) -> HttpResponse:
+    intro = _("No tickets are sold and nothing is drawn until you resume it.")
+    return _ask(request, ReasonForm, changes.suspend_lottery, title=_("Suspend the lottery"), intro=intro)
+
+
+@page(Role.MANAGER)
+def resume(request: PageRequest) -> HttpResponse:
+    intro = _("It was suspended for this reason: %s") % request.lottery.suspended_because
+    return _ask(request, LotteryForm, changes.resume_lottery, title=_("Resume the lottery"), intro=intro)
+
+
+@page(Role.MANAGER)
+def cancel(request: PageRequest) -> HttpResponse:
+    return _ask(
+        request,
+        CancelForm,
+        changes.cancel_lottery,
+        title=_("Cancel the lottery"),
+        intro=_("Every ticket of the open week is owed back to its buyer. Prizes already won stand."),
+        confirm=_("Cancel the whole lottery? It can't be undone."),
+    )
+
+
+class TurnForm(forms.Form):
+    series = forms.CharField(label=gettext_lazy("Series"), max_length=60, required=False)
+    ticket = forms.CharField(label=gettext_lazy("Ticket"), max_length=40, required=False)
+    name = forms.CharField(label=gettext_lazy("Winner's name"), max_length=100, required=False)
+    envelope = forms.IntegerField(label=gettext_lazy("Envelope"), min_value=1, required=False)
+    card = forms.ChoiceField(label=gettext_lazy("Card"), required=False)
+    absent = forms.BooleanField(label=gettext_lazy("The winner wasn't there"), required=False)
+
+    def __init__(self, *arguments: Any, week: Week, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        cards = [(card, spoken_name(card)) for card in week.rules.deck]
+        self.fields["card"] = forms.ChoiceField(
+            label=_("Card"), required=False, choices=[("", _("None: it went unclaimed")), *cards]
+        )
+        if not week.rules.absent_percent:
+            del self.fields["absent"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("card") and not self.cleaned_data.get("name"):
+            self.add_error("name", _("Name the person who turned the card."))
+
+
+class PaperForm(ReasonForm):
+    witnesses = WitnessesField()
+
+
+@page(Role.MANAGER)
+def paper_night(request: PageRequest, number: int) -> HttpResponse:
+    lottery = request.lottery
+    week, form = lottery.week(number), PaperForm(posted(request), lottery=lottery)
+    most = len(week.rules.deck) if week.rules.can_be_must_go else 10
+    sheet = forms.formset_factory(TurnForm, extra=most, max_num=most, validate_max=True)
+    turns = sheet(posted(request), form_kwargs={"week": week})
+    if form.is_valid() and not turns.is_valid():
+        form.add_error(None, _("One of the tickets needs putting right."))
+
+    def enter(**given: Any) -> None:
+        drawn = [PaperTurn(**turn.cleaned_data) for turn in turns if turn.has_changed()]
+        enter_paper_night(lottery=lottery, number=number, by=request.actor, turns=drawn, **given)
+
+    return form_page(
+        request,
+        form,
+        enter,
+        then=reverse("night", args=[lottery.slug]),
+        done=_("The night is entered."),
+        template="draws/console/paper.html",
+        title=_("Enter a night that was run on paper"),
+        intro=_("Enter the week's sales first. Then copy each ticket from the sheet, in order."),
+        button=_("Enter the night"),
+        confirm=_("Enter this night? It becomes part of the public record."),
+        turns=turns,
+    )

@@ -1,0 +1,138 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from draws.console.trouble import ReasonForm
+from draws.corrections import services
+from draws.deck.widgets import CardField, WitnessesField
+from draws.night.drawing import read_number
+from lottery.accounts.models import Role
+from lottery.errors import NotFound
+from lottery.journal.state import Attempt
+from lottery.journal.store import sealed_record, state_of
+from lottery.rules.entries import APP_SERIES
+from lottery.web.forms import AmountField, form_page, posted
+from lottery.web.pages import PageRequest, page
+from tickets.sales.records import sales_in
+from tickets.sales.services import find_sale
+
+
+class TicketForm(ReasonForm):
+    series = forms.CharField(label=gettext_lazy("Series"), max_length=60, required=False)
+    ticket = forms.CharField(label=gettext_lazy("The number on the stub"), max_length=40)
+
+
+class CardForm(ReasonForm):
+    envelope = forms.IntegerField(label=gettext_lazy("Envelope"), min_value=1, required=False)
+    witnesses = WitnessesField()
+
+
+class SumForm(ReasonForm):
+    amount = AmountField(label=gettext_lazy("The true amount"))
+
+
+class SaleForm(ReasonForm):
+    series = forms.CharField(label=gettext_lazy("Series"), max_length=60)
+    first = forms.CharField(label=gettext_lazy("First number"), max_length=40)
+    last = forms.CharField(label=gettext_lazy("Last number"), max_length=40)
+    amount = AmountField(label=gettext_lazy("Sold for"))
+    remove = forms.BooleanField(label=gettext_lazy("These were never sold"), required=False)
+
+
+@page(Role.MANAGER)
+def weeks(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    context = {
+        "weeks": state_of(lottery).weeks[::-1],
+        "made": lottery.activity.filter(is_public=True, action="corrected").order_by("-id"),
+    }
+    return render(request, "draws/corrections/weeks.html", context)
+
+
+@page(Role.MANAGER)
+def one_week(request: PageRequest, number: int) -> HttpResponse:
+    week = request.lottery.week(number)
+    sealed, sales = sealed_record(week), sales_in(week).order_by("id")
+    if sought := request.GET.get("ticket", "").strip():
+        sales = sales.filter(first__lte=read_number(sought), last__gte=read_number(sought))
+    context = {
+        "week": week,
+        "sealed": sealed,
+        "turns": list(zip(sealed.attempts, week.numbers, strict=True)),
+        "sales": Paginator(sales, 25).get_page(request.GET.get("page")),
+        "sought": sought,
+    }
+    return render(request, "draws/corrections/week.html", context)
+
+
+@page(Role.MANAGER)
+def ticket(request: PageRequest, number: int, attempt: int) -> HttpResponse:
+    drawn = _attempt(request, number, attempt).ticket
+    initial = {"series": drawn.series} if drawn else {}
+    form = TicketForm(posted(request), lottery=request.lottery, initial=initial)
+    act = partial(services.correct_ticket, attempt=attempt)
+    return _correction(request, form, act, number, _("Correct the ticket"))
+
+
+@page(Role.MANAGER)
+def card(request: PageRequest, number: int, attempt: int) -> HttpResponse:
+    turn = _attempt(request, number, attempt)
+    form = CardForm(posted(request), lottery=request.lottery, initial={"envelope": turn.envelope})
+    deck = request.lottery.week(number).rules.deck
+    form.fields["card"] = CardField(deck, label=_("The card that it really was"), initial=turn.card)
+    form.order_fields(["card"])
+    act = partial(services.correct_card, attempt=attempt)
+    return _correction(request, form, act, number, _("Correct the card"))
+
+
+@page(Role.MANAGER)
+def imported_sum(request: PageRequest, number: int) -> HttpResponse:
+    form = SumForm(posted(request), lottery=request.lottery)
+    return _correction(request, form, services.correct_imported_sum, number, _("Correct the sum"))
+
+
+@page(Role.MANAGER)
+def sale(request: PageRequest, number: int, sale_id: int | None = None) -> HttpResponse:
+    form = SaleForm(posted(request), lottery=request.lottery)
+    if sale_id is None:
+        del form.fields["remove"]
+        return _correction(request, form, services.correct_sale, number, _("Add paper tickets"))
+    old = find_sale(request.lottery, sale_id)
+    form.initial = {"series": old.series, "amount": old.amount}
+    form.initial |= {"first": old.printed(old.first), "last": old.printed(old.last)}
+    if old.series == APP_SERIES:
+        del form.fields["series"], form.fields["first"], form.fields["last"]
+    act = partial(services.correct_sale, sale=sale_id)
+    return _correction(request, form, act, number, _("Correct %s") % old)
+
+
+def _attempt(request: PageRequest, number: int, attempt: int) -> Attempt:
+    attempts = sealed_record(request.lottery.week(number)).attempts
+    if not 1 <= attempt <= len(attempts):
+        raise NotFound(_("There is nothing at this address."))
+    return attempts[attempt - 1]
+
+
+def _correction(
+    request: PageRequest, form: forms.Form, act: Callable[..., object], number: int, title: str
+) -> HttpResponse:
+    lottery = request.lottery
+    return form_page(
+        request,
+        form,
+        partial(act, lottery=lottery, number=number, by=request.actor),
+        then=reverse("correct-week", args=[lottery.slug, number]),
+        done=_("The correction is public, and the money has been worked out again."),
+        template="draws/corrections/form.html",
+        title=title,
+        intro=_("Week %d's old record stays on show beside the new one.") % number,
+        button=_("Publish the correction"),
+    )

@@ -1,0 +1,103 @@
+"""A sample lottery with a past, made through the same services as a real one."""
+
+import random
+from datetime import time, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+
+from draws.deck.services import Kind, record_custody
+from draws.night.cards import pick_envelope, reveal_card
+from draws.night.claims import claim_ticket
+from draws.night.drawing import draw_ticket
+from draws.night.sealing import close_and_seal
+from draws.prizes.services import pay_prize, prizes_of
+from lottery import clock
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.journal.store import board_of
+from lottery.ledger.models import PaidBy
+from lottery.rules.schedule import Schedule
+from lottery.weeks.models import Lottery
+from lottery.weeks.setup import create_lottery
+from tickets.sales.services import sell_tickets, void_sale
+
+SLUG = "demo"
+ZONE = "America/Halifax"
+WEEKS_PAST = 11
+WITNESSES = ["Sample Witness One", "Sample Witness Two"]
+PRICES = {1: "5", 3: "10", 10: "20", 40: "50"}
+
+
+@transaction.atomic
+def ensure_demo_lottery() -> None:
+    organisation = Organisation.objects.get(slug="demo", is_demo=True)
+    if organisation.lotteries.exists():
+        return
+    staff = {member.role: Actor.of(member) for member in organisation.memberships.all()}
+    manager, seller, chance = staff[Role.MANAGER], staff[Role.SELLER], random.Random(52)
+    now = clock.now()
+    # The next draw is three days off, so that sales are open whenever the demo is first tried.
+    first_day = now.astimezone(ZoneInfo(ZONE)).date() + timedelta(days=3, weeks=-WEEKS_PAST)
+    with clock.shifted(timedelta(weeks=-WEEKS_PAST, days=-3)):
+        lottery = _set_up(organisation, manager, Schedule("weekly", first_day, time(20)))
+    for number in range(1, WEEKS_PAST + 1):
+        draws_at = lottery.latest_week().draws_at or now
+        with clock.shifted(draws_at - now - timedelta(hours=2)):
+            _sell(lottery, 6 + 2 * number, chance, seller, manager)
+        with clock.shifted(draws_at - now):
+            _draw(lottery, number, chance, manager)
+    _sell(lottery, 14, chance, seller, manager)
+
+
+def _set_up(organisation: Organisation, manager: Actor, schedule: Schedule) -> Lottery:
+    lottery = create_lottery(
+        organisation=organisation,
+        by=manager,
+        slug="" if Lottery.objects.filter(slug=SLUG).exists() else SLUG,
+        name="Sample Chase the Ace",
+        currency="CAD",
+        time_zone=ZONE,
+        preset="atlantic",
+        rules={
+            "prices": [{"tickets": tickets, "price": price} for tickets, price in PRICES.items()],
+            "ticket_method": "server",
+            "reshuffle": False,
+            "seed": "500",
+            "beneficiaries": [{"name": "Sample Food Bank"}],
+        },
+        schedule=schedule,
+        licence_number="SAMPLE-0000",
+        place="Sample Hall",
+        contact="Ask at the bar",
+    )
+    record_custody(
+        lottery=lottery, kind=Kind.SEALED, witnesses=WITNESSES, keeper="Sample Keeper", by=manager
+    )
+    return lottery
+
+
+def _sell(lottery: Lottery, sales: int, chance: random.Random, seller: Actor, manager: Actor) -> None:
+    for _ in range(sales):
+        sale = sell_tickets(
+            lottery=lottery,
+            bundle=chance.choice(list(PRICES)),
+            quantity=chance.randint(1, 4),
+            paid_by=chance.choice([PaidBy.CASH, PaidBy.CASH, PaidBy.CARD]),
+            by=seller,
+        )
+        if chance.random() < 0.01:
+            void_sale(lottery=lottery, sale_id=sale.pk, reason="Rung up twice", by=manager)
+
+
+def _draw(lottery: Lottery, number: int, chance: random.Random, by: Actor) -> None:
+    close_and_seal(lottery=lottery, number=number, by=by)
+    board = board_of(draw_ticket(lottery=lottery, number=number, by=by))
+    name = f"Sample Winner {number}"
+    claim_ticket(lottery=lottery, number=number, by=by, name=name, age_proof="driving licence")
+    pick_envelope(lottery=lottery, number=number, by=by, envelope=chance.choice(board.envelopes))
+    card = chance.choice([card for card in board.cards if card != board.rules.target])
+    reveal_card(lottery=lottery, number=number, by=by, card=card, witnesses=WITNESSES)
+    if number < WEEKS_PAST:
+        for prize in prizes_of(lottery).filter(owed__gt=0):
+            pay_prize(lottery=lottery, prize_id=prize.pk, paid_by=PaidBy.CASH, by=by)

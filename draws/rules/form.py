@@ -1,0 +1,198 @@
+"""The house rules as form fields, each named for its rule."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from lottery.cards import ALL_CARDS
+from lottery.errors import BadInput
+from lottery.look.cards import spoken_name
+from lottery.money import Currency
+from lottery.rules.conflicts import check_rules
+from lottery.rules.house import Rules
+from lottery.rules.spelling import read_rules, write_rules
+from lottery.web.forms import typed_amount
+
+
+def _choice(label: Any, choices: dict[Any, Any], **options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=list(choices.items()), **options)
+
+
+def _switch(label: Any) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
+
+
+def _whole(label: Any, help_text: Any = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, help_text=help_text, required=False)
+
+
+class _Figure(forms.CharField):
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+
+    def __init__(self, label: Any, help_text: Any = "") -> None:
+        super().__init__(label=label, help_text=help_text, required=False, max_length=30)
+
+
+class _Amount(_Figure):
+    """Stays text until the form knows its currency."""
+
+
+class _Percent(_Figure):
+    def to_python(self, value: Any) -> str | None:
+        return (super().to_python(value) or "").rstrip("% ").replace(",", ".") or None
+
+
+def _lines(label: Any, help_text: Any, *, required: bool = False) -> forms.CharField:
+    return forms.CharField(
+        label=label, help_text=help_text, required=required, widget=forms.Textarea({"rows": 3})
+    )
+
+
+_SOFTWARE = {
+    "server": _("By this computer"),
+    "dice": _("By dice, in the room"),
+    "beacon": _("By the drand public beacon"),
+}
+
+MORE = {
+    _("Jackpot"): "seed step guarantee reserve_percent cap cap_overflow winner_percent beneficiaries",
+    _("Deck and other prizes"): "deck target reshuffle reset_jokers card_prizes card_prizes_from"
+    " consolation",
+    _("Claiming"): "claim_minutes max_redraws proxy absent_percent pre_chosen envelope_taken"
+    " unclaimed_months",
+    _("Must-go night"): "must_go_week miss_prize misses_share",
+    _("Dice, slips and reports"): "dice_sides slips report_every report_days",
+}
+
+
+class RulesForm(forms.Form):
+    prices = _lines(_("Prices"), _("One bundle to a line, such as “3 for 10”."), required=True)
+    weekly_percent = _Percent(_("Weekly prize, % of sales"))
+    jackpot_percent = _Percent(_("Jackpot, % of sales"))
+    ticket_method = _choice(_("Tickets are drawn"), {"drum": _("From a drum"), **_SOFTWARE})
+    card_method = _choice(_("Cards are drawn"), {"envelopes": _("From envelopes"), **_SOFTWARE})
+
+    seed = _Amount(_("Seed"), _("You add this to the jackpot in week 1."))
+    step = _Amount(_("Weekly step"), _("You add this in every later week."))
+    guarantee = _Amount(_("Guarantee"), _("You top the jackpot up to this if it is won early."))
+    reserve_percent = _Percent(_("Reserve, % of sales"), _("It seeds the next game."))
+    cap = _Amount(_("Cap on the jackpot"))
+    cap_overflow = _choice(
+        _("At the cap"),
+        {
+            "beneficiary": _("The rest goes to the beneficiary"),
+            "reserve": _("The rest goes to the reserve"),
+            "must_go": _("The jackpot must go"),
+        },
+    )
+    winner_percent = _Percent(_("Winner's % of the jackpot"), _("The rest seeds the next game."))
+    beneficiaries = _lines(
+        _("Beneficiaries"), _("One to a line. For several, add a comma and their % of sales.")
+    )
+
+    deck = forms.IntegerField(label=_("Cards in the deck"), help_text=_("45 to 52, or 53 or 54 with jokers."))
+    target = forms.ChoiceField(
+        label=_("The winning card"), choices=lambda: [(c, spoken_name(c)) for c in ALL_CARDS]
+    )
+    reshuffle = _switch(_("Reshuffle the cards each week"))
+    reset_jokers = forms.TypedChoiceField(
+        label=_("The board is reset by"),
+        choices=[("", _("Nothing")), (1, _("Any joker")), (2, _("The second joker"))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    card_prizes = _lines(_("Prizes for particular cards"), _("One to a line, such as “joker 1: 100”."))
+    card_prizes_from = _choice(
+        _("Card prizes come from"), {"proceeds": _("The proceeds"), "jackpot": _("The jackpot")}
+    )
+    consolation = _Amount(_("Consolation prize"), _("For any card but the winning one."))
+
+    claim_minutes = _whole(_("Minutes to claim"), _("Leave it empty if the winner needn't be there."))
+    max_redraws = _whole(_("Most redraws in a night"))
+    proxy = _switch(_("A proxy may claim"))
+    absent_percent = _Percent(_("An absent winner's % of the jackpot"))
+    pre_chosen = _switch(_("Buyers choose an envelope when they buy"))
+    envelope_taken = _choice(
+        _("If that envelope is blank or taken"),
+        {
+            "lowest": _("Use the lowest left"),
+            "next_higher": _("Use the next higher"),
+            "phone": _("Phone the holder"),
+            "redraw": _("Void it and draw again"),
+        },
+    )
+    unclaimed_months = _whole(_("Months to hold an unclaimed prize"))
+
+    must_go_week = _whole(_("The jackpot must go in week"))
+    miss_prize = _Amount(_("Prize for each later miss"))
+    misses_share = _switch(_("The misses share the weekly prize"))
+
+    dice_sides = forms.TypedChoiceField(
+        label=_("Dice"),
+        choices=[("", _("Ten-sided, 20 rolls")), (6, _("Six-sided, 26 rolls"))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    slips = _switch(_("Free entries are unnumbered slips"))
+    report_every = _whole(_("A report is due after this many draws"))
+    report_days = _whole(_("Days allowed for each report"))
+
+    def __init__(self, *arguments: Any, rules: Rules, currency: Currency, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.start = rules
+        saved = write_rules(rules, currency)
+        named = [", ".join(filter(None, row.values())) for row in saved["beneficiaries"]]
+        lines = {
+            "prices": [f"{row['tickets']} for {row['price']}" for row in saved["prices"]],
+            "card_prizes": [f"{spoken_name(c)}: {p}" for c, p in saved["card_prizes"].items()],
+            "beneficiaries": named,
+        }
+        texts = {name: "\n".join(rows) for name, rows in lines.items()}
+        self.initial = saved | texts | {"deck": len(rules.deck)} | dict(self.initial)
+
+    def more(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
+        for title, names in MORE.items():
+            yield title, [self[name] for name in names.split()]
+
+    def rules(self, currency: Currency) -> Rules:
+        """From the cleaned fields. It raises `BadInput` with the field and the reason."""
+        given: dict[str, Any] = {}
+        for name, field in RulesForm.base_fields.items():
+            try:
+                given[name] = self._as_json(name, field, currency)
+            except forms.ValidationError as error:
+                raise BadInput(name, error.messages[0]) from None
+        # A deck that was listed card by card is kept, unless its size or target changes.
+        if given["deck"] == len(self.start.deck) and given["target"] in self.start.deck:
+            given["deck"] = list(self.start.deck)
+        check_rules(rules := read_rules(given, currency))
+        return rules
+
+    def _as_json(self, name: str, field: forms.Field, currency: Currency) -> Any:
+        def amount(text: str) -> str:
+            return currency.text(0 if text.casefold() == "free" else typed_amount(text, currency))
+
+        value = self.cleaned_data[name]
+        if name == "prices":
+            rows = _parts(value, r"([0-9]{1,6})\s*(?:tickets?)?\s*(?:for|[/:=@])\s*(.+)", "3 for 10")
+            return [{"tickets": int(tickets), "price": amount(price)} for tickets, price in rows]
+        if name == "card_prizes":
+            rows = _parts(value, r"([^:]+?)\s*[:\s]\s*([^\s:]+)", "queen of spades: 50")
+            return {card: amount(prize) for card, prize in rows}
+        if name == "beneficiaries":
+            rows = _parts(value, r"(.+?)(?:\s*[,:]\s*([0-9.]+)\s*%?)?", "Food bank, 25")
+            return [{"name": who, "percent": percent} for who, percent in rows]
+        return (amount(value) if value else None) if isinstance(field, _Amount) else value
+
+
+def _parts(text: str, pattern: str, example: str) -> Iterator[tuple[Any, ...]]:
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if len(line) > 200 or not (found := re.fullmatch(pattern, line, re.IGNORECASE)):
+            detail = _("Write “%(line)s” in the form “%(example)s”.")
+            raise forms.ValidationError(detail % {"line": line[:40], "example": example})
+        yield found.groups()

@@ -1,0 +1,247 @@
+"""The house rules in plain words. The set-up form's preview and the public page both show this."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from babel import dates, lists, numbers
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from lottery import formats
+from lottery.journal.sampler import dice_needed
+from lottery.look.cards import spoken_name
+from lottery.rules.house import Method, Overflow, Rules, Source, WhenTaken
+from lottery.rules.shares import Play, among_beneficiaries, settle, split
+from lottery.weeks.models import Lottery
+
+Sentences = Iterator[str]
+
+EXAMPLE_SALES = 1000
+EXAMPLE_WEEKS = 5
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    rules: Rules
+    lottery: Lottery
+
+    def sections(self) -> list[tuple[str, list[str]]]:
+        parts: dict[str, Callable[[], Sentences]] = {
+            _("Tickets"): self._tickets,
+            _("The draw"): self._draw,
+            _("The cards"): self._cards,
+            _("The money"): self._shares,
+            _("Prizes"): self._prizes,
+            _("Must-go night"): self._must_go,
+            _("Who may play"): self._people,
+        }
+        written = [(title, list(sentences())) for title, sentences in parts.items()]
+        return [(title, sentences) for title, sentences in written if sentences]
+
+    def example(self) -> tuple[str, list[tuple[str, str]]]:
+        """A few weeks' money, worked out by the code that runs the real ones."""
+        rules, free = self.rules, not any(price.price for price in self.rules.prices)
+        sales = 0 if free else EXAMPLE_SALES * 10**self.lottery.minor_digits
+        weeks, carried = [], 0
+        last = min(EXAMPLE_WEEKS, rules.must_go_week or EXAMPLE_WEEKS)
+        for week in range(1, last + 1):
+            play = Play(1, rules.target if week == last else "")
+            weeks.append(settle(rules, split(rules, week=week, sales=sales, carried=carried), [play]))
+            carried = weeks[-1].jackpot
+
+        def total(name: str) -> int:
+            return sum(getattr(week, name) for week in weeks)
+
+        shared = among_beneficiaries(rules, total("beneficiary"))
+        rows = [
+            (_("Ticket sales"), total("sales")),
+            (_("Funded by the organiser"), total("funded")),
+            (_("Weekly prizes"), total("weekly_prize")),
+            (_("Other prizes"), total("other_prizes")),
+            (_("The jackpot"), carried),
+            (_("Kept for the next game"), total("reserve")),
+            *((name or _("The beneficiary"), amount) for name, amount in shared.items()),
+        ]
+        story = _("Suppose that the %(card)s is found in week %(week)d.")
+        story %= {"card": self._target, "week": last}
+        if sales:
+            story += " " + _("Each week's tickets sell for %s.") % self._money(sales)
+        return story, [(label, self._money(amount)) for label, amount in rows if amount]
+
+    @property
+    def _target(self) -> str:
+        return spoken_name(self.rules.target)
+
+    def _money(self, amount: int) -> str:
+        return formats.money(amount, self.lottery)
+
+    def _percent(self, percent: Decimal) -> str:
+        locale = formats.locale(self.lottery)
+        return numbers.format_percent(percent / 100, locale=locale, decimal_quantization=False)
+
+    def _listed(self, items: list[str], style: str = "standard") -> str:
+        return lists.format_list(items, style, formats.locale(self.lottery))  # type: ignore[arg-type]
+
+    def _tickets(self) -> Sentences:
+        rules = self.rules
+        if any(price.price for price in rules.prices):
+            prices = [
+                _("%(tickets)d for %(price)s") % {"tickets": p.tickets, "price": self._money(p.price)}
+                for p in rules.prices
+            ]
+            yield _("Tickets are %s.") % self._listed(prices, "or")
+        else:
+            yield _("Entry is free.")
+        if rules.slips:
+            yield _("You may enter on an unnumbered slip.")
+        yield _("A ticket plays in one week's draw only. Keep it until that week is settled.")
+        if rules.pre_chosen:
+            yield _("You choose an envelope when you buy your ticket.")
+
+    def _draw(self) -> Sentences:
+        rules = self.rules
+        yield from self._schedule()
+        yield _("When sales have closed, the list of tickets is sealed and published.")
+        yield {
+            Method.DRUM: _("One ticket is drawn from a drum, in the room."),
+            Method.SERVER: _("One ticket is drawn by the organiser's computer."),
+            Method.DICE: _("One ticket is drawn by %d rolls of a die.") % dice_needed(rules)[0],
+            Method.BEACON: _("One ticket is drawn by drand, a public random beacon."),
+        }[rules.ticket_method]
+        if minutes := rules.claim_minutes:
+            yield ngettext(
+                "Its holder has %d minute to claim. Then it is forfeited, and another is drawn.",
+                "Its holder has %d minutes to claim. Then it is forfeited, and another is drawn.",
+                minutes,
+            ) % minutes
+        else:
+            yield _("You needn't be there to win.")
+        if rules.proxy:
+            yield _("Someone else may claim for you, as your proxy.")
+        if rules.max_redraws is not None:
+            yield _("Redraws are limited to %d a night.") % rules.max_redraws
+        yield _("If no ticket plays, no card is turned, and the week's prize money rolls over.")
+
+    def _schedule(self) -> Sentences:
+        if (schedule := self.lottery.schedule) is None:
+            return
+        locale = formats.locale(self.lottery)
+        yield {
+            "daily": _("There is a draw every day at %(time)s, from %(first)s (%(zone)s time)."),
+            "weekly": _("There is a draw every %(day)s at %(time)s, from %(first)s (%(zone)s time)."),
+            "fortnightly": _(
+                "There is a draw every second %(day)s at %(time)s, from %(first)s (%(zone)s time)."
+            ),
+        }[schedule.repeat] % {
+            "day": dates.format_date(schedule.first_day, "EEEE", locale=locale),
+            "time": dates.format_time(schedule.time, "short", locale=locale),
+            "first": formats.day(schedule.first_day, self.lottery),
+            "zone": self.lottery.time_zone.rpartition("/")[2].replace("_", " "),
+        }
+        if minutes := schedule.close_minutes:
+            yield ngettext(
+                "Sales close %d minute before it.", "Sales close %d minutes before it.", minutes
+            ) % minutes
+
+    def _cards(self) -> Sentences:
+        rules = self.rules
+        yield _(
+            "The holder picks a numbered envelope. The deck starts with %(cards)d cards, and the"
+            " %(target)s wins the jackpot and ends the lottery. Any other card leaves the deck."
+        ) % {"cards": len(rules.deck), "target": self._target}
+        yield {
+            Method.ENVELOPES: _("Each envelope holds a real card, and is opened before two witnesses."),
+            Method.SERVER: _("After the pick, the organiser's computer draws the card."),
+            Method.DICE: _("After the pick, %d rolls of a die draw the card.") % dice_needed(rules)[0],
+            Method.BEACON: _("After the pick, drand, a public random beacon, draws the card."),
+        }[rules.card_method]
+        if rules.reshuffle:
+            yield _("The cards that are left are shuffled and numbered afresh for each pick.")
+        else:
+            yield _("Envelopes keep their numbers, and each is opened once.")
+        if rules.pre_chosen:
+            yield _("If your envelope is blank or already open, %s") % {
+                WhenTaken.LOWEST: _("you get the lowest one left."),
+                WhenTaken.NEXT_HIGHER: _("you get the next higher one."),
+                WhenTaken.PHONE: _("we phone you to choose another."),
+                WhenTaken.REDRAW: _("your ticket is void, and another is drawn."),
+            }[rules.envelope_taken]
+        if rules.reset_jokers == 1:
+            yield _("A joker puts every card back, and the jackpot carries on.")
+        elif rules.reset_jokers:
+            yield _("The second joker puts every card back, and the jackpot carries on.")
+
+    def _shares(self) -> Sentences:
+        rules = self.rules
+        shares = [
+            (_("the weekly prize"), rules.weekly_percent),
+            (_("the jackpot"), rules.jackpot_percent),
+            (_("a reserve for the next game"), rules.reserve_percent),
+            *((b.name, b.percent or rules.beneficiary_percent) for b in rules.beneficiaries),
+            (_("the beneficiary"), None if rules.beneficiaries else rules.beneficiary_percent),
+        ]
+        if any(price.price for price in rules.prices):
+            parts = [
+                _("%(share)s for %(use)s") % {"share": self._percent(share), "use": use}
+                for use, share in shares
+                if share
+            ]
+            yield _("Each week's sales are shared out: %s. Prizes round down.") % self._listed(parts)
+        if rules.seed:
+            yield _("The jackpot starts with %s.") % self._money(rules.seed)
+        if rules.step:
+            yield _("From the second week, the organiser adds %s a week.") % self._money(rules.step)
+        if rules.guarantee:
+            yield _("The jackpot is guaranteed to be at least %s.") % self._money(rules.guarantee)
+        if rules.cap and rules.cap_overflow != Overflow.MUST_GO:
+            yield _("The jackpot stops growing at %s.") % self._money(rules.cap)
+            if rules.jackpot_percent and rules.cap_overflow == Overflow.RESERVE:
+                yield _("Its share then goes to the reserve for the next game.")
+            elif rules.jackpot_percent:
+                yield _("Its share then goes to the beneficiary.")
+
+    def _prizes(self) -> Sentences:
+        rules = self.rules
+        if rules.weekly_percent:
+            yield _("The ticket that plays wins the weekly prize, whichever card it turns.")
+        if rules.winner_percent and rules.winner_percent < 100:
+            share = self._percent(rules.winner_percent)
+            yield _("The winner takes %s of the jackpot. The rest seeds the next game.") % share
+        if rules.absent_percent and rules.absent_percent < 100:
+            share = self._percent(rules.absent_percent)
+            yield _("An absent winner gets %s of the jackpot prize. The rest seeds the next game.") % share
+        if rules.consolation:
+            yield _("Any other card wins a consolation prize of %s.") % self._money(rules.consolation)
+        if rules.card_prizes:
+            prizes = [f"{spoken_name(c)} ({self._money(p)})" for c, p in rules.card_prizes]
+            yield _("These cards win a prize of their own: %s.") % self._listed(prizes)
+            if rules.card_prizes_from == Source.JACKPOT:
+                yield _("Those prizes come out of the jackpot, as far as it can pay them.")
+        if months := rules.unclaimed_months:
+            yield ngettext(
+                "An unclaimed prize is held for %d month, and then goes to the beneficiary.",
+                "An unclaimed prize is held for %d months, and then goes to the beneficiary.",
+                months,
+            ) % months
+
+    def _must_go(self) -> Sentences:
+        rules = self.rules
+        if rules.must_go_week:
+            yield _("The jackpot must go in week %d.") % rules.must_go_week
+        if rules.cap and rules.cap_overflow == Overflow.MUST_GO:
+            yield _("The jackpot must go once it reaches %s.") % self._money(rules.cap)
+        if not rules.can_be_must_go:
+            return
+        yield _("That night, tickets are drawn until the %s is found.") % self._target
+        if rules.misses_share:
+            yield _("The tickets that miss share the weekly prize.")
+        elif rules.weekly_percent:
+            yield _("Only the first ticket wins the weekly prize.")
+        if rules.miss_prize:
+            yield _("Each later ticket that misses wins %s.") % self._money(rules.miss_prize)
+
+    def _people(self) -> Sentences:
+        yield _("You must be at least %d, and a winner must prove it.") % self.lottery.minimum_age
+        yield _("Those who run the lottery, and anyone else whom it has listed, may not play.")
+        yield _("For help with gambling: %s.") % self.lottery.help_line
