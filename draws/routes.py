@@ -62,5 +62,3 @@ def lottery_step(
             return Response(read_lottery(slug))
 
     return LotteryStep.as_view()
-
-

@@ -40,7 +40,9 @@ class StepForm(forms.Form):
             rolls, faces = dice_needed(self.week.rules)
             self.fields["dice"] = forms.CharField(
                 label=_("The dice, as they fall"),
-                help_text=gettext("%(rolls)d digits from %(low)s to %(high)s. The TV shows each one.")
+                help_text=gettext(
+                    "%(rolls)d digits from %(low)s to %(high)s. The TV shows each one."
+                )
                 % {"rolls": rolls, "low": faces[0], "high": faces[-1]},
                 max_length=100,
                 widget=forms.TextInput(_BIG | {"data-rolls": rolls}),
@@ -79,7 +81,9 @@ class Seal(StepForm):
 class Draw(StepForm):
     service = drawing.draw_ticket
 
-    number = forms.CharField(label=_("Number on the stub"), max_length=40, widget=forms.TextInput(_BIG))
+    number = forms.CharField(
+        label=_("Number on the stub"), max_length=40, widget=forms.TextInput(_BIG)
+    )
 
     def arrange(self) -> None:
         sealed = sealed_record(self.week)
@@ -90,7 +94,9 @@ class Draw(StepForm):
         )
         self.order_fields(["series"])
         self.fields["number"].required = SLIP_SERIES not in names
-        self.drop(series=not physical or len(names) < 2, number=not physical or names == [SLIP_SERIES])
+        self.drop(
+            series=not physical or len(names) < 2, number=not physical or names == [SLIP_SERIES]
+        )
         if not sealed.entropy:
             self.ask_for_entropy(sealed.ticket_method)
 
@@ -129,9 +135,13 @@ class Claim(StepForm):
             ("known to staff", _("Known to staff")),
         ],
     )
-    proxy = forms.CharField(label=_("Proxy who is claiming for them"), max_length=100, required=False)
+    proxy = forms.CharField(
+        label=_("Proxy who is claiming for them"), max_length=100, required=False
+    )
     contact = forms.CharField(label=_("Phone or email"), max_length=200, required=False)
-    may_publish = forms.BooleanField(label=_("They agree to their name being shown"), required=False)
+    may_publish = forms.BooleanField(
+        label=_("They agree to their name being shown"), required=False
+    )
     no_receipt = forms.BooleanField(
         label=_("They have no receipt, and I know that the ticket is theirs"), required=False
     )
@@ -187,7 +197,9 @@ class Pick(StepForm):
         rules, board = self.week.rules, board_of(self.week)
         self.chosen = self.week.claims.get(attempt=current_attempt(self.week)).envelope
         self.ruled = board.instead_of(self.chosen) if rules.pre_chosen else None
-        self.redraw = rules.pre_chosen and not self.ruled and rules.envelope_taken == WhenTaken.REDRAW
+        self.redraw = (
+            rules.pre_chosen and not self.ruled and rules.envelope_taken == WhenTaken.REDRAW
+        )
         if not (self.redraw or (self.chosen and self.ruled)):
             self.fields["envelope"] = EnvelopeField(board, initial=self.ruled)
 
@@ -198,7 +210,9 @@ class Reveal(StepForm):
     def arrange(self) -> None:
         method = sealed_record(self.week).card_method
         if method.is_physical:
-            self.fields["card"] = CardField(self.week.rules.deck, label=_("The card in the envelope"))
+            self.fields["card"] = CardField(
+                self.week.rules.deck, label=_("The card in the envelope")
+            )
             self.fields["witnesses"] = WitnessesField()
         self.ask_for_entropy(method)
 

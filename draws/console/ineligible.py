@@ -13,8 +13,8 @@ from rest_framework import serializers as field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from draws.routes import text
 from draws.night.claims import list_as_ineligible, unlist_as_ineligible
+from draws.routes import text
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
@@ -43,7 +43,9 @@ def people(request: PageRequest) -> HttpResponse:
         done=_("They are on the list."),
         template="draws/console/ineligible_people.html",
         title=_("People who may not play"),
-        intro=_("List the organisers, and their households too. Every claim is checked against it."),
+        intro=_(
+            "List the organisers, and their households too. Every claim is checked against it."
+        ),
         button=_("Add to the list"),
         people=organisation.ineligible.order_by("name"),
     )
@@ -61,7 +63,9 @@ class People(Api):
 
     @extend_schema(responses=IneligiblePerson(many=True), summary="People who may not play")
     def get(self, request: Request) -> Response:
-        return Response(IneligiblePerson(self.organisation.ineligible.order_by("id"), many=True).data)
+        return Response(
+            IneligiblePerson(self.organisation.ineligible.order_by("id"), many=True).data
+        )
 
     @extend_schema(request=IneligiblePerson, responses={201: IneligiblePerson}, summary="List one")
     def post(self, request: Request) -> Response:

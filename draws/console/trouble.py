@@ -60,7 +60,8 @@ def _ask(
         form(posted(request), lottery=lottery),
         partial(act, lottery=lottery, by=request.actor),
         then=reverse("night", args=[lottery.slug]),
-        **{"button": words["title"], "done": _("It is done, and the public has been told.")} | words,
+        **{"button": words["title"], "done": _("It is done, and the public has been told.")}
+        | words,
     )
 
 
@@ -80,7 +81,9 @@ def skip(request: PageRequest, number: int) -> HttpResponse:
 
 @page(Role.MANAGER)
 def unseal(request: PageRequest, number: int) -> HttpResponse:
-    intro = _("Sales stay closed, and the list of tickets can be put right. The old seal stays on record.")
+    intro = _(
+        "Sales stay closed, and the list of tickets can be put right. The old seal stays on record."
+    )
     act = partial(unseal_week, number=number)
     return _ask(request, ReasonForm, act, title=_("Withdraw the seal"), intro=intro)
 
@@ -100,13 +103,17 @@ def by_hand(request: PageRequest, number: int) -> HttpResponse:
 @page(Role.MANAGER)
 def suspend(request: PageRequest) -> HttpResponse:
     intro = _("No tickets are sold and nothing is drawn until you resume it.")
-    return _ask(request, ReasonForm, changes.suspend_lottery, title=_("Suspend the lottery"), intro=intro)
+    return _ask(
+        request, ReasonForm, changes.suspend_lottery, title=_("Suspend the lottery"), intro=intro
+    )
 
 
 @page(Role.MANAGER)
 def resume(request: PageRequest) -> HttpResponse:
     intro = _("It was suspended for this reason: %s") % request.lottery.suspended_because
-    return _ask(request, LotteryForm, changes.resume_lottery, title=_("Resume the lottery"), intro=intro)
+    return _ask(
+        request, LotteryForm, changes.resume_lottery, title=_("Resume the lottery"), intro=intro
+    )
 
 
 @page(Role.MANAGER)
@@ -116,7 +123,9 @@ def cancel(request: PageRequest) -> HttpResponse:
         CancelForm,
         changes.cancel_lottery,
         title=_("Cancel the lottery"),
-        intro=_("Every ticket of the open week is owed back to its buyer. Prizes already won stand."),
+        intro=_(
+            "Every ticket of the open week is owed back to its buyer. Prizes already won stand."
+        ),
         confirm=_("Cancel the whole lottery? It can't be undone."),
     )
 

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator

@@ -63,7 +63,9 @@ def _in_play(entry: DeckRecord) -> str:
 
 def _left_over(entry: DeckRecord, found: Sequence[str]) -> str:
     if not entry.lottery.has_ended:
-        raise Conflict("lottery_running", _("The envelopes stay sealed until the lottery has ended."))
+        raise Conflict(
+            "lottery_running", _("The envelopes stay sealed until the lottery has ended.")
+        )
     expected, entry.cards = Counter(entry.cards), [parse_card(card, "found") for card in found]
     entry.missing = list((expected - Counter(entry.cards)).elements())
     entry.unexpected = list((Counter(entry.cards) - expected).elements())

@@ -77,7 +77,9 @@ def _set_up(organisation: Organisation, manager: Actor, schedule: Schedule) -> L
     return lottery
 
 
-def _sell(lottery: Lottery, sales: int, chance: random.Random, seller: Actor, manager: Actor) -> None:
+def _sell(
+    lottery: Lottery, sales: int, chance: random.Random, seller: Actor, manager: Actor
+) -> None:
     for _ in range(sales):
         sale = sell_tickets(
             lottery=lottery,

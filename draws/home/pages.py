@@ -26,7 +26,9 @@ def home(request: PageRequest) -> HttpResponse:
         return redirect("till" if member.role == Role.SELLER else "lottery", lotteries[0].slug)
     running = Lottery.objects.filter(status__in=LIVE).select_related("organisation")
     context = {"members": members, "lotteries": running.order_by("name")[:MOST_LISTED]}
-    return render(request, f"draws/home/{'organisations' if signed_in else 'welcome'}.html", context)
+    return render(
+        request, f"draws/home/{'organisations' if signed_in else 'welcome'}.html", context
+    )
 
 
 @page("member")

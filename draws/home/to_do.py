@@ -46,7 +46,9 @@ def _tasks(week: Week) -> Iterator[Task]:
             detail = week.waiting_for or _("It is time for week %d's draw.") % week.number
             yield task(Role.HOST, detail, _("Run the draw night"), "night")
         if on_sale and not (week.closes_at and week.closes_at <= now):
-            yield task(Role.SELLER, _("Week %d is on sale.") % week.number, _("Sell tickets"), "till")
+            yield task(
+                Role.SELLER, _("Week %d is on sale.") % week.number, _("Sell tickets"), "till"
+            )
         if on_sale and week.tickets and not week.closes_at:
             yield task(Role.HOST, _("Draw when you are ready."), _("Run the draw night"), "night")
     if owed := Prize.objects.filter(week__lottery=lottery).aggregate(owed=Sum("owed"))["owed"]:

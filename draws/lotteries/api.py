@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from draws.results.answers import LotteryAnswer
 from draws.results.snapshot import read_lottery
-from lottery.accounts.models import Organisation, Role
+from lottery.accounts.models import Role
 from lottery.rules.presets import PRESETS
 from lottery.rules.schedule import DAYS_BETWEEN, Schedule
 from lottery.web.access import Access

@@ -44,7 +44,10 @@ class ScheduleForm(forms.Form):
         label=_("First draw"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
     )
     time = forms.TimeField(
-        label=_("At"), required=False, initial=time(20), widget=forms.TimeInput({"type": "time"}, "%H:%M")
+        label=_("At"),
+        required=False,
+        initial=time(20),
+        widget=forms.TimeInput({"type": "time"}, "%H:%M"),
     )
     close_minutes = forms.IntegerField(
         label=_("Minutes before it that sales close"), required=False, min_value=0, max_value=720

@@ -88,7 +88,9 @@ def new_lottery(request: PageRequest) -> HttpResponse:
         return redirect("lottery", lottery.slug)
 
     words = HouseRules(rules, setup.draft_lottery(preset=key, **initial))
-    return rules_editor(request, form, words, preview, save, "draws/lotteries/new.html", preset=preset)
+    return rules_editor(
+        request, form, words, preview, save, "draws/lotteries/new.html", preset=preset
+    )
 
 
 @page(Role.MANAGER)

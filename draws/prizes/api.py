@@ -78,7 +78,8 @@ def prize_body(prize: Prize) -> dict[str, Any]:
             "amount": money(part.amount),
             "owed": money(part.owed if prize.owed else 0),
             "payouts": [
-                vars(payout) | {"amount": money(payout.amount)} for payout in part.payee.payouts.all()
+                vars(payout) | {"amount": money(payout.amount)}
+                for payout in part.payee.payouts.all()
             ],
         }
         for part in portions(prize)

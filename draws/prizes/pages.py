@@ -40,7 +40,9 @@ class PayForm(LotteryForm):
 class SplitForm(forms.Form):
     payees = forms.CharField(
         label=gettext_lazy("Who shares it"),
-        help_text=gettext_lazy("One name to a line. For unequal parts, add a comma and their shares."),
+        help_text=gettext_lazy(
+            "One name to a line. For unequal parts, add a comma and their shares."
+        ),
         widget=forms.Textarea({"rows": 5}),
     )
 
@@ -108,7 +110,9 @@ def receipt(request: PageRequest, prize_id: int) -> HttpResponse:
 
 @page(Role.MANAGER)
 def split(request: PageRequest, prize_id: int) -> HttpResponse:
-    act = partial(services.split_prize, lottery=request.lottery, prize_id=prize_id, by=request.actor)
+    act = partial(
+        services.split_prize, lottery=request.lottery, prize_id=prize_id, by=request.actor
+    )
     return form_page(
         request,
         SplitForm(posted(request)),

@@ -19,7 +19,6 @@ from lottery.ledger.postings import move, post
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 
-
 MOST_PAYEES = 100
 MOST_SHARES = 1_000_000
 MARKS = [choice for choice in PrizeStatus.choices if choice[0] != PrizeStatus.PAID]

@@ -107,7 +107,8 @@ class Forecast(Api):
         supposed = {"sales": usual_sales(self.lottery), **query.validated_data}
         text = self.lottery.currency.text
         weeks = [
-            vars(week) | {n: text(getattr(week, n)) for n in ("jackpot", "proceeds", "funded", "top_up")}
+            vars(week)
+            | {n: text(getattr(week, n)) for n in ("jackpot", "proceeds", "funded", "top_up")}
             for week in outlook(self.lottery, **supposed)
         ]
         return Response(OutlookAnswer(weeks, many=True).data)

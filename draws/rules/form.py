@@ -58,7 +58,9 @@ _SOFTWARE = {
 }
 
 MORE = {
-    _("Jackpot"): "seed step guarantee reserve_percent cap cap_overflow winner_percent beneficiaries",
+    _(
+        "Jackpot"
+    ): "seed step guarantee reserve_percent cap cap_overflow winner_percent beneficiaries",
     _("Deck and other prizes"): "deck target reshuffle reset_jokers card_prizes card_prizes_from"
     " consolation",
     _("Claiming"): "claim_minutes max_redraws proxy absent_percent pre_chosen envelope_taken"
@@ -93,7 +95,9 @@ class RulesForm(forms.Form):
         _("Beneficiaries"), _("One to a line. For several, add a comma and their % of sales.")
     )
 
-    deck = forms.IntegerField(label=_("Cards in the deck"), help_text=_("45 to 52, or 53 or 54 with jokers."))
+    deck = forms.IntegerField(
+        label=_("Cards in the deck"), help_text=_("45 to 52, or 53 or 54 with jokers.")
+    )
     target = forms.ChoiceField(
         label=_("The winning card"), choices=lambda: [(c, spoken_name(c)) for c in ALL_CARDS]
     )
@@ -105,13 +109,17 @@ class RulesForm(forms.Form):
         empty_value=None,
         required=False,
     )
-    card_prizes = _lines(_("Prizes for particular cards"), _("One to a line, such as “joker 1: 100”."))
+    card_prizes = _lines(
+        _("Prizes for particular cards"), _("One to a line, such as “joker 1: 100”.")
+    )
     card_prizes_from = _choice(
         _("Card prizes come from"), {"proceeds": _("The proceeds"), "jackpot": _("The jackpot")}
     )
     consolation = _Amount(_("Consolation prize"), _("For any card but the winning one."))
 
-    claim_minutes = _whole(_("Minutes to claim"), _("Leave it empty if the winner needn't be there."))
+    claim_minutes = _whole(
+        _("Minutes to claim"), _("Leave it empty if the winner needn't be there.")
+    )
     max_redraws = _whole(_("Most redraws in a night"))
     proxy = _switch(_("A proxy may claim"))
     absent_percent = _Percent(_("An absent winner's % of the jackpot"))
@@ -179,7 +187,9 @@ class RulesForm(forms.Form):
 
         value = self.cleaned_data[name]
         if name == "prices":
-            rows = _parts(value, r"([0-9]{1,6})\s*(?:tickets?)?\s*(?:for|[/:=@])\s*(.+)", "3 for 10")
+            rows = _parts(
+                value, r"([0-9]{1,6})\s*(?:tickets?)?\s*(?:for|[/:=@])\s*(.+)", "3 for 10"
+            )
             return [{"tickets": int(tickets), "price": amount(price)} for tickets, price in rows]
         if name == "card_prizes":
             rows = _parts(value, r"([^:]+?)\s*[:\s]\s*([^\s:]+)", "queen of spades: 50")

@@ -57,7 +57,9 @@ def rules_editor(
 
 
 class AmendmentForm(RulesForm):
-    from_week = forms.IntegerField(label=gettext_lazy("It applies from week"), min_value=2, max_value=10_000)
+    from_week = forms.IntegerField(
+        label=gettext_lazy("It applies from week"), min_value=2, max_value=10_000
+    )
     reason = forms.CharField(
         label=gettext_lazy("What changes, and why"),
         help_text=gettext_lazy("The public will see this, and it is kept for good."),
@@ -91,11 +93,15 @@ def edit_rules(request: PageRequest) -> HttpResponse:
             amend_rules(lottery=lottery, rules=words.rules, by=request.actor, **why)
         else:
             change_rules(lottery=lottery, rules=words.rules, by=request.actor)
-        messages.success(request, _("The amendment is public.") if amending else _("The rules are saved."))
+        messages.success(
+            request, _("The amendment is public.") if amending else _("The rules are saved.")
+        )
         return redirect("lottery", lottery.slug)
 
     words = HouseRules(rules, lottery)
-    return rules_editor(request, form, words, preview, save, "draws/rules/edit.html", amending=amending)
+    return rules_editor(
+        request, form, words, preview, save, "draws/rules/edit.html", amending=amending
+    )
 
 
 class ForecastForm(LotteryForm):
@@ -109,7 +115,9 @@ class ForecastForm(LotteryForm):
 def forecast(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
     usual = {"sales": usual_sales(lottery), "growth_percent": 0}
-    form = ForecastForm(request.GET if "sales" in request.GET else None, lottery=lottery, initial=usual)
+    form = ForecastForm(
+        request.GET if "sales" in request.GET else None, lottery=lottery, initial=usual
+    )
     if lottery.has_ended or form.errors:
         return render(request, "draws/rules/forecast.html", {"form": form})
     weeks = outlook(lottery, **form.cleaned_data if form.is_bound else usual)

@@ -47,7 +47,9 @@ class HouseRules:
         last = min(EXAMPLE_WEEKS, rules.must_go_week or EXAMPLE_WEEKS)
         for week in range(1, last + 1):
             play = Play(1, rules.target if week == last else "")
-            weeks.append(settle(rules, split(rules, week=week, sales=sales, carried=carried), [play]))
+            weeks.append(
+                settle(rules, split(rules, week=week, sales=sales, carried=carried), [play])
+            )
             carried = weeks[-1].jackpot
 
         def total(name: str) -> int:
@@ -87,7 +89,8 @@ class HouseRules:
         rules = self.rules
         if any(price.price for price in rules.prices):
             prices = [
-                _("%(tickets)d for %(price)s") % {"tickets": p.tickets, "price": self._money(p.price)}
+                _("%(tickets)d for %(price)s")
+                % {"tickets": p.tickets, "price": self._money(p.price)}
                 for p in rules.prices
             ]
             yield _("Tickets are %s.") % self._listed(prices, "or")
@@ -110,11 +113,14 @@ class HouseRules:
             Method.BEACON: _("One ticket is drawn by drand, a public random beacon."),
         }[rules.ticket_method]
         if minutes := rules.claim_minutes:
-            yield ngettext(
-                "Its holder has %d minute to claim. Then it is forfeited, and another is drawn.",
-                "Its holder has %d minutes to claim. Then it is forfeited, and another is drawn.",
-                minutes,
-            ) % minutes
+            yield (
+                ngettext(
+                    "Its holder has %d minute to claim. Then it is forfeited, and another is drawn.",
+                    "Its holder has %d minutes to claim. Then it is forfeited, and another is drawn.",
+                    minutes,
+                )
+                % minutes
+            )
         else:
             yield _("You needn't be there to win.")
         if rules.proxy:
@@ -129,7 +135,9 @@ class HouseRules:
         locale = formats.locale(self.lottery)
         yield {
             "daily": _("There is a draw every day at %(time)s, from %(first)s (%(zone)s time)."),
-            "weekly": _("There is a draw every %(day)s at %(time)s, from %(first)s (%(zone)s time)."),
+            "weekly": _(
+                "There is a draw every %(day)s at %(time)s, from %(first)s (%(zone)s time)."
+            ),
             "fortnightly": _(
                 "There is a draw every second %(day)s at %(time)s, from %(first)s (%(zone)s time)."
             ),
@@ -140,9 +148,12 @@ class HouseRules:
             "zone": self.lottery.time_zone.rpartition("/")[2].replace("_", " "),
         }
         if minutes := schedule.close_minutes:
-            yield ngettext(
-                "Sales close %d minute before it.", "Sales close %d minutes before it.", minutes
-            ) % minutes
+            yield (
+                ngettext(
+                    "Sales close %d minute before it.", "Sales close %d minutes before it.", minutes
+                )
+                % minutes
+            )
 
     def _cards(self) -> Sentences:
         rules = self.rules
@@ -151,9 +162,12 @@ class HouseRules:
             " %(target)s wins the jackpot and ends the lottery. Any other card leaves the deck."
         ) % {"cards": len(rules.deck), "target": self._target}
         yield {
-            Method.ENVELOPES: _("Each envelope holds a real card, and is opened before two witnesses."),
+            Method.ENVELOPES: _(
+                "Each envelope holds a real card, and is opened before two witnesses."
+            ),
             Method.SERVER: _("After the pick, the organiser's computer draws the card."),
-            Method.DICE: _("After the pick, %d rolls of a die draw the card.") % dice_needed(rules)[0],
+            Method.DICE: _("After the pick, %d rolls of a die draw the card.")
+            % dice_needed(rules)[0],
             Method.BEACON: _("After the pick, drand, a public random beacon, draws the card."),
         }[rules.card_method]
         if rules.reshuffle:
@@ -161,12 +175,15 @@ class HouseRules:
         else:
             yield _("Envelopes keep their numbers, and each is opened once.")
         if rules.pre_chosen:
-            yield _("If your envelope is blank or already open, %s") % {
-                WhenTaken.LOWEST: _("you get the lowest one left."),
-                WhenTaken.NEXT_HIGHER: _("you get the next higher one."),
-                WhenTaken.PHONE: _("we phone you to choose another."),
-                WhenTaken.REDRAW: _("your ticket is void, and another is drawn."),
-            }[rules.envelope_taken]
+            yield (
+                _("If your envelope is blank or already open, %s")
+                % {
+                    WhenTaken.LOWEST: _("you get the lowest one left."),
+                    WhenTaken.NEXT_HIGHER: _("you get the next higher one."),
+                    WhenTaken.PHONE: _("we phone you to choose another."),
+                    WhenTaken.REDRAW: _("your ticket is void, and another is drawn."),
+                }[rules.envelope_taken]
+            )
         if rules.reset_jokers == 1:
             yield _("A joker puts every card back, and the jackpot carries on.")
         elif rules.reset_jokers:
@@ -187,7 +204,9 @@ class HouseRules:
                 for use, share in shares
                 if share
             ]
-            yield _("Each week's sales are shared out: %s. Prizes round down.") % self._listed(parts)
+            yield _("Each week's sales are shared out: %s. Prizes round down.") % self._listed(
+                parts
+            )
         if rules.seed:
             yield _("The jackpot starts with %s.") % self._money(rules.seed)
         if rules.step:
@@ -210,20 +229,28 @@ class HouseRules:
             yield _("The winner takes %s of the jackpot. The rest seeds the next game.") % share
         if rules.absent_percent and rules.absent_percent < 100:
             share = self._percent(rules.absent_percent)
-            yield _("An absent winner gets %s of the jackpot prize. The rest seeds the next game.") % share
+            yield (
+                _("An absent winner gets %s of the jackpot prize. The rest seeds the next game.")
+                % share
+            )
         if rules.consolation:
-            yield _("Any other card wins a consolation prize of %s.") % self._money(rules.consolation)
+            yield _("Any other card wins a consolation prize of %s.") % self._money(
+                rules.consolation
+            )
         if rules.card_prizes:
             prizes = [f"{spoken_name(c)} ({self._money(p)})" for c, p in rules.card_prizes]
             yield _("These cards win a prize of their own: %s.") % self._listed(prizes)
             if rules.card_prizes_from == Source.JACKPOT:
                 yield _("Those prizes come out of the jackpot, as far as it can pay them.")
         if months := rules.unclaimed_months:
-            yield ngettext(
-                "An unclaimed prize is held for %d month, and then goes to the beneficiary.",
-                "An unclaimed prize is held for %d months, and then goes to the beneficiary.",
-                months,
-            ) % months
+            yield (
+                ngettext(
+                    "An unclaimed prize is held for %d month, and then goes to the beneficiary.",
+                    "An unclaimed prize is held for %d months, and then goes to the beneficiary.",
+                    months,
+                )
+                % months
+            )
 
     def _must_go(self) -> Sentences:
         rules = self.rules

@@ -1,21 +1,12 @@
-from collections.abc import Callable
 from typing import Any
 
-from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as field
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from draws.routes import lottery_step, text, week_step, witnesses
 from draws.night.paper import PaperTurn, depart, enter_paper_night
-from draws.results.answers import LotteryAnswer
-from draws.results.snapshot import read_lottery
+from draws.routes import lottery_step, text, week_step, witnesses
 from draws.schedule import changes
 from lottery.accounts.models import Role
 from lottery.journal.changes import JACKPOT_FATES
-from lottery.web.access import Access
-from lottery.web.api import Api
 from lottery.web.fields import CountField, ReasonBody, Shape
 
 
@@ -49,7 +40,9 @@ WEEK_STEPS = {
     "postpone": week_step(changes.postpone_night, PostponeBody, "Postpone the night"),
     "skip": week_step(changes.skip_night, ReasonBody, "Move to the next night on the schedule"),
     "depart": week_step(depart, ReasonBody, "Finish the week by hand", Role.MANAGER),
-    "paper-night": week_step(enter_paper_night, PaperNightBody, "Enter a paper night", Role.MANAGER),
+    "paper-night": week_step(
+        enter_paper_night, PaperNightBody, "Enter a paper night", Role.MANAGER
+    ),
 }
 LOTTERY_STEPS = {
     "suspend": lottery_step(changes.suspend_lottery, ReasonBody, "Suspend the lottery"),

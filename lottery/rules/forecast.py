@@ -84,6 +84,8 @@ def _chances(board: Board) -> Iterator[Fraction]:
         for (left, turned), chance in boards.items():
             hidden = len(jokers) - turned
             resets = turned + 1 == rules.reset_jokers
-            after[(len(rules.deck), 0) if resets else (left - 1, turned + 1)] += chance * hidden / left
+            after[(len(rules.deck), 0) if resets else (left - 1, turned + 1)] += (
+                chance * hidden / left
+            )
             after[left - 1, turned] += chance * (left - 1 - hidden) / left
         boards = {key: chance for key, chance in after.items() if chance}

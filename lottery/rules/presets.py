@@ -35,7 +35,11 @@ PRESETS = {
         | {"pre_chosen": True, "report_every": 4, "report_days": 7, "unclaimed_months": 6},
         help_line="ConnexOntario 1-866-531-2600",
     ),
-    "atlantic": Preset("Atlantic Canada", _FIFTY_FIFTY | {"reshuffle": True, "claim_minutes": 15}, time_zone="America/Halifax"),
+    "atlantic": Preset(
+        "Atlantic Canada",
+        _FIFTY_FIFTY | {"reshuffle": True, "claim_minutes": 15},
+        time_zone="America/Halifax",
+    ),
     "australia-pub": Preset(
         "Australian pub",
         _PHYSICAL
