@@ -79,7 +79,7 @@ class Seal(StepForm):
 
 
 class Draw(StepForm):
-    service = drawing.draw_ticket
+    service: ClassVar[Callable[..., object]] = drawing.draw_ticket
 
     number = forms.CharField(
         label=_("Number on the stub"), max_length=40, widget=forms.TextInput(_BIG)

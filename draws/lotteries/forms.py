@@ -1,4 +1,5 @@
 from datetime import time
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
@@ -116,8 +117,7 @@ class SetupForm(RulesForm, SettingsForm):
         if numbers and (len(numbers) != len(cards) or not all(map(str.isdecimal, numbers))):
             detail = _("Give one envelope's number for each of the %d cards gone, or none at all.")
             raise BadInput("opened", detail % len(cards))
-        envelopes = [int(number) for number in numbers] or [None] * len(cards)
-        turns = [PastTurn(card=c, envelope=e) for c, e in zip(cards, envelopes, strict=True)]
+        turns = [PastTurn(card=c, envelope=e) for c, e in zip_longest(cards, map(int, numbers))]
         return PastWeek(number=given["this_week"] - 1, opening=jackpot, turns=tuple(turns))
 
 

@@ -5,8 +5,8 @@ from rest_framework import serializers as field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from draws.night.api import text, witnesses
 from draws.recovery import services
+from draws.routes import text, witnesses
 from lottery.accounts.models import Role
 from lottery.journal.chain import timestamp
 from lottery.ledger.models import PaidBy

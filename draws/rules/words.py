@@ -133,16 +133,14 @@ class HouseRules:
         if (schedule := self.lottery.schedule) is None:
             return
         locale = formats.locale(self.lottery)
-        yield {
-            "daily": _("There is a draw every day at %(time)s, from %(first)s (%(zone)s time)."),
-            "weekly": _(
-                "There is a draw every %(day)s at %(time)s, from %(first)s (%(zone)s time)."
-            ),
-            "fortnightly": _(
-                "There is a draw every second %(day)s at %(time)s, from %(first)s (%(zone)s time)."
-            ),
-        }[schedule.repeat] % {
-            "day": dates.format_date(schedule.first_day, "EEEE", locale=locale),
+        day = dates.format_date(schedule.first_day, "EEEE", locale=locale)
+        how_often = {
+            "daily": _("every day"),
+            "weekly": _("every %s") % day,
+            "fortnightly": _("every second %s") % day,
+        }
+        yield _("There is a draw %(often)s at %(time)s (%(zone)s time), from %(first)s.") % {
+            "often": how_often[schedule.repeat],
             "time": dates.format_time(schedule.time, "short", locale=locale),
             "first": formats.day(schedule.first_day, self.lottery),
             "zone": self.lottery.time_zone.rpartition("/")[2].replace("_", " "),
