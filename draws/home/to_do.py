@@ -68,4 +68,5 @@ def _tasks(week: Week) -> Iterator[Task]:
             yield task(Role.HOST, detail, _("Log them"), "deck")
         if not Lottery.objects.filter(previous=lottery).exists():
             yield task(Role.MANAGER, _("This game is over."), _("Start the next game"), "next-game")
-    yield task(Role.AUDITOR, _("See where every cent has gone."), _("Open the books"), "books")
+    path = f"/staff/{lottery.slug}/books/"
+    yield Task(Role.AUDITOR, _("See where every cent has gone."), _("Open the books"), path)

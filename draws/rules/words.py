@@ -115,8 +115,8 @@ class HouseRules:
         if minutes := rules.claim_minutes:
             yield (
                 ngettext(
-                    "Its holder has %d minute to claim. Then it is forfeited, and another is drawn.",
-                    "Its holder has %d minutes to claim. Then it is forfeited, and another is drawn.",
+                    "Its holder has %d minute to claim, or another ticket is drawn.",
+                    "Its holder has %d minutes to claim, or another ticket is drawn.",
                     minutes,
                 )
                 % minutes
