@@ -1,0 +1,123 @@
+import pytest
+
+from draws.audit.checks import audit_lottery
+from lottery.ledger.models import Account
+from lottery.ledger.postings import balances
+from tests.support.lotteries import SOFTWARE, WITNESSES, ok, refused, start_game
+
+
+def correct(game, what, week=1, **body):
+    extra = {"witnesses": WITNESSES} if what == "card" else {}
+    return game.try_step(f"corrections/{what}", week, reason="Mistyped", **extra, **body)
+
+
+def test_a_mistyped_ticket_is_put_right_in_public(game):
+    game.play_week("7H")
+    refused(correct(game, "ticket", attempt=1, number="11"), "ticket_not_in_draw")
+    refused(correct(game, "ticket", attempt=1, number="1"), "cannot_correct")
+    assert ok(correct(game, "ticket", attempt=1, number="9"))["attempts"][0]["number"] == "9"
+    assert "was E 9, not 1" in game.get("notices")[0]["summary"]
+    assert "Mistyped" not in str(game.proof())
+
+
+def test_a_mistyped_card_goes_back_into_the_deck(game):
+    game.play_week("7H")
+    game.play_week("8H")
+    refused(correct(game, "card", attempt=1, card="8H"), "card_gone")
+    refused(correct(game, "card", attempt=1, card="AS"), "cannot_correct")
+    ok(correct(game, "card", attempt=1, card="7D", envelope=40))
+    assert (game.get()["cards_gone"], game.get()["envelopes_opened"]) == (["7D", "8H"], [40, 2])
+    assert game.play_week("7H")["attempts"][0]["envelope"] == 1
+    assert audit_lottery(game.lottery) == []
+
+
+def test_a_wrong_sum_is_reversed_and_an_overpaid_prize_is_the_organisers_cost(game):
+    sale = game.sell(100)
+    game.step("close")
+    game.turn("7H")
+    (prize,) = game.get("prizes")
+    ok(game.post(f"prizes/{prize['id']}/pay", {"paid_by": "cash"}))
+    game.play_week("8H")
+
+    week = ok(correct(game, "sale", sale=sale["id"], amount="50.00"))
+
+    assert (week["sales"], week["weekly_prize"], game.get()["jackpot"]) == (
+        "50.00",
+        "10.00",
+        "30.00",
+    )
+    assert game.get("prizes")[-1]["overpaid"] == "90.00"
+    assert balances(game.lottery, Account.ORGANISER_COST) == {Account.ORGANISER_COST: 9000}
+    assert game.lottery.postings.filter(kind="split", week=1, is_reversal=True).count() == 1
+    assert [week["week"] for week in game.proof()["events"][-1]["restated"]] == [1, 2]
+    assert audit_lottery(game.lottery) == []
+
+
+def test_an_ace_that_was_not_one_reopens_the_lottery(game):
+    game.play_week("AS")
+    ok(correct(game, "card", attempt=1, card="AC"))
+    now = game.get()
+    assert (now["status"], now["week"], now["state"]) == ("running", 2, "on_sale")
+    assert [prize["kind"] for prize in game.get("prizes")] == ["weekly"]
+    assert audit_lottery(game.lottery) == []
+
+
+def test_an_ace_that_was_missed_ends_it_and_refunds_the_next_week(game):
+    game.play_week("AC")
+    game.sell(3)
+    ok(correct(game, "card", attempt=1, card="AS"))
+    now = game.get()
+    assert (now["status"], now["week"], now["jackpot"]) == ("won", 1, "15.00")
+    assert game.get("books")["sales"] == "50.00"
+    assert balances(game.lottery, Account.REFUNDS_DUE) == {Account.REFUNDS_DUE: -1500}
+    assert audit_lottery(game.lottery) == []
+
+
+def test_a_must_go_night_goes_on_if_its_ace_was_a_mistake(manager):
+    game = start_game(manager, rules={"must_go_week": 1})
+    game.play_week("AS")
+    assert ok(correct(game, "card", attempt=1, card="AC"))["state"] == "sealed"
+    assert game.get("prizes") == []
+    assert game.turn("AS")["won"] is True
+    assert audit_lottery(game.lottery) == []
+
+
+def test_a_range_left_out_of_the_seal_is_added_and_can_then_be_drawn(game):
+    ok(game.post("rolls", {"series": "Red", "first": "004001", "last": "005000"}), 201)
+    game.sell(2)
+    game.step("close")
+    refused(game.try_step("draw", series="red", number="004010"), "ticket_not_in_draw")
+    week = ok(correct(game, "sale", series="RED", first="004001", last="004020", amount="100.00"))
+    assert (week["tickets"], week["sales"]) == (22, "110.00")
+    assert game.step("draw", number="4010")["attempts"][0]["number"] == "004010"
+    assert audit_lottery(game.lottery) == []
+
+
+@pytest.mark.parametrize("what", ["ticket", "card", "entries"])
+def test_a_software_draw_is_never_corrected(manager, what):
+    game = start_game(manager, rules=SOFTWARE)
+    spare = game.sell()
+    game.play_week()
+    bodies = {
+        "ticket": ("ticket", {"attempt": 1, "number": "5"}),
+        "card": ("card", {"attempt": 1, "card": "2C"}),
+        "entries": ("sale", {"sale": spare["id"], "remove": True}),
+    }
+    before = game.proof()
+    refused(correct(game, bodies[what][0], **bodies[what][1]), "cannot_correct")
+    assert game.proof() == before
+
+
+def test_the_correction_pages_call_the_same_services(game, manager):
+    sale = game.sell(10)
+    game.step("close")
+    game.turn("7H")
+    page, reason = "/staff/legion/corrections/1/", {"reason": "Mistyped"}
+    manager.pages.post(f"{page}tickets/1/", reason | {"ticket": "6"})
+    manager.pages.post(
+        f"{page}cards/1/", reason | {"card": "7D", "witnesses_0": "A", "witnesses_1": "B"}
+    )
+    manager.pages.post(f"{page}sales/{sale['id']}/", reason | {"amount": "$1,000.00"})
+    week = game.get("weeks/1")
+    assert (week["attempts"][0]["number"], week["attempts"][0]["card"]) == ("6", "7D")
+    assert week["sales"] == "1000.00"

@@ -1,0 +1,74 @@
+import pytest
+
+from draws.audit.checks import audit_lottery
+from lottery.ledger.models import Account
+from lottery.ledger.postings import balances
+from tests.support.lotteries import ok, refused, start_game
+
+
+@pytest.fixture
+def won(manager):
+    """Margaree's jackpot."""
+    game = start_game(manager, rules={"guarantee": "1222639.00"})
+    game.play_week("AS")
+    (prize,) = [prize for prize in game.get("prizes") if prize["kind"] == "jackpot"]
+    yield lambda action, **body: game.post(f"prizes/{prize['id']}/{action}", body), game, prize
+    assert audit_lottery(game.lottery) == []
+
+
+def test_a_disputed_prize_is_held_and_then_split_exactly(won):
+    act, _game, _prize = won
+    ok(act("mark", status="disputed", note="Two names on the stub"))
+    refused(act("pay", paid_by="cash"), "prize_held")
+    split = ok(act("split", payees=[{"name": "Sample A"}, {"name": "Sample B"}]))
+    assert [payee["amount"] for payee in split["payees"]] == ["611319.50", "611319.50"]
+
+    ok(act("mark", status="owed", note="Agreed"))
+    refused(act("pay", paid_by="cheque"), "invalid", 400)
+    half = ok(act("pay", paid_by="cheque", reference="0042", payee=split["payees"][0]["id"]))
+    assert (half["status"], half["owed"]) == ("owed", "611319.50")
+    refused(act("split", payees=[{"name": "Sample A"}]), "already_paid")
+    assert ok(act("pay", paid_by="transfer", reference="T1"))["status"] == "paid"
+    refused(act("pay", paid_by="cash"), "already_paid")
+
+
+def test_a_split_three_ways_loses_no_cent(won):
+    act, _game, _prize = won
+    split = ok(act("split", payees=[{"name": f"Sample {n}"} for n in range(3)]))
+    assert [payee["amount"] for payee in split["payees"]] == ["407546.34", "407546.33", "407546.33"]
+
+
+def test_an_unclaimed_prize_is_held_for_six_months_and_then_goes_to_the_beneficiary(won, clock):
+    act, game, _prize = won
+    assert ok(act("mark", status="unclaimed", note="No answer"))["owed"] == "1222639.00"
+    refused(act("mark", status="forfeited", note="No answer"), "prize_held")
+    clock.advance(days=186)
+    assert ok(act("mark", status="forfeited", note="No answer"))["owed"] == "0.00"
+    assert balances(game.lottery, Account.FORFEITS_DUE) == {Account.FORFEITS_DUE: -122263900}
+    assert ok(act("mark", status="owed", note="They rang"))["owed"] == "1222639.00"
+    assert balances(game.lottery, Account.FORFEITS_DUE) == {Account.FORFEITS_DUE: 0}
+
+
+def test_the_pages_split_and_pay_and_give_a_receipt(won, manager):
+    _act, game, prize = won
+    page = f"/staff/legion/prizes/{prize['id']}/"
+    manager.pages.post(f"{page}split/", {"payees": "Sample A, 3\r\nSample, Jr\r\n"})
+    payees = game.get("prizes")[1]["payees"]
+    assert [(p["name"], p["amount"]) for p in payees] == [
+        ("Sample A", "916979.25"),
+        ("Sample, Jr", "305659.75"),
+    ]
+    manager.pages.post(page, {"payee": payees[1]["id"], "paid_by": "cheque", "reference": "0042"})
+    receipt = manager.pages.get(f"{page}receipt/").text
+    assert "Cheque 0042" in receipt
+    assert "$1,222,649.00" in receipt
+
+
+def test_the_list_of_prizes_takes_the_same_queries_however_long(
+    game, manager, django_assert_max_num_queries
+):
+    for card in ("2H", "3H", "4H", "5H", "6H"):
+        game.play_week(card)
+    pages = manager.pages
+    with django_assert_max_num_queries(9):
+        assert pages.get("/staff/legion/prizes/").text.count("Sample Winner") == 5
