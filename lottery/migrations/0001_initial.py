@@ -141,6 +141,7 @@ class Migration(migrations.Migration):
                 ("help_line", models.CharField(default="", max_length=200)),
                 ("schedule_json", models.JSONField(null=True)),
                 ("takes_orders", models.BooleanField(default=False)),
+                ("carried_in", models.BigIntegerField(default=0)),
                 (
                     "status",
                     models.CharField(
@@ -171,6 +172,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="lotteries",
                         to="lottery.organisation",
+                    ),
+                ),
+                (
+                    "previous",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="next_game",
+                        to="lottery.lottery",
                     ),
                 ),
             ],
@@ -435,6 +445,7 @@ class Migration(migrations.Migration):
                             ("bank", "Bank"),
                             ("takings", "Takings not yet split"),
                             ("funding", "Funded by the organiser"),
+                            ("funds_paid_in", "Paid in by the organiser"),
                             ("weekly_prizes", "Weekly prizes"),
                             ("other_prizes", "Other prizes"),
                             ("jackpot", "Jackpot"),
