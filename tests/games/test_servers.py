@@ -1,0 +1,29 @@
+"""Tables across real web servers."""
+
+import json
+from urllib.request import Request, urlopen
+
+from tests.games.tables import Sitting
+from tests.support.server import web_server
+
+
+def request(url, phone, body=None):
+    headers = {"Authorization": phone.defaults["HTTP_AUTHORIZATION"]}
+    data = body and json.dumps(body).encode()
+    return urlopen(Request(url, data, headers | {"Content-Type": "application/json"}), timeout=60)
+
+
+def next_event(stream):
+    return next(json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
+
+
+def test_a_move_on_one_server_reaches_a_seat_on_another_and_outlives_it(server, host):
+    table = Sitting(host, turn_seconds=None).deal()
+    ann, ben = table.phones["Ann"], table.phones["Ben"]
+    with web_server() as other, request(f"{other}{table.url}live/", ben) as stream:
+        step = next_event(stream)["step"]
+        request(f"{server}{table.url}moves/", ann, {"step": step, "action": "swap"}).close()
+        seen = next(event for _ in range(5) if (event := next_event(stream))["step"] > step)
+    assert seen["you"]["actions"] == ["stand", "swap"]
+    with request(f"{server}{table.url}live/", ben) as stream:
+        assert next_event(stream) == seen
