@@ -16,7 +16,7 @@ from django.db import close_old_connections, connection
 
 from lottery import clock
 from lottery.errors import Refusal
-from lottery.live.response import CHANNEL, UNHURRIED, LiveResponse, encode
+from lottery.live.response import CHANNEL, UNHURRIED, LiveResponse
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
@@ -32,7 +32,7 @@ class Feed:
     """The latest event for one topic and audience, and the streams that wait for the next."""
 
     def __init__(self, build: Callable[[], object], builders: ThreadPoolExecutor) -> None:
-        self.event: bytes | None = None
+        self.event: object = None
         self.ended = False
         self.clock_lead = 0.0
         self.streams: set[asyncio.Event] = set()
@@ -71,10 +71,10 @@ class Feed:
                     await self._stale.wait()
 
 
-def _built(build: Callable[[], object]) -> tuple[bytes, float]:
+def _built(build: Callable[[], object]) -> tuple[object, float]:
     """The event, and how far the database's clock is ahead of this machine's."""
     try:
-        return encode(build()), clock.now().timestamp() - time.time()
+        return build(), clock.now().timestamp() - time.time()
     finally:
         close_old_connections()
 
@@ -89,7 +89,7 @@ class Hub:
         self._listener = self._listener or asyncio.create_task(self._listen())
         audiences = self._feeds.setdefault(response.topic, {})
         if response.audience not in audiences:
-            audiences[response.audience] = Feed(response.build, self._builders)
+            audiences[response.audience] = Feed(response.shared, self._builders)
         feed = audiences[response.audience]
         wake = asyncio.Event()
         feed.streams.add(wake)
@@ -98,11 +98,11 @@ class Hub:
         try:
             while not (hung_up.done() or feed.ended):
                 wake.clear()
-                if feed.event:
+                if feed.event and (event := response.event(feed.event)):
                     # The id is the database's time, from which screens set their countdowns.
                     head = b"retry: 2000\nid: %d\n" % ((time.time() + feed.clock_lead) * 1000)
                     await send(
-                        {"type": "http.response.body", "body": head + feed.event, "more_body": True}
+                        {"type": "http.response.body", "body": head + event, "more_body": True}
                     )
                 await wake.wait()
         finally:

@@ -92,8 +92,11 @@ def test_a_move_takes_a_few_queries_and_the_screens_share_one_reading(
     # Lock, clock, record, save and announce, inside the two savepoints that a test has.
     with django_assert_num_queries(5 + 4):
         ok(table.phones["A"].post(f"{table.url}moves/", body))
-    with django_assert_num_queries(8 + 1):
-        assert [stream.build()["you"]["seat"] for stream in streams] == list(range(1, 9))
+    with django_assert_num_queries(1):
+        reading = streams[0].shared()
+        assert [stream.tailor(reading)["you"]["seat"] for stream in streams] == list(range(1, 9))
+    assert len({(stream.topic, stream.audience) for stream in streams}) == 1
+    assert table.join("Newcomer").get(f"{table.url}live/").event(reading) == b""
 
 
 def test_a_hint_says_why_to_keep_or_swap(host, stack):

@@ -17,6 +17,20 @@ def next_event(stream):
     return next(json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
 
 
+def test_streams_that_share_a_server_each_get_only_their_own_card(server, host, stack):
+    stack("2S 9H 5D")
+    table = Sitting(host, turn_seconds=None).deal()
+    url = f"{server}{table.url}live/"
+    with (
+        request(url, table.phones["Ann"]) as ann,
+        request(url, table.phones["Ben"]) as ben,
+        request(url, host.api) as tv,
+    ):
+        events = [json.dumps(next_event(stream)) for stream in (ann, ben, tv)]
+    seen = [[card for card in ("2S", "9H", "5D") if f'"{card}"' in event] for event in events]
+    assert seen == [["2S"], ["9H"], []]
+
+
 def test_a_move_on_one_server_reaches_a_seat_on_another_and_outlives_it(server, host):
     table = Sitting(host, turn_seconds=None).deal()
     ann, ben = table.phones["Ann"], table.phones["Ben"]

@@ -10,6 +10,11 @@ export const byId = (id) => document.getElementById(id);
 const kit = byId("kit").dataset;
 let table, draw, nudging;
 
+// A dark screen would miss its turn. Browsers offer this only on HTTPS and localhost.
+const stayAwake = () => navigator.wakeLock && navigator.wakeLock.request().catch(() => {});
+stayAwake();
+document.addEventListener("visibilitychange", stayAwake);
+
 /** One of the template's translated strings, with its {blanks} filled in. */
 export function word(key, facts = {}) {
   return kit[key].replace(/\{(\w+)\}/g, (blank, name) => facts[name]);
