@@ -2,10 +2,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_show import on_stage, watch
 from tests.browser.test_whole_lottery import press
 from tests.support.browser import LAPTOP, TV, screenshot
 from tests.support.lotteries import start_game
+from tests.support.screens import on_stage, watch
 
 
 def test_console_tv_and_phone_follow_a_night_with_a_forfeit(device, manager, host, clock):

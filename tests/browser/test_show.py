@@ -7,20 +7,9 @@ from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP, TV, screenshot
 from tests.support.lotteries import SOFTWARE, WITNESSES, start_game
+from tests.support.screens import on_stage, watch
 
 DICE = "31415926535897932384"
-
-
-def watch(device, path, **options):
-    page = device(**options)
-    page.goto(f"/l/legion/{path}")
-    expect(page.locator("html")).to_have_attribute("data-feed", "live")
-    return page
-
-
-def on_stage(screens, words):
-    for screen in screens:
-        expect(screen.locator("#stage")).to_contain_text(words)
 
 
 def test_sales_reach_a_phone_through_the_feed_alone(device, manager, clock):

@@ -1,0 +1,15 @@
+"""The public page and the TV, in a browser."""
+
+from playwright.sync_api import expect
+
+
+def watch(device, path, **options):
+    page = device(**options)
+    page.goto(f"/l/legion/{path}")
+    expect(page.locator("html")).to_have_attribute("data-feed", "live")
+    return page
+
+
+def on_stage(screens, words):
+    for screen in screens:
+        expect(screen.locator("#stage")).to_contain_text(words)
