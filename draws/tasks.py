@@ -1,6 +1,8 @@
 from celery import shared_task
 
 from draws.audit import services as audits
+from draws.mail import results
+from draws.privacy import retention
 from draws.schedule import sweep
 
 
@@ -12,3 +14,13 @@ def run_schedules() -> None:
 @shared_task
 def run_audits() -> None:
     audits.run_nightly_audits()
+
+
+@shared_task
+def send_results() -> None:
+    results.send_results()
+
+
+@shared_task
+def end_retention() -> None:
+    retention.end_retention()

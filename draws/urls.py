@@ -4,6 +4,8 @@ urlpatterns = [
     path("", include("draws.public.urls")),
     path("", include("draws.check.urls")),
     path("", include("draws.receipts.urls")),
+    path("", include("draws.mail.urls")),
+    path("", include("draws.privacy.urls")),
     path("", include("draws.results.urls")),
     path("", include("draws.lotteries.urls")),
     path("", include("draws.night.urls")),

@@ -29,6 +29,8 @@ class Finding(NamedTuple):
     refunded: bool = False
     # Which of its week's draws called it.
     attempt: int | None = None
+    # A void range as it was printed, and the range that took its place.
+    replaced: tuple[str, str] | None = None
 
     def __str__(self) -> str:
         return f"{self.series} {self.numbers}".strip()

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from draws.check.services import check_tickets
 from draws.check.typed import read_tickets, receipt_tokens
-from draws.check.verdicts import news_so_far, ticket_news, verdicts, watched
+from draws.check.verdicts import as_named, news_so_far, ticket_news, verdicts, watched
 from lottery.live.response import LiveResponse
 from lottery.web.access import find_lottery
 from lottery.web.limits import visitor
@@ -43,6 +43,9 @@ def check(request: PageRequest) -> HttpResponse:
                 return redirect("receipt", tokens[0])
             context |= {
                 "checked": checked,
+                "ambiguities": [
+                    (one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities
+                ],
                 "verdicts": verdicts(lottery, checked.findings),
                 "watch": {"runs": watched(checked.findings), "news": news},
             }

@@ -7,10 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from draws.check.findings import Finding, Result
+from draws.check.records import series_names
 from draws.check.winnings import Winnings, winnings
 from draws.results.shared import shared_when_busy
 from draws.results.snapshot import recent_weeks
 from lottery.journal.store import record_of
+from lottery.rules.entries import APP_SERIES
 from lottery.weeks.models import FINISHED, Lottery, Week
 from tickets.sales.models import Withdrawal
 
@@ -34,7 +36,7 @@ def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
     weeks = lottery.weeks.filter(number__in=current).select_related("rule_set")
     by_number: dict[int | None, Week] = {week.number: week for week in weeks}
     shown = []
-    for _kind, group in groupby(findings, _kind_of):
+    for _kind, group in groupby(as_named(lottery, findings), _kind_of):
         runs = list(group)
         result, attempt, week = runs[0].result, runs[0].attempt, by_number.get(runs[0].week)
         won = winnings(week, attempt) if week and attempt and result == Result.DRAWN else None
@@ -43,8 +45,14 @@ def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
     return shown
 
 
+def as_named(lottery: Lottery, findings: Sequence[Finding]) -> list[Finding]:
+    """With each series as it is written on its roll."""
+    names = series_names(lottery) if any(run.series != APP_SERIES for run in findings) else {}
+    return [run._replace(series=names.get(run.series, run.series)) for run in findings]
+
+
 def _kind_of(run: Finding) -> object:
-    return run if run.result == Result.DRAWN else (run.result, run.refunded)
+    return run if run.result == Result.DRAWN else (run.result, run.refunded, run.replaced)
 
 
 def ticket_news(slug: str) -> dict[str, Any]:

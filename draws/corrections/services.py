@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from draws.mail.winners import tell_winners
 from draws.night.cards import check_witnesses
 from draws.night.drawing import as_printed, claim_deadline, read_number, read_stub
 from draws.night.settling import move_on
@@ -20,11 +21,11 @@ from lottery.journal import store as journal
 from lottery.journal.corrections import restated
 from lottery.journal.state import Attempt
 from lottery.ledger.models import PaidBy
-from lottery.rules.entries import APP_SERIES, series_name
+from lottery.rules.entries import APP_SERIES, Ticket, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
 from tickets.sales.models import Channel, Sale, SaleStatus
-from tickets.sales.records import record_sale, tickets_in_draw, withdraw_sale
+from tickets.sales.records import record_sale, sale_of, tickets_in_draw, withdraw_sale
 from tickets.sales.services import find_sale
 
 _KEPT = ("series", "first", "last", "digits", "amount", "paid_by", "channel", "envelope")
@@ -42,9 +43,10 @@ def correct_ticket(
     series: str = "",
 ) -> Week:
     with _sealed_week(lottery, number, by) as week:
-        _attempt(week, attempt)
+        mistaken = _attempt(week, attempt).ticket
         stub, numbers = read_stub(journal.sealed_record(week), series, ticket), list(week.numbers)
         was, numbers[attempt - 1] = numbers[attempt - 1], as_printed(lottery, stub)
+        _redirect_claim(week, attempt, mistaken, stub)
         # The true holder hasn't been called yet, so their clock starts now.
         restart = week.claim_by and attempt == len(numbers)
         week.change(
@@ -165,6 +167,14 @@ def _attempt(week: Week, attempt: int) -> Attempt:
     return attempts[attempt - 1]
 
 
+def _redirect_claim(week: Week, attempt: int, mistaken: Ticket | None, true: Ticket) -> None:
+    """A claim takes its contact from the sale, which here was someone else's."""
+    wrong, right = mistaken and sale_of(week.lottery, mistaken), sale_of(week.lottery, true)
+    if wrong and wrong.buyer and wrong.buyer.contact:
+        claim = week.claims.filter(attempt=attempt, contact=wrong.buyer.contact)
+        claim.update(contact=right.buyer.contact if right and right.buyer else "")
+
+
 def _withdraw(week: Week, sale_id: int, remove: bool, reason: str, by: Actor) -> Sale:
     sale = find_sale(week.lottery, sale_id)
     if sale.week_id != week.pk:
@@ -196,6 +206,8 @@ def _publish(week: Week, change: dict[str, Any], what: str, reason: str, by: Act
     for changed in amounts:
         award_prizes(lottery.week(changed["week"]), by)
     move_on(lottery.week(state.weeks[-1].number), by)
+    for number in sorted({week.number, *(changed["week"] for changed in amounts)}):
+        tell_winners(lottery.week(number))
     summary = _("Correction to week %(week)d: %(what)s. %(reason)s")
     summary %= {"week": week.number, "what": what, "reason": reason}
     record(lottery, "corrected", summary, by=by, week=week.number, public=True)

@@ -8,6 +8,7 @@ from itertools import count
 
 from django.utils.translation import gettext as _
 
+from draws.mail.winners import tell_winners
 from draws.night import entropy
 from draws.night.settling import move_on
 from draws.night.step import current_attempt, step
@@ -63,6 +64,7 @@ def draw_ticket(
         )
         summary = _("Drew ticket %s.") % f"{drawn.series} {week.numbers[-1]}"
         record(lottery, "drawn", summary, by=by, week=number)
+        tell_winners(week)
         return week
 
 

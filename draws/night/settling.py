@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from draws.mail.winners import tell_winners
 from draws.prizes.awards import award_prizes
 from lottery.accounts.actor import Actor
 from lottery.activity.log import record
@@ -25,6 +26,7 @@ def move_on(week: Week, by: Actor) -> Week:
         state = WeekState.SETTLED if sealed.settled else WeekState.SEALED
         week.change(state=state, claim_by=None)
     award_prizes(week, by)
+    tell_winners(week)
     live = lottery.weeks.exclude(state__in=FINISHED).first()
     if sealed.won:
         if live:

@@ -3,6 +3,7 @@
 from io import BytesIO
 
 import segno
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -32,6 +33,7 @@ def public(request: PageRequest) -> HttpResponse:
         "script": script(now),
         "notices": now.lottery.activity.filter(is_public=True).order_by("-id")[:NOTICES_SHOWN],
         "preview": posts.preview(now),
+        "can_mail": settings.MAIL_CONFIGURED,
     }
     return render(request, "draws/public/public.html", context)
 

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -31,6 +32,7 @@ def receipt(request: PageRequest, token: str) -> HttpResponse:
     findings = merged(judged(run_of(sale), state_of(lottery)))
     context = {
         "sale": sale,
+        "can_mail": settings.MAIL_CONFIGURED,
         "verdicts": verdicts(lottery, findings),
         "watch": {"runs": watched(findings), "news": news},
     }

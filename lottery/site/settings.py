@@ -194,6 +194,8 @@ CELERY_BEAT_SCHEDULE = {
         "lottery.site.tasks.note_worker": 15,
         "draws.tasks.run_audits": 600,
         "draws.tasks.run_schedules": 2,
+        "draws.tasks.send_results": 15,
+        "draws.tasks.end_retention": 3600,
         "games.tasks.expire_idle_tables": 60,
         "games.tasks.play_due_moves": 2,
         "lottery.tasks.forget_old_keys": 3600,

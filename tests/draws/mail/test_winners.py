@@ -1,0 +1,100 @@
+from draws.corrections.services import correct_card, correct_ticket
+from draws.tasks import run_schedules
+from lottery.accounts.actor import SYSTEM
+from lottery.outbox.models import Mail
+from tests.support.lotteries import SOFTWARE, WITNESSES, start_game
+
+PAT, SAM = "pat@example.org", "sam@example.org"
+
+
+def subjects(smtp, address):
+    return [m["Subject"].partition(": ")[2] for m in smtp.deliver() if m.recipients == [address]]
+
+
+def play(game, card="7H"):
+    game.sell(5, contact=f"555-0100 or {PAT}")
+    game.sell(5, contact=SAM)
+    game.step("close")
+    game.turn(card)
+
+
+def test_a_till_sale_is_mailed_only_to_an_email_address(game, smtp):
+    game.sell(contact="555-0100")
+    sale = game.sell(contact=f"Pat <{PAT}>\nBcc: {SAM}")
+    [mail] = smtp.deliver()
+    assert mail.recipients == [PAT]
+    assert sale["receipt_url"] in mail.get_content()
+
+
+def test_with_no_mail_server_everything_else_works(game):
+    play(game)
+    assert (game.get()["week"], Mail.objects.count()) == (2, 0)
+
+
+def test_the_winner_hears_when_drawn_and_when_settled(game, smtp):
+    play(game)
+    assert subjects(smtp, PAT)[1:] == ["your ticket was drawn", "you have won $10.00"]
+    assert subjects(smtp, SAM) == ["your tickets for week 1"]
+    text = smtp.received[-1].get_content()
+    assert all(part in text for part in ("E 1", "Weekly prize: $10.00", "Collect by", "/r/"))
+
+
+def test_a_claim_may_give_the_address(game, smtp):
+    game.play_week("AS", contact=PAT)
+    assert subjects(smtp, PAT) == ["you have won $25.00"]
+
+
+def test_a_forfeit_is_told_once(manager, smtp, clock):
+    game = start_game(manager, preset="atlantic")
+    game.sell(contact=PAT)
+    game.sell()
+    game.step("close")
+    game.draw()
+    assert "Claim by" in smtp.deliver()[-1].get_content()
+    clock.advance(minutes=16)
+    game.step("forfeit")
+    game.turn("7H")
+    assert subjects(smtp, PAT)[1:] == ["your ticket was drawn", "your ticket was forfeited"]
+
+
+def test_an_unattended_draw_sends_one_mail(manager, smtp, clock):
+    schedule = {"first_day": "2020-01-03", "time": "20:00", "repeat": "weekly", "unattended": True}
+    game = start_game(manager, rules=SOFTWARE, schedule=schedule)
+    game.sell(10, contact=PAT)
+    clock.set(game.lottery.latest_week().draws_at)
+    run_schedules()
+    run_schedules()
+    [_receipt, won] = subjects(smtp, PAT)
+    assert won.startswith("you have won")
+
+
+def test_each_correction_to_a_prize_is_told(game, smtp):
+    play(game)
+    for card in ("AS", "7H"):
+        correct_card(
+            lottery=game.lottery,
+            number=1,
+            attempt=1,
+            card=card,
+            witnesses=WITNESSES,
+            reason="Typo",
+            by=SYSTEM,
+        )
+    assert subjects(smtp, PAT)[3:] == ["a correction to your prize"] * 2
+    assert ["Jackpot: $15.00" in mail.get_content() for mail in smtp.received[-2:]] == [True, False]
+
+
+def test_a_mistyped_ticket_of_an_earlier_week_is_put_right_with_both_buyers(game, smtp):
+    play(game)
+    game.play_week("8H")
+    correct_ticket(lottery=game.lottery, number=1, attempt=1, ticket="6", reason="Typo", by=SYSTEM)
+    assert subjects(smtp, PAT)[-1] == "a correction to your prize"
+    assert subjects(smtp, SAM)[-1] == "you have won $10.00"
+
+
+def test_a_paper_tickets_prize_isnt_mailed_to_the_mistyped_ones_buyer(game, smtp):
+    game.sell(contact=PAT)
+    game.play_week("7H")
+    correct_ticket(lottery=game.lottery, number=1, attempt=1, ticket="6", reason="Typo", by=SYSTEM)
+    assert subjects(smtp, PAT)[3:] == ["a correction to your prize"]
+    assert game.lottery.week(1).claims.get().contact == ""

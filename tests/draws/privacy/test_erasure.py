@@ -1,0 +1,118 @@
+import json
+
+from django.db import connection
+
+from draws.audit.checks import audit_lottery
+from draws.prizes.services import pay_prize, prizes_of, split_prize
+from draws.tasks import end_retention
+from lottery.accounts.actor import SYSTEM
+from tests.support.lotteries import ok, refused, start_game
+from tests.support.orders import EMAIL
+from tests.support.people import ApiClient
+
+NAME = "Pat Quuxley"
+PAT = {"name": NAME, "contact": EMAIL}
+
+
+def tables_holding(*words):
+    """Whatever tables there are, so that a new one can't hide a name."""
+    found = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            query = f'SELECT FROM "{table}" t WHERE t::text ILIKE ANY(%s)'
+            cursor.execute(query, [[f"%{word}%" for word in words]])
+            found |= {table} if cursor.rowcount else set()
+    return found
+
+
+def privacy(person, action, body, **extra):
+    return person.api.post(f"/api/v1/personal-data/{action}/", body, **extra)
+
+
+def leave_traces(shop):
+    game, anyone = shop.game, ApiClient()
+    body = {"bundle": 3, "name": NAME, "email": "Pat+ace@example.org", "of_age": True}
+    paid = ok(anyone.post(f"{game.url}orders/", body, key="order"), 201)["reference"]
+    ok(game.post(f"orders/{paid}/confirm", key="confirm"))
+    ok(game.post("sales", {"bundle": 1, **PAT}, key="sale"), 201)
+    game.sell(name=NAME.upper())
+    anyone.post(f"{game.url}subscriptions/", {"email": EMAIL}, key="subscribe")
+    return shop.order(name=NAME)
+
+
+def test_erasure_leaves_no_trace_and_the_books_and_proof_whole(shop, smtp, manager):
+    game = shop.game
+    game.play_week("7H")
+    unpaid = leave_traces(shop)
+    receipt = game.sell(**PAT)["receipt_url"]
+    ok(privacy(manager, "export", PAT, key="export"))
+    before = game.get("books"), game.proof()
+    erased = ok(privacy(manager, "erase", PAT, key="erase"))["erased"]
+    assert erased == {"sales": 4, "orders": 2, "subscriptions": 1, "mail": 6}
+    assert tables_holding("quuxley", "pat@", "pat+") == set()
+    assert (game.get("books"), game.proof()) == before
+    assert audit_lottery(game.lottery) == []
+    assert (smtp.deliver(), shop.get(unpaid)["status"]) == ([], "cancelled")
+    assert "Keep your ticket" in ApiClient().get(receipt).text
+
+
+def test_an_export_has_the_persons_records_and_nobody_elses(shop, smtp, manager, outsider):
+    leave_traces(shop)
+    shop.game.sell(name=NAME, contact="namesake@example.org")
+    start_game(outsider, "rivals").sell(**PAT)
+    shop.game.play_week("7H", name=NAME, proxy="")
+    download = manager.pages.post("/o/branch-85/personal-data/", PAT | {"export": ""})
+    data = json.loads(download.content)
+    sizes = {name: len(data[name]) for name in ("sales", "orders", "subscriptions", "wins")}
+    assert sizes == {"sales": 3, "orders": 2, "subscriptions": 1, "wins": 1}
+    assert data["wins"][0]["prizes"][0]["amount"] == "15.00"
+    assert not any(word in download.text for word in ("namesake", "rivals", "/r/", "Witness"))
+    assert manager.membership.organisation.activity.filter(action="personal_data_exported").exists()
+
+
+def test_erasure_stays_within_the_organisation(game, outsider, seller):
+    game.sell(**PAT)
+    assert ok(privacy(outsider, "erase", PAT))["erased"]["sales"] == 0
+    refused(privacy(seller, "erase", PAT), "forbidden", 403)
+    refused(privacy(game.manager, "erase", {"name": " "}), "invalid", 400)
+    assert tables_holding("quuxley") == {"tickets_buyer"}
+
+
+def test_a_ticket_that_is_being_called_holds_up_erasure(game, manager):
+    game.sell(**PAT)
+    game.step("close")
+    game.draw()
+    refused(privacy(manager, "erase", PAT), "winner_waiting")
+
+
+def test_a_winners_record_outlasts_erasure_until_its_time_and_its_payment(game, client, clock):
+    manager = game.manager
+    game.sell(**PAT)
+    game.play_week("7H", name=NAME, may_publish=True)
+    prize = {"lottery": game.lottery, "prize_id": prizes_of(game.lottery)[0].pk, "by": SYSTEM}
+    split_prize(payees=[(NAME, 1), ("Sam Sample", 1)], **prize)
+    ok(privacy(manager, "retention", {"winner_months": 12, "exclusion_months": 0}))
+    assert NAME in client.get("/l/legion/").text
+    assert ok(privacy(manager, "erase", PAT))["kept"]["winners_records"] == 2
+    assert NAME not in client.get("/l/legion/").text
+    clock.advance(days=367)
+    end_retention()
+    assert tables_holding("quuxley", EMAIL) == {"draws_claim", "draws_payee"}
+    pay_prize(paid_by="cash", **prize)
+    clock.advance(days=-2)
+    end_retention()
+    assert tables_holding("quuxley", EMAIL) == {"draws_claim", "draws_payee"}
+    clock.advance(days=2)
+    end_retention()
+    assert tables_holding("quuxley", EMAIL, "Sample Witness") == set()
+    assert audit_lottery(game.lottery) == []
+
+
+def test_a_self_exclusion_outlasts_erasure_and_then_goes(game, manager, clock):
+    ok(manager.api.post("/api/v1/exclusions/", PAT | {"months": 12}, key="exclude"), 201)
+    assert ok(privacy(manager, "erase", PAT))["kept"]["self_exclusions"] == 1
+    refused(game.post("sales", {"bundle": 1, **PAT}), "self_excluded")
+    for days, held in ((400, {"tickets_exclusion"}), (160, set())):
+        clock.advance(days=days)
+        end_retention()
+        assert tables_holding("quuxley", EMAIL) == held
