@@ -288,6 +288,78 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Retention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("winner_months", models.PositiveSmallIntegerField(default=84)),
+                ("exclusion_months", models.PositiveSmallIntegerField(default=6)),
+                (
+                    "organisation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="retention",
+                        to="lottery.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Subscription",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("email", models.CharField(max_length=200)),
+                ("key", models.TextField()),
+                ("language", models.CharField(max_length=8)),
+                ("token", models.CharField(max_length=32, unique=True)),
+                ("asked_at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                ("confirmed_at", models.DateTimeField(null=True)),
+                ("last_week", models.PositiveIntegerField(default=0)),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="subscriptions",
+                        to="lottery.lottery",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WinnerTold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField()),
+                ("series", models.CharField(max_length=60)),
+                ("number", models.BigIntegerField()),
+                ("news", models.TextField()),
+                ("was_final", models.BooleanField()),
+                (
+                    "week",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="winners_told",
+                        to="lottery.week",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Claim",
             fields=[
                 (
@@ -442,5 +514,15 @@ class Migration(migrations.Migration):
                 fields=("lottery",),
                 name="one_restoration",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="subscription",
+            constraint=models.UniqueConstraint(
+                fields=("lottery", "key"), name="one_subscription_each"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="winnertold",
+            constraint=models.UniqueConstraint(fields=("week", "attempt"), name="told_once_each"),
         ),
     ]
