@@ -3,6 +3,8 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("draws.public.urls")),
     path("", include("draws.check.urls")),
+    path("", include("draws.history.urls")),
+    path("", include("draws.proof.urls")),
     path("", include("draws.receipts.urls")),
     path("", include("draws.mail.urls")),
     path("", include("draws.privacy.urls")),

@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.server",
     "tests.support.installation",
     "tests.support.mail",
+    "tests.support.drand",
     "tests.support.browser",
     "tests.games.tables",
 ]

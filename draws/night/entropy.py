@@ -60,13 +60,14 @@ def gather(
         raise Conflict("beacon_not_due", detail, retry_after=math.ceil(wait))
     if not signature:
         detail = _(
-            "No relay has answered with beacon round %d, so the draw waits. Try again, or paste"
-            " its signature from a phone that has internet."
-        )
-        raise Conflict("beacon_unreachable", detail % round_number, retry_after=RETRY_SECONDS)
+            "No relay has answered with beacon round %(round)d, so the draw waits. Check the"
+            " internet and this computer's clock, or open %(address)s on a phone and paste what"
+            " it shows."
+        ) % {"round": round_number, "address": relays.address(round_number)}
+        raise Conflict("beacon_unreachable", detail, retry_after=RETRY_SECONDS)
     # People paste the relay's whole answer as often as the signature alone.
     found = re.search(r"\b[0-9a-f]{96}\b", signature.lower())
-    return found[0] if found else signature
+    return found[0] if found else "".join(signature.lower().split())
 
 
 def refuse_unused(method: Method | None, **given: object) -> None:

@@ -1,37 +1,64 @@
 """Asking drand's relays for a round. They are untrusted, so every signature is checked."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor, as_completed
+import time
 from contextlib import suppress
+from functools import cache
 from http.client import HTTPException
-from urllib.request import urlopen
+from queue import Empty, SimpleQueue
+from threading import BoundedSemaphore, Thread
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from django.conf import settings
 
 from lottery.journal import beacon
 
+PUBLIC_RELAY = "https://api.drand.sh"
 TIMEOUT_SECONDS = 3
 LONGEST_ANSWER = 4096
+# A relay that drips its answer outlasts any time-out. This is the most threads that it can hold.
+MOST_WAITING = 16
+
+
+def address(round_number: int, relay: str = PUBLIC_RELAY) -> str:
+    return f"{relay.rstrip('/')}/{beacon.CHAIN_HASH}/public/{round_number}"
 
 
 def signature_of(round_number: int) -> str | None:
     """From whichever relay first gives the true one, or None. Never call it under a lock."""
-    pool = ThreadPoolExecutor(len(settings.DRAND_RELAYS) or 1)
-    asked = [pool.submit(_ask, relay, round_number) for relay in settings.DRAND_RELAYS]
-    try:
-        with suppress(TimeoutError):
-            for answer in as_completed(asked, TIMEOUT_SECONDS):
-                if (signature := answer.result()) and beacon.is_signature(round_number, signature):
-                    return signature
+    answers: SimpleQueue[str] = SimpleQueue()
+    asked = [relay for relay in settings.DRAND_RELAYS if _places(relay).acquire(blocking=False)]
+    for relay in asked:
+        Thread(target=_ask, args=(relay, round_number, answers), daemon=True).start()
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    with suppress(Empty):
+        for _relay in asked:
+            signature = answers.get(timeout=max(deadline - time.monotonic(), 0))
+            if beacon.is_signature(round_number, signature):
+                return signature
+    return None
+
+
+@cache
+def _places(relay: str) -> BoundedSemaphore:
+    return BoundedSemaphore(MOST_WAITING)
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """A relay could otherwise aim this server at any address, the hall's own included."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
         return None
-    finally:
-        pool.shutdown(wait=False)
 
 
-def _ask(relay: str, round_number: int) -> str | None:
-    address = f"{relay.rstrip('/')}/{beacon.CHAIN_HASH}/public/{round_number}"
+def _ask(relay: str, round_number: int, answers: SimpleQueue[str]) -> None:
+    signature = ""
     try:
-        with urlopen(address, timeout=TIMEOUT_SECONDS) as response:
-            return str(json.loads(response.read(LONGEST_ANSWER))["signature"])
+        request = Request(address(round_number, relay), headers={"User-Agent": "chase-the-ace"})
+        with build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
+            signature = str(json.loads(response.read(LONGEST_ANSWER))["signature"]).lower()
     except (OSError, HTTPException, ValueError, KeyError, TypeError, RecursionError):
-        return None
+        pass
+    finally:
+        _places(relay).release()
+        answers.put(signature)

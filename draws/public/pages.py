@@ -85,7 +85,7 @@ def result_picture(request: PageRequest, number: int) -> HttpResponse:
 @cache_control(max_age=3600)
 def seal_code(request: PageRequest, seal: str) -> HttpResponse:
     """Whoever scans it keeps the seal in their phone's history, to check the draw against later."""
-    link = public_url(f"{reverse('public', args=[request.lottery.slug])}?seal={seal}")
+    link = public_url(f"{reverse('check-draw', args=[request.lottery.slug])}?seal={seal}")
     svg = BytesIO()
     segno.make_qr(link).save(svg, kind="svg", light="#fff", omitsize=True)
     return HttpResponse(svg.getvalue(), content_type="image/svg+xml")

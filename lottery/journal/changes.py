@@ -102,6 +102,8 @@ def imported_week(state: State, event: Fields) -> WeekRecord:
     unfinished = week.boards if week.opening is not None else week.boards[:-1]
     if any(week.rules.target in board.gone for board in unfinished):
         raise BadInput("card", "The winning card ends the lottery, so nothing can follow it.")
+    if week.opening is not None and week.board.deck_number > 1:
+        raise BadInput("card", "Those jokers reset the board. Give only the cards gone since then.")
     return week
 
 

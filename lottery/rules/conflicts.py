@@ -89,10 +89,9 @@ def _in_the_selling(rules: Rules) -> Found:
         yield "prices", "Give at least one price. A free ticket's price is 0."
     if len({price.tickets for price in rules.prices}) < len(rules.prices):
         yield "prices", "Two bundles have the same number of tickets."
-    free = not any(price.price for price in rules.prices)
-    if free and not (rules.seed or rules.step or rules.guarantee):
+    if rules.is_free and not (rules.seed or rules.step or rules.guarantee):
         yield "prices", "With free tickets, the jackpot needs a seed, a step or a guarantee."
-    if rules.slips and not free:
+    if rules.slips and not rules.is_free:
         yield "slips", "Unnumbered slips are only for free entry: paid tickets need numbers."
     if rules.slips and rules.ticket_method != Method.DRUM:
         yield "slips", "Unnumbered slips can be drawn only from a drum."

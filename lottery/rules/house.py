@@ -114,6 +114,10 @@ class Rules:
         return self.claim_minutes is None or self.absent_percent is not None
 
     @property
+    def is_free(self) -> bool:
+        return not any(price.price for price in self.prices)
+
+    @property
     def can_be_must_go(self) -> bool:
         return self.must_go_week is not None or (
             self.cap is not None and self.cap_overflow == Overflow.MUST_GO
