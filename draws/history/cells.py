@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 
+from babel.numbers import list_currencies
+
 from draws.history.columns import folded
 from draws.history.sheet import Cell
 from lottery.cards import parse_card
@@ -13,7 +15,7 @@ from lottery.rules.entries import APP_SERIES, LONGEST_NUMBER, series_name
 
 _UNKNOWN = {"", "-", "–", "—", "?", "n/a", "na", "unknown", "none", "inconnu"}
 _NO_CARD = {"none", "no card", "no draw", "no winner", "unclaimed", "not claimed", "aucune"}
-_SIGN = r"(?:(?:[A-Z]{1,3} ?)?[$£€¥](?: ?[A-Z]{2,3})?|[A-Z]{3})"
+_SIGN = rf"(?:(?:[A-Z]{{1,3}} ?)?[$£€¥](?: ?[A-Z]{{2,3}})?|{'|'.join(list_currencies())})"
 _LABEL = (
     r"(?:week|wk|w|draw|semaine|sem|envelope|enveloppe|env|ticket|billet)?\.? ?(?:#|no\.?|n°)? ?"
 )

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from draws.history import cells, dates
 from draws.history.columns import Table, folded
-from draws.history.sheet import SEPARATORS, Cell, Row, refuse
+from draws.history.sheet import SEPARATORS, UNCLOSED, Cell, Row, refuse
 from lottery.errors import BadInput
 from lottery.money import Currency
 
@@ -48,10 +48,12 @@ class Reader:
         self._amount = partial(cells.read_amount, mark=mark, currency=self.currency)
         since_total = 0
         for row in self.table.rows:
-            if self._overflows(row):
+            if row.cells == [UNCLOSED]:
+                self.problems.append(f"Row {row.number}: A quote is opened and never closed.")
+            elif self._overflows(row):
                 self.problems.append(
                     f"Row {row.number} has more cells than there are headings. Put quotes round"
-                    " any value that holds a comma, and close each quote."
+                    " any value that holds a comma."
                 )
             elif self._is_total(row):
                 self._check_total(row, self.lines[since_total:])
@@ -81,14 +83,15 @@ class Reader:
         return self._has(row, "week", cells.read_whole) or self._has(row, "date", dates.readings)
 
     def _is_total(self, row: Row) -> bool:
-        if self._has(row, "card", cells.read_card) or self._has(row, "week", cells.read_whole):
+        if self._has(row, "card", cells.read_card) or self._is_dated(row):
             return False
         if any(re.search(r"\b((sub)?totals?|totaux|sum)\b", folded(cell)) for cell in row.cells):
             return True
         # A bare sum under the column.
         filled = {role for role in self.table.columns if self.table.cell(row, role) != ""}
         unlabelled = len(filled) == sum(cell != "" for cell in row.cells)
-        return unlabelled and "sales" in filled and filled <= set(MONEY) and bool(self.lines)
+        apart = row is self.table.rows[-1] or bool({"week", "date"} & self.table.columns.keys())
+        return unlabelled and apart and "sales" in filled and filled <= set(MONEY)
 
     def _is_remark(self, row: Row) -> bool:
         """Units under the headings, a signature, or a figure with a label of its own."""
@@ -96,7 +99,7 @@ class Reader:
             return False
         texts = [str(cell) for cell in row.cells if cell != ""]
         if not any(re.search("[0-9]", text) for text in texts):
-            return True
+            return not self.lines or self.table.cell(row, "card") == "" or len(texts) == 1
         split_otherwise = any(texts[0].count(separator) > 2 for separator in SEPARATORS)
         drawn = any(self.table.cell(row, role) != "" for role in ("ticket", "envelope", "card"))
         label = re.search(r"[^\W\d_]{3}", texts[0])

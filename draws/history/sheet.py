@@ -26,6 +26,8 @@ LONGEST_CELL = 200
 # Counting empty ones, of which a sheet with one stray format can have a million.
 _MOST_SHEET_ROWS = 2**21
 SEPARATORS = ",;\t|"
+# Tidying removes both of these characters, so no real cell holds them.
+_END, UNCLOSED = "\uffff", "\ufffe"
 
 # A workbook's numbers and dates keep their types, so their spelling needn't be guessed.
 Cell = str | Decimal | date
@@ -82,14 +84,15 @@ def _decode(data: bytes) -> str:
 
 
 def _split(text: str, separator: str) -> Iterator[list[Cell]]:
-    lines = io.StringIO(text.replace("\ufeff", ""), newline="")
+    lines = io.StringIO(f"{text}\n{_END}".replace("\ufeff", ""), newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
-            # An unclosed quote would swallow the weeks after it.
-            if any(re.search(r"[\r\n]", c) and c.count(separator) > 2 for c in cells):
-                cells = [*cells, *["(a quote isn't closed)"] * MOST_COLUMNS]
-            yield [_tidy(cell) for cell in cells[: MOST_COLUMNS + 1]]
+            # A quote that is left open swallows every week after it, and the end mark too.
+            if cells != [_END] and cells and cells[-1].endswith(_END):
+                yield [UNCLOSED]
+            else:
+                yield [_tidy(cell) for cell in cells[: MOST_COLUMNS + 1]]
     except csv.Error:
         raise refuse(f"Row {reader.line_num} is too long. Is a quote left open?") from None
 
