@@ -3,7 +3,9 @@
 # ruff: noqa: F401
 import draws.audit.models
 import draws.mail.models
+import draws.books.models
 import draws.night.models
 import draws.privacy.models
 import draws.prizes.models
 import draws.recovery.models
+import draws.reports.models

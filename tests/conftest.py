@@ -4,6 +4,7 @@ pytest_plugins = [
     "tests.support.database",
     "tests.support.people",
     "tests.support.lotteries",
+    "tests.support.books",
     "tests.support.orders",
     "tests.support.server",
     "tests.support.installation",

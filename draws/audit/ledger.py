@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from draws.audit.evidence import Evidence, row
 from draws.audit.prizes import reckonings
+from draws.books.models import EntryKind
 from draws.books.reading import fetch
 from draws.prizes.models import Payout
 from lottery.ledger.models import Account, PaidBy, Posting
@@ -41,15 +42,20 @@ class Purpose(NamedTuple):
     week: int | None
     subject: str = ""
 
+    def __str__(self) -> str:
+        what = f"{self.kind} {self.subject}".strip()
+        return f"{what}, {_('week %d') % self.week}" if self.week else what
+
 
 def check_ledger(evidence: Evidence) -> Iterator[str]:
-    due, posted, postings = defaultdict(list), defaultdict(list), defaultdict(set)
+    due: dict[Purpose, list[Leg]] = defaultdict(list)
+    posted, postings = defaultdict(list), defaultdict(set)
     for purpose, legs in _called_for(evidence):
         due[purpose] += legs
     for kind, week, subject, account, party, amount, ids in fetch(
         _POSTED,
         lottery=evidence.lottery.pk,
-        kinds=[*_KINDS, *_PRIZE_KINDS],
+        kinds=[*_KINDS, *_PRIZE_KINDS, *EntryKind.values],
         guarded=[account.value for account in _GUARDED],
     ):
         posted[Purpose(kind, week, subject)].append(Leg(account, amount, party))
@@ -57,11 +63,8 @@ def check_ledger(evidence: Evidence) -> Iterator[str]:
     for purpose in due | posted:
         if difference := netted(posted[purpose] + negated(due[purpose])):
             rows = ", ".join(row(Posting, pk) for pk in sorted(postings[purpose])[:10])
-            yield _(
-                "Week %(week)s's “%(kind)s” postings (%(rows)s) are out by: %(difference)s."
-            ) % {
-                "week": purpose.week or "—",
-                "kind": f"{purpose.kind} {purpose.subject}".strip(),
+            yield _("The postings for “%(kind)s” (%(rows)s) are out by: %(difference)s.") % {
+                "kind": purpose,
                 "rows": rows or _("missing from %s") % Posting._meta.db_table,
                 "difference": "; ".join(
                     " ".join(filter(None, [leg.account, leg.party, evidence.money(leg.amount)]))
@@ -88,6 +91,8 @@ def _called_for(evidence: Evidence) -> Iterator[tuple[Purpose, list[Leg]]]:
         yield Purpose("overpayment", *where), cost
         lapsed = move(due.lapsed, debit=Account.PRIZES_LAPSED, credit=Account.FORFEITS_DUE)
         yield Purpose("prize_forfeited", *where), lapsed
+    for entry in lottery.entries.all():
+        yield Purpose(entry.kind, None), entry.legs
     payouts = Payout.objects.filter(payee__prize__week__lottery=lottery)
     for number, pk, amount, paid_by in payouts.values_list(
         "payee__prize__week__number", "payee__prize", "amount", "paid_by"

@@ -37,10 +37,15 @@ _SET_ASIDE = (
 def books(lottery: Lottery) -> Books:
     """The ledger's balances, plus the shares that the open week's sales have earned."""
     with held(lottery):
-        week = lottery.latest_week()
-        unsplit = shares_of(week) if week.state in UNSEALED else Shares()
-        ledger = balances(lottery, Account.FUNDING, *_SET_ASIDE)
-        sales = lottery.weeks.aggregate(total=Sum("sales"))["total"]
+        return read_books(lottery)
+
+
+def read_books(lottery: Lottery) -> Books:
+    """For a caller that already holds the lottery, or reads one snapshot."""
+    week = lottery.latest_week()
+    unsplit = shares_of(week) if week.state in UNSEALED else Shares()
+    ledger = balances(lottery, Account.FUNDING, *_SET_ASIDE)
+    sales = lottery.weeks.aggregate(total=Sum("sales"))["total"]
     return Books(
         sales=sales,
         funded=unsplit.funded + ledger[Account.FUNDING],

@@ -17,7 +17,7 @@ from draws.prizes.models import Prize
 from draws.prizes.services import mark_prize, pay_prize
 from draws.schedule.changes import cancel_lottery
 from draws.tasks import run_audits
-from tests.draws.audit.conftest import tamper
+from tests.support.books import tamper
 from tests.support.lotteries import WITNESSES
 
 

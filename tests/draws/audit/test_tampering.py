@@ -14,7 +14,7 @@ from draws.audit.services import run_audit
 from draws.prizes.models import Payout, Prize
 from lottery.accounts.actor import SYSTEM
 from lottery.history import Checksum
-from tests.draws.audit.conftest import tamper
+from tests.support.books import tamper
 
 
 @contextmanager

@@ -29,3 +29,17 @@ def played(game, manager):
     for quantity in (1, 2, 3):
         game.sell(quantity)
     return game
+
+
+def rows_of(game, table, query=""):
+    return ok(game.manager.api.get(f"{game.url}tables/{table}/?{query}"))["rows"]
+
+
+def spend(game, amount, kind="expense", **more):
+    body = {"kind": kind, "amount": amount, "paid_by": "cash", "note": "Printing"}
+    return ok(game.post("entries", body | more), 201)
+
+
+def content(response):
+    assert response.status_code == 200, response
+    return b"".join(response.streaming_content)

@@ -1,0 +1,37 @@
+from django.utils.translation import gettext as _
+
+from draws.books.tables import draws, money, paper, sales
+from draws.books.tables.exceptions import EXCEPTIONS
+from draws.books.tables.log import ACTIONS, LOG
+from draws.books.tables.table import Table
+from lottery.errors import NotFound
+
+TABLES = [
+    draws.WEEKS,
+    sales.SALES,
+    sales.SELLERS,
+    money.LEDGER,
+    LOG,
+    ACTIONS,
+    EXCEPTIONS,
+    draws.CARDS,
+    draws.PRIZES,
+    draws.PAYOUTS,
+    money.ENTRIES,
+    money.RECONCILIATIONS,
+    money.REPORTS,
+    paper.CASH_UPS,
+    paper.DEPOSITS,
+    paper.ROLLS,
+    paper.ISSUES,
+    paper.TALLIES,
+    paper.WRITE_OFFS,
+    draws.DECK,
+]
+
+
+def find_table(name: str) -> Table:
+    for table in TABLES:
+        if table.name == name:
+            return table
+    raise NotFound(_("There is no such table. There are: %s.") % ", ".join(t.name for t in TABLES))
