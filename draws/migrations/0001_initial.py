@@ -130,6 +130,83 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("expense", "Expense"),
+                            ("to_beneficiary", "Payment to a beneficiary"),
+                            ("from_organiser", "Paid in by the organiser"),
+                            ("to_organiser", "Paid back to the organiser"),
+                            ("tickets_refunded", "Cancelled tickets refunded"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("amount", models.BigIntegerField()),
+                (
+                    "paid_by",
+                    models.CharField(
+                        choices=[
+                            ("cash", "Cash"),
+                            ("card", "Card terminal"),
+                            ("transfer", "Bank transfer"),
+                            ("cheque", "Cheque"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("party", models.CharField(default="", max_length=100)),
+                ("note", models.CharField(default="", max_length=500)),
+                ("reference", models.CharField(default="", max_length=100)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "posting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.posting",
+                    ),
+                ),
+                (
+                    "reverses",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reversal",
+                        to="draws.entry",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="IneligiblePerson",
             fields=[
                 (
@@ -146,6 +223,27 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="ineligible",
                         to="lottery.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Licence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("expires_on", models.DateField(null=True)),
+                ("prize_limit", models.BigIntegerField(null=True)),
+                (
+                    "lottery",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="lottery.lottery",
                     ),
                 ),
             ],
@@ -263,6 +361,78 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="payees", to="draws.prize"
             ),
+        ),
+        migrations.CreateModel(
+            name="Reconciliation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
+                ("bank", models.BigIntegerField()),
+                ("cash", models.BigIntegerField()),
+                ("book_bank", models.BigIntegerField()),
+                ("book_cash", models.BigIntegerField()),
+                ("jackpot", models.BigIntegerField()),
+                ("prizes_owed", models.BigIntegerField()),
+                ("note", models.CharField(default="", max_length=500)),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reconciliations",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
+                ("number", models.PositiveIntegerField()),
+                ("first_day", models.DateField()),
+                ("last_day", models.DateField()),
+                ("sections", models.JSONField()),
+                ("items", models.JSONField()),
+                ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
+                (
+                    "lottery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reports",
+                        to="lottery.lottery",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Restoration",
@@ -452,6 +622,49 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
+            model_name="entry",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="8933e04ea9550a1693faec34b0ef3f0c4a2ce1e9",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_5fdd8",
+                    table="draws_entry",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="entry",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="e2e08de9246bf52645675e42105bfb3d44529b0f",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_60bd1",
+                    table="draws_entry",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="entry",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."amount", NEW."at", NEW."day", NEW."id", NEW."kind", NEW."lottery_id", NEW."note", NEW."paid_by", NEW."party", NEW."posting_id", NEW."reference", NEW."reverses_id", NEW."user_id"), 0); RETURN NEW;',
+                    hash="bbb669dbfa2f2936a4880e8710eeb13d553ecb2b",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_60866",
+                    table="draws_entry",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
             model_name="payout",
             trigger=pgtrigger.compiler.Trigger(
                 name="keep_rows",
@@ -505,6 +718,98 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("amount__gte", 0), ("overpaid__gte", 0), ("owed__gte", 0)),
                 name="prize_not_negative",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="reconciliation",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="479c45526b54c5cde23de2a41fd959d41ac9d238",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_66f27",
+                    table="draws_reconciliation",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="reconciliation",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="b2c42fd4bfa6dc1410f9b6d3345751ab0cd1be51",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_bc274",
+                    table="draws_reconciliation",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="reconciliation",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."bank", NEW."book_bank", NEW."book_cash", NEW."cash", NEW."id", NEW."jackpot", NEW."lottery_id", NEW."note", NEW."prizes_owed", NEW."user_id"), 0); RETURN NEW;',
+                    hash="4a9535fe0dbde70f671a8bcc59ab687af6b8ac3f",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_a781b",
+                    table="draws_reconciliation",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="report",
+            constraint=models.UniqueConstraint(
+                fields=("lottery", "number"), name="one_report_per_number"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="report",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_rows",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="5474d32b17b038d5516e4535cdcbd11375f37cac",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_keep_rows_aec9f",
+                    table="draws_report",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="report",
+            trigger=pgtrigger.compiler.Trigger(
+                name="keep_table",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION '% on % would rewrite history', TG_OP, TG_TABLE_NAME USING ERRCODE = 'integrity_constraint_violation';",
+                    hash="482630db573495dc14cdb4209a3527097f9a29d6",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_keep_table_3f3cf",
+                    table="draws_report",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="report",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."first_day", NEW."id", NEW."items", NEW."last_day", NEW."lottery_id", NEW."number", NEW."sections", NEW."user_id"), 0); RETURN NEW;',
+                    hash="148c3c6eca25db47113793697a22c33c7afc4aeb",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_e93f5",
+                    table="draws_report",
+                    when="BEFORE",
+                ),
             ),
         ),
         migrations.AddConstraint(
