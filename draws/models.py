@@ -2,8 +2,8 @@
 
 # ruff: noqa: F401
 import draws.audit.models
-import draws.mail.models
 import draws.books.models
+import draws.mail.models
 import draws.night.models
 import draws.privacy.models
 import draws.prizes.models
