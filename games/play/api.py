@@ -21,6 +21,7 @@ from lottery.web.api import Api
 class PlayerApi(Api):
     access = Access("anyone", "anyone")
     remembers_answers = False
+    own_token = "seat"
 
     @property
     def token(self) -> str:

@@ -43,6 +43,8 @@ class Api(APIView):
     remembers_answers: ClassVar[bool] = True
     # Each POST counts against the caller's address, whether or not it succeeds.
     limit: ClassVar[Limit | None] = None
+    # For a route that is open to anyone but checks a bearer token of its own: what that token is.
+    own_token: ClassVar[str] = ""
     longest_text: ClassVar[int] = LONGEST_TEXT
     http_method_names = ["get", "head", "post"]
     content_negotiation_class = _AlwaysJson
@@ -97,11 +99,12 @@ class Api(APIView):
         if len(sent) > LONGEST_KEY:
             raise BadInput("Idempotency-Key", _("Use at most %d characters.") % LONGEST_KEY)
         asked = [request.path, request.data]
-        # With no token there is no sender to own the key, so the request itself stands in.
-        actor: Actor | None = getattr(self, "actor", None)
-        # A card player's seat token tells their request from the same one of a neighbour.
-        stranger = [asked, request.META.get("HTTP_AUTHORIZATION")]
-        sender = [actor.user_id, actor.organisation_id] if actor else stranger
+        sender: object
+        if actor := getattr(self, "actor", None):
+            sender = [actor.user_id, actor.organisation_id]
+        else:
+            # A card player has a seat token. With no token at all, the request stands in.
+            sender = request.META.get("HTTP_AUTHORIZATION") or asked
         key = Key(sender=sender, key=sent, request=asked, secret=not self.remembers_answers)
         if earlier := key.claim():
             return Response(earlier["body"], status=earlier["status"])

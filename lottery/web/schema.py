@@ -56,15 +56,12 @@ _WRITE = {
 def declare_shared_parts(result: dict[str, Any], generator: Any, **context: Any) -> dict[str, Any]:
     components = result.setdefault("components", {})
     components.setdefault("schemas", {})["Problem"] = _PROBLEM
-    components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    rules = {
-        (_shape(path), method): view.cls.access
-        for path, _pattern, method, view in generator.endpoints
-    }
+    views = {(_shape(path), method): view.cls for path, _re, method, view in generator.endpoints}
+    tokens = sorted({view.own_token or "token" for view in views.values()})
+    components["securitySchemes"] = {name: {"type": "http", "scheme": "bearer"} for name in tokens}
     for path, operations in result["paths"].items():
         for method, operation in operations.items():
-            who = rules[_shape(path), method.upper()].needs(method.upper())
-            _declare(operation, who=who, writes=method == "post")
+            _declare(operation, views[_shape(path), method.upper()], method.upper())
     return result
 
 
@@ -72,14 +69,17 @@ def _shape(path: str) -> str:
     return re.sub(r"\{\w+\}", "{}", path)
 
 
-def _declare(operation: dict[str, Any], *, who: str, writes: bool) -> None:
-    refusals = dict(_ANY_ROUTE)
-    operation["security"] = [] if who == "anyone" else [{"token": []}]
-    if who != "anyone":
+def _declare(operation: dict[str, Any], view: type[Api], method: str) -> None:
+    who, refusals = view.access.needs(method), dict(_ANY_ROUTE)
+    if view.own_token:
+        operation["security"] = [{}, {view.own_token: []}]
+    else:
+        operation["security"] = [] if who == "anyone" else [{"token": []}]
+    if operation["security"]:
         refusals |= _PRIVATE_ROUTE
     if isinstance(who, Role):
         operation["x-role"] = who.value
-    if writes:
+    if method == "POST":
         refusals |= _WRITE
         operation.setdefault("parameters", []).append(_KEY)
     content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}

@@ -26,6 +26,5 @@ def routes():
 @pytest.fixture
 def browse(world, routes):
     """Visits every page that a manager can reach, by its route or by a link."""
-    here = {"slug": world.lottery.slug, "org": world.organisation.slug}
-    starts = [route.path(**here) for route in routes if not route.is_api]
+    starts = [world.address(route) for route in routes if not route.is_api]
     return lambda: crawl(world, "manager", starts)

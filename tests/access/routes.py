@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, is_valid_path
 from django.urls.resolvers import RoutePattern
 from hypothesis import find
 from hypothesis import strategies as st
@@ -14,7 +14,7 @@ _GROUP = re.compile(r"\(\?P<(\w+)>((?:[^()]|\([^()]*\))*)\)")
 _PLACEHOLDERS = {"int": "1", "uuid": "00000000-0000-0000-0000-000000000000"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Route:
     """`template` is like `/o/<org>/people/<user_id>/`. `samples` would each match."""
 
@@ -43,10 +43,8 @@ class Route:
         """Whether the address itself names a lottery or an organisation."""
         return bool({"slug", "org"} & self.samples.keys())
 
-    @property
-    def id_parameters(self):
-        numbers = [name for name, sample in self.samples.items() if sample == "1"]
-        return [name for name in numbers if re.fullmatch(r"(\w+_)?(id|pk)", name)]
+    def accepts(self, name, value):
+        return bool(is_valid_path(self.path(**{name: value})))
 
     def path(self, **values):
         given = self.samples | values

@@ -5,12 +5,9 @@ from itertools import product
 from django.http import HttpResponse
 from django.urls import path
 
-from lottery.accounts.models import Organisation, Role
 from tests.access.routes import all_routes
 from tests.access.text import WORD, mark_all_text
 from tests.access.world import STAFF
-from tests.support.lotteries import start_game
-from tests.support.people import hire
 
 CALLERS = (*STAFF, "volunteer", "outsider", "nobody")
 # Written out afresh, as a second opinion on lottery.accounts.actor.
@@ -61,8 +58,7 @@ def test_staff_addresses_are_for_members(routes):
 def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
     faults = []
     for route in routes:
-        rows = {name: world.ids_for(route, name)[0] for name in route.id_parameters}
-        address = route.path(slug=world.lottery.slug, org=world.organisation.slug, **rows)
+        address = world.address(route)
         for method, who in product(route.methods, CALLERS):
             due, answer = refusal_due(route, method, who), world.ask(who, method, address)
             sent_to_sign_in = answer.location.startswith("/sign-in/?next=")
@@ -77,18 +73,15 @@ def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
 
 
 def test_own_organisations_address_does_not_reach_anothers_rows(world, routes):
-    faults, tried = [], 0
-    own = {"slug": world.rivals.slug, "org": world.rivals.organisation.slug}
-    for route in routes:
-        if not (names := route.id_parameters) or route.access.read == "anyone":
-            continue
-        for pks, method in product(
-            product(*(world.ids_for(route, n) for n in names)), route.methods
-        ):
-            address = route.path(**own, **dict(zip(names, pks, strict=True)))
-            answer = world.ask("outsider", method, address)
+    private = {route: world.real_values(route) for route in routes if route.access.read != "anyone"}
+    own, faults, tried = world.stranger(), [], 0
+    for route, rows in private.items():
+        for values, method in product(product(*rows.values()), route.methods) if rows else []:
+            address = route.path(**own, **dict(zip(rows, values, strict=True)))
+            answer = world.ask("stranger", method, address)
             tried += 1
-            if answer.wrote or answer.status not in (302, 400, 403, 404, 409):
+            # A 400 is a body that was refused before the row was looked for.
+            if answer.wrote or answer.status not in (400, 404):
                 faults.append(f"{method} {address}: {answer.status} {answer.wrote}")
     assert tried > 5
     assert faults == []
@@ -96,9 +89,7 @@ def test_own_organisations_address_does_not_reach_anothers_rows(world, routes):
 
 def test_nothing_typed_in_one_organisation_shows_in_anothers(world, routes):
     mark_all_text()
-    stranger = hire(Organisation.objects.create(slug="new", name="Sample New"), Role.MANAGER)
-    world.admit("stranger", stranger)
-    own = {"slug": start_game(stranger, "sample-new").slug, "org": "new"}
+    own = world.stranger()
     readable = [route for route in routes if "GET" in route.methods]
     shown = {str(r): world.ask("stranger", "GET", r.path(**own)).text for r in readable}
     assert "Sample New" in shown["/o/<org>/people/"]

@@ -107,8 +107,7 @@ def test_no_value_in_any_field_of_the_api_causes_a_server_error(world, routes, g
 def _addresses(world, routes, game, template):
     week = game.get()["week"]
     route = next(r for r in routes if _shape(r.template) == _shape(template))
-    ids = {name: world.ids_for(route, name, newest=True)[-1] for name in route.id_parameters}
-    return {route.path(slug=game.slug, number=n, **ids) for n in {week, max(1, week - 1)}}
+    return {world.address(route, -1, slug=game.slug, number=n) for n in {week, max(1, week - 1)}}
 
 
 def _shape(template):

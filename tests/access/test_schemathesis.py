@@ -1,5 +1,6 @@
 """Generated requests, valid and not, against our own server on loopback."""
 
+import json
 import subprocess
 import sys
 
@@ -21,12 +22,16 @@ SELF_DEFEATING = r"/(tokens|members)/\{"
 
 
 @pytest.fixture
-def fuzz(transactional_db, settings, tmp_path, client):
+def fuzz(transactional_db, settings, tmp_path, client, routes):
     settings.DATA_DIR = tmp_path
     world = World()
-    week = world.lottery.latest_week().number
+    real = {"slug": world.lottery.slug, "number": world.lottery.latest_week().number}
+    for route in routes:
+        if route.is_api:
+            real = {name: values[-1] for name, values in world.real_values(route).items()} | real
+    lines = [f'"path.{name}" = {json.dumps(value, default=str)}' for name, value in real.items()]
     config = tmp_path / "schemathesis.toml"
-    config.write_text(f'[parameters]\n"path.slug" = "{world.lottery.slug}"\n"path.number" = {week}')
+    config.write_text("\n".join(["[parameters]", *lines]))
 
     paths = client.get("/api/v1/schema/").json()["paths"]
     endless = [path for path, item in paths.items() if "text/event-stream" in str(item)]

@@ -12,13 +12,14 @@ from django.db.models import Count
 from django.test import Client
 
 from lottery.accounts.invitations import invite
-from lottery.accounts.models import Membership, Role, User
+from lottery.accounts.models import Membership, Organisation, Role, User
 from lottery.accounts.till_passes import issue_till_pass, join_till
 from tests.access.text import our_models
 from tests.support.lotteries import start_game
-from tests.support.people import Person
+from tests.support.people import Person, hire
 
 STAFF = ("manager", "host", "seller", "auditor")
+_NOT_ROWS = {"slug", "org", "number"}
 
 _WRITE = re.compile(r'\b(?:INSERT INTO|(?<!FOR )(?<!KEY )(?<!DO )UPDATE|DELETE FROM) "?(\w+)')
 # What even a refused request may touch.
@@ -49,11 +50,10 @@ class World:
             who: Person(Membership.objects.get(user__email=f"{who}@demo.example"))
             for who in (*STAFF, "outsider")
         }
-        manager, outsider = self.people["manager"], self.people["outsider"]
+        manager = self.people["manager"]
         User.objects.filter(pk=manager.user.pk).update(is_operator=True)
         self.organisation = manager.membership.organisation
         start_game(manager, "sample-fresh").play_week("7H")
-        self.rivals = start_game(outsider, "sample-rivals").lottery
         lotteries = self.organisation.lotteries.annotate(played=Count("weeks"))
         self.lottery = lotteries.order_by("-played", "pk")[0]
         invite(
@@ -66,24 +66,26 @@ class World:
             self.admit(who, person)
         self.client = Client(raise_request_exception=False)
 
+    def stranger(self):
+        """Adds the manager of a new organisation, and returns its address's parameters."""
+        person = hire(Organisation.objects.create(slug="new", name="Sample New"), Role.MANAGER)
+        self.admit("stranger", person)
+        return {"slug": start_game(person, "sample-new").slug, "org": "new"}
+
     def admit(self, who, person):
         self.sessions[who] = person.pages.cookies[settings.SESSION_COOKIE_NAME].value
         if not person.user.is_volunteer:
             self.tokens[who] = person.token
 
-    def ids_for(self, route, name, newest=False):
-        """Of real rows that a parameter such as `sale_id`, or `sales/<pk>`, may stand for."""
-        before = route.template.partition(f"/<{name}>")[0].rpartition("/")[2]
-        words = {name.removesuffix("_id"), before.removesuffix("s").replace("-", "")}
-        ours = our_models()
-        named = [m for m in ours if any(m._meta.model_name.endswith(word) for word in words)]
-        found = [
-            model._base_manager.order_by("-pk" if newest else "pk")
-            .values_list("pk", flat=True)
-            .first()
-            for model in named or ours
-        ]
-        return sorted({pk for pk in found if isinstance(pk, int)})
+    def real_values(self, route):
+        """For each parameter that stands for a row, such as `sale_id` or `code`: oldest first."""
+        found = {name: _real_values(route, name) for name in route.samples.keys() - _NOT_ROWS}
+        return {name: values for name, values in found.items() if values}
+
+    def address(self, route, row=0, **given):
+        rows = {name: values[row] for name, values in self.real_values(route).items()}
+        here = {"slug": self.lottery.slug, "org": self.organisation.slug}
+        return route.path(**here | rows | given)
 
     def ask(self, who, method, path, data=None):
         """One request as `who`, or as nobody. Whatever it changes is undone."""
@@ -108,6 +110,19 @@ class World:
             wrote - _HOUSEKEEPING,
             response.exc_info and response.exc_info[1],
         )
+
+
+def _real_values(route, name):
+    column = "pk" if re.fullmatch(r"(\w+_)?(id|pk)", name) else name
+    before = route.template.partition(f"/<{name}>")[0].rpartition("/")[2]
+    words = (name.removesuffix("_id"), before.removesuffix("s").replace("-", ""))
+    able = [m for m in our_models() if column in ["pk", *(f.name for f in m._meta.concrete_fields)]]
+    named = [model for model in able if model._meta.model_name.endswith(words)]
+    values = []
+    for model in named or able:
+        rows = model._base_manager.order_by("pk").values_list(column, flat=True)
+        values += [rows.first(), rows.last()]
+    return [value for value in dict.fromkeys(values) if value and route.accepts(name, value)]
 
 
 @contextmanager

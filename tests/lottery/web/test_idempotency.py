@@ -38,6 +38,12 @@ def test_key_belongs_to_its_sender(seller, host):
     assert rows() == 2
 
 
+def test_key_on_an_open_route_belongs_to_whatever_token_came_with_it(db):
+    for seat in ("seat_one", "seat_two"):
+        ApiClient(headers={"Authorization": f"Bearer {seat}"}).post("/api/open/", key="1")
+    assert rows() == 2
+
+
 @pytest.mark.parametrize("refusal", [{"refuse": True}, {"status": 409}])
 def test_refusal_changes_nothing_and_is_not_remembered(seller, refusal):
     assert seller.api.post("/api/write/", refusal, key="k").status_code == 409
