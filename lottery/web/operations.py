@@ -21,6 +21,16 @@ class Operation(AutoSchema):
         handler = getattr(self.view, self.method.lower())
         return " ".join((handler.__doc__ or type(self.view).__doc__ or "").split())
 
+    def _map_serializer_field(
+        self, field: Any, direction: Any, bypass_extensions: bool = False
+    ) -> Any:
+        shape = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
+        if shape and shape.get("format") == "time":
+            # OpenAPI's `time` has an offset from UTC, and a time on the venue's clock has none.
+            del shape["format"]
+            shape["pattern"] = "^([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?$"
+        return shape
+
     def get_auth(self) -> list[dict[str, Any]]:
         """`lottery.web.schema` declares it, from the access rule."""
         return []

@@ -6,8 +6,9 @@ from tests.access.routes import all_routes
 from tests.access.world import World, undone
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def _world(django_db_setup, django_db_blocker, tmp_path_factory):
+    """Built once, in a transaction, so no test in this folder may use `transactional_db`."""
     folder = tmp_path_factory.mktemp("world")
     with django_db_blocker.unblock(), override_settings(DATA_DIR=folder), undone():
         yield World()
@@ -18,7 +19,7 @@ def world(_world, db):
     return _world
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def routes():
     return list(all_routes())
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.access.routes import all_routes
 from tests.access.world import World
 from tests.support.server import web_server
 
@@ -22,11 +23,11 @@ SELF_DEFEATING = r"/(tokens|members)/\{"
 
 
 @pytest.fixture
-def fuzz(transactional_db, settings, tmp_path, client, routes):
+def fuzz(transactional_db, settings, tmp_path, client):
     settings.DATA_DIR = tmp_path
     world = World()
     real = {"slug": world.lottery.slug, "number": world.lottery.latest_week().number}
-    for route in routes:
+    for route in all_routes():
         if route.is_api:
             real = {name: values[-1] for name, values in world.real_values(route).items()} | real
     lines = [f'"path.{name}" = {json.dumps(value, default=str)}' for name, value in real.items()]
