@@ -110,6 +110,7 @@ def receipt(request: PageRequest, prize_id: int) -> HttpResponse:
 
 @page(Role.MANAGER)
 def split(request: PageRequest, prize_id: int) -> HttpResponse:
+    services.find_prize(request.lottery, prize_id)
     act = partial(
         services.split_prize, lottery=request.lottery, prize_id=prize_id, by=request.actor
     )
@@ -126,6 +127,7 @@ def split(request: PageRequest, prize_id: int) -> HttpResponse:
 
 @page(Role.MANAGER)
 def mark(request: PageRequest, prize_id: int) -> HttpResponse:
+    services.find_prize(request.lottery, prize_id)
     act = partial(services.mark_prize, lottery=request.lottery, prize_id=prize_id, by=request.actor)
     return form_page(
         request,

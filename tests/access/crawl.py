@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 from django.conf import settings
 from django.urls import Resolver404, resolve
 
+KEYS = {"key", "csrfmiddlewaretoken"}
 _NOT_TYPED = {"hidden", "checkbox", "radio", "file"}
 _PLAUSIBLE = {"number": "1", "date": "2030-01-04", "time": "20:00", "email": "pat@x.example"}
 
@@ -20,6 +21,7 @@ class Form:
     # The fields that a person types into.
     texts: list[str] = field(default_factory=list)
     buttons: dict[str, str] = field(default_factory=dict)
+    keys: set[str] = field(default_factory=set)
 
     def submissions(self):
         pressed = [{name: value} for name, value in self.buttons.items()]
@@ -57,9 +59,10 @@ class Page(HTMLParser):
             self.form.buttons.setdefault(name, value)
         elif tag == "select":
             self.select = name
+        elif name in KEYS:
+            self.form.keys.add(name)
         elif kind in _NOT_TYPED:
-            is_sent = kind != "file" and name not in ("key", "csrfmiddlewaretoken")
-            if is_sent and ("checked" in given or name not in self.form.values):
+            if kind != "file" and ("checked" in given or name not in self.form.values):
                 self.form.values[name] = value or "on" * (kind == "checkbox")
         else:
             self.form.values[name] = value or _PLAUSIBLE.get(kind, "1") * ("required" in given)

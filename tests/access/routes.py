@@ -34,6 +34,10 @@ class Route:
         return getattr(getattr(self.view, "cls", self.view), "access", None)
 
     @property
+    def own_token(self):
+        return self.is_api and self.view.cls.own_token
+
+    @property
     def methods(self):
         view = getattr(self.view, "cls", None)
         return [m for m in ("GET", "POST") if view is None or hasattr(view, m.lower())]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.urls import resolve
 
+from tests.access.crawl import KEYS
 from tests.access.text import MARK, ODD_TEXT, WORD, mark_all_text
 
 ROOT = Path(__file__).parents[2]
@@ -75,13 +76,8 @@ def test_scripts_never_turn_text_into_markup():
     assert [file.name for file in scripts if risky.search(file.read_text())] == []
 
 
-def test_every_form_that_posts_carries_its_keys():
-    posting = re.compile(r"<form[^>]*method=\"post\".*?</form>", re.DOTALL)
-    found = [
-        (f.name, form) for f in source_files("*.html") for form in posting.findall(f.read_text())
-    ]
-    assert len(found) > 10
-    assert [name for name, form in found if "form_keys" not in form] == []
+def test_every_form_that_posts_carries_its_keys(forms):
+    assert [form.action for form in forms if form.method == "POST" and form.keys != KEYS] == []
 
 
 def test_auditor_changes_nothing_with_any_staff_form(world, forms):

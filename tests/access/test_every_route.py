@@ -63,7 +63,8 @@ def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
             due, answer = refusal_due(route, method, who), world.ask(who, method, address)
             sent_to_sign_in = answer.location.startswith("/sign-in/?next=")
             if due is None:
-                is_right = answer.status not in (401, 500) and not sent_to_sign_in
+                asked_who = sent_to_sign_in or (answer.status == 401 and not route.own_token)
+                is_right = answer.status != 500 and not asked_who
             else:
                 is_right = (answer.status, sent_to_sign_in) == (due, due == 302)
                 is_right &= not answer.wrote

@@ -14,7 +14,14 @@ pytestmark = pytest.mark.slow
 
 ODD_JSON = [*ODD_TEXT, None, True, 0, -1, 2**31 - 1, 10**30, 1.5, [], [None], {}, {"a": []}]
 # Values that get a request past its first checks, and so further into the code.
-LIKELY = {"card": "7H", "series": "E", "witnesses": WITNESSES, "time": "20:00", "amount": "5.00", "dice": "1" * 26}
+LIKELY = {
+    "card": "7H",
+    "series": "E",
+    "witnesses": WITNESSES,
+    "time": "20:00",
+    "amount": "5.00",
+    "dice": "1" * 26,
+}
 BY_FORMAT = {"date": "2030-01-04", "date-time": "2030-01-04T20:00:00Z"}
 
 

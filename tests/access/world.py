@@ -8,7 +8,7 @@ from io import StringIO
 from django.conf import settings
 from django.core.management import call_command, get_commands
 from django.db import connection, transaction
-from django.db.models import Count
+from django.db.models import CharField, Count
 from django.test import Client
 
 from lottery.accounts.invitations import invite
@@ -116,13 +116,20 @@ def _real_values(route, name):
     column = "pk" if re.fullmatch(r"(\w+_)?(id|pk)", name) else name
     before = route.template.partition(f"/<{name}>")[0].rpartition("/")[2]
     words = (name.removesuffix("_id"), before.removesuffix("s").replace("-", ""))
-    able = [m for m in our_models() if column in ["pk", *(f.name for f in m._meta.concrete_fields)]]
+    able = [m for m in our_models() if column == "pk" or column in _codes(m)]
     named = [model for model in able if model._meta.model_name.endswith(words)]
     values = []
     for model in named or able:
         rows = model._base_manager.order_by("pk").values_list(column, flat=True)
         values += [rows.first(), rows.last()]
     return [value for value in dict.fromkeys(values) if value and route.accepts(name, value)]
+
+
+def _codes(model):
+    """The text fields that can single out a row."""
+    together = {name for rule in model._meta.constraints for name in getattr(rule, "fields", ())}
+    texts = [field for field in model._meta.concrete_fields if isinstance(field, CharField)]
+    return {field.name for field in texts if field.unique or field.name in together}
 
 
 @contextmanager
