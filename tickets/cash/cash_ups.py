@@ -1,0 +1,145 @@
+"""Counting a seller's cash, and having a second person sign for it."""
+
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role, User
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict, NotFound
+from lottery.ledger.models import Account
+from lottery.ledger.postings import Leg, move, restate
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery
+from tickets.cash.due import cash_due
+from tickets.cash.models import CashUp
+from tickets.rolls.issuing import issues_out, roll_sellers
+
+
+def visible_cash_ups(lottery: Lottery, to: Actor) -> QuerySet[CashUp]:
+    """A seller sees only their own."""
+    standing = lottery.cash_ups.filter(undone=False).order_by("-pk")
+    standing = standing.select_related("seller", "counted_by", "signed_by")
+    return standing.filter(seller=to.user_id) if to.role == Role.SELLER else standing
+
+
+def find_cash_up(lottery: Lottery, cash_up_id: int, to: Actor) -> CashUp:
+    if cash_up := visible_cash_ups(lottery, to).filter(pk=cash_up_id).first():
+        return cash_up
+    raise NotFound(_("There is no such cash-up, or it has been undone."))
+
+
+def find_seller(lottery: Lottery, user_id: int | None) -> User | None:
+    """Anyone who sells now or has ever handled this lottery's money."""
+    if user_id is None:
+        return None
+    known = Q(pk__in=roll_sellers(lottery).values("pk")) | Q(pk__in=lottery.postings.values("user"))
+    if user := User.objects.filter(known, pk=user_id).first():
+        return user
+    raise NotFound(_("That person doesn't sell for this lottery."))
+
+
+def cash_up_seller(
+    *,
+    lottery: Lottery,
+    seller: int | None,
+    counted: int,
+    by: Actor,
+    float_given: int = 0,
+    card: int = 0,
+    note: str = "",
+    takings: int | None = None,
+) -> CashUp:
+    """Sellers may count their own. `takings` is what the counter's screen showed."""
+    by.require(Role.SELLER if seller and seller == by.user_id else Role.HOST, lottery)
+    with held(lottery):
+        find_seller(lottery, seller)
+        if issue := issues_out(lottery).filter(seller=seller).first():
+            detail = _("%s is still out, so its cash isn't known. Have it taken back first.")
+            raise Conflict("roll_out", detail % issue)
+        cash_up = count_cash(
+            lottery, seller, by=by, counted=counted, float_given=float_given, card=card, note=note
+        )
+        if takings not in (None, cash_up.takings):
+            detail = _("The takings are now %s, since this screen was loaded. Count again.")
+            raise Conflict("stale", detail % formats.money(cash_up.takings, lottery))
+        return cash_up
+
+
+def count_cash(
+    lottery: Lottery, seller: int | None, *, by: Actor, card: int, **figures: object
+) -> CashUp:
+    """Call it with the lottery locked, which also keeps its postings in the order of their ids."""
+    due = cash_due(lottery)[seller]
+    if card > max(due.paper, 0):
+        detail = _("The paper tickets came to only %s.") % formats.money(due.paper, lottery)
+        raise BadInput("card", detail)
+    cash_up = lottery.cash_ups.create(
+        week=lottery.latest_week().number,
+        seller_id=seller,
+        through=lottery.postings.aggregate(last=Max("pk"))["last"] or 0,
+        takings=due.takings,
+        card=card,
+        counted_by_id=by.user_id,
+        **figures,
+    )
+    _record(cash_up, "cash_counted", _("Counted the cash of %s."), by)
+    return cash_up
+
+
+def sign_off(*, lottery: Lottery, cash_up_id: int, by: Actor) -> CashUp:
+    """By a host or manager, or by the seller, but never by whoever made the count."""
+    by.require(Role.SELLER, lottery)
+    with held(lottery):
+        cash_up = find_cash_up(lottery, cash_up_id, by)
+        if cash_up.signed_at:
+            raise Conflict("already_signed", _("%s has signed this off.") % cash_up.signed_by)
+        if by.user_id == cash_up.counted_by_id:
+            detail = _("You made this count, so someone else must check it and sign it off.")
+            raise Conflict("second_person", detail)
+        cash_up.signed_by_id, cash_up.signed_at = by.user_id, clock.now()
+        cash_up.save(update_fields=["signed_by", "signed_at"])
+        legs = move(cash_up.difference, debit=Account.CASH, credit=Account.ORGANISER_COST)
+        legs += move(cash_up.card, debit=Account.BANK, credit=Account.CASH)
+        _post(cash_up, legs, cash_up.note, by)
+        _record(cash_up, "cash_signed", _("Signed off the cash of %s."), by)
+        return cash_up
+
+
+def undo_cash_up(*, lottery: Lottery, cash_up_id: int, reason: str, by: Actor) -> CashUp:
+    """The seller's takings are due again, for a new count. Once signed, this needs a manager."""
+    by.require(Role.SELLER, lottery)
+    with held(lottery):
+        cash_up = find_cash_up(lottery, cash_up_id, by)
+        if cash_up.signed_at:
+            by.require(Role.MANAGER, lottery)
+        strike_cash_up(cash_up, reason=reason, by=by)
+        return cash_up
+
+
+def strike_cash_up(cash_up: CashUp, *, reason: str, by: Actor) -> None:
+    """Call it with the lottery locked."""
+    if cash_up.undone:
+        return
+    if cash_up.lottery.cash_ups.filter(seller=cash_up.seller_id, undone=False, pk__gt=cash_up.pk):
+        raise Conflict("cannot_undo", _("This cash has been counted again since. Undo that first."))
+    cash_up.undone = True
+    cash_up.save(update_fields=["undone"])
+    _post(cash_up, [], reason, by)
+    _record(cash_up, "cash_up_undone", _("Undid the cash-up of %s."), by, reason)
+
+
+def _post(cash_up: CashUp, legs: list[Leg], memo: str, by: Actor) -> None:
+    lottery, subject = cash_up.lottery, str(cash_up.pk)
+    restate(lottery, "cash_up", legs, by=by, week=cash_up.week, subject=subject, memo=memo)
+
+
+def _record(cash_up: CashUp, action: str, what: str, by: Actor, reason: str = "") -> None:
+    lottery = cash_up.lottery
+    figures = _("Expected %(expected)s, counted %(counted)s.") % {
+        "expected": formats.money(cash_up.expected, lottery),
+        "counted": formats.money(cash_up.counted, lottery),
+    }
+    summary = f"{what % (cash_up.seller or _('the rolls at the bar'))} {figures} {reason}"
+    record(lottery, action, summary.strip(), by=by, week=cash_up.week)

@@ -1,0 +1,77 @@
+"""Taking cash to the bank."""
+
+from datetime import date
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict, NotFound
+from lottery.ledger.models import Account
+from lottery.ledger.postings import balances, move, restate
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery
+from tickets.cash.models import Deposit
+
+EARLIEST = date(2000, 1, 1)
+
+
+def deposits_of(lottery: Lottery) -> QuerySet[Deposit]:
+    return lottery.deposits.filter(undone=False).select_related("user").order_by("-pk")
+
+
+def cash_in_hand(lottery: Lottery) -> int:
+    return balances(lottery, Account.CASH)[Account.CASH]
+
+
+def record_deposit(
+    *, lottery: Lottery, amount: int, by: Actor, day: date | None = None, reference: str = ""
+) -> Deposit:
+    by.require(Role.MANAGER, lottery)
+    with held(lottery):
+        today = clock.now().astimezone(lottery.zone).date()
+        if not amount:
+            raise BadInput("amount", _("Give an amount above zero."))
+        if day and not EARLIEST <= day <= today:
+            raise BadInput("day", _("Give the day on which it was banked, today at the latest."))
+        if amount > (cash := cash_in_hand(lottery)):
+            detail = _(
+                "The books show only %s in cash. Enter any paper sales and sign off any cash-ups "
+                "first, and leave out the floats."
+            )
+            raise Conflict("not_enough_cash", detail % formats.money(cash, lottery), field="amount")
+        deposit = lottery.deposits.create(
+            week=lottery.latest_week().number,
+            amount=amount,
+            day=day or today,
+            reference=reference,
+            user_id=by.user_id,
+        )
+        _post(deposit, amount, "deposited", _("Banked %(amount)s on %(day)s."), reference, by)
+        return deposit
+
+
+def undo_deposit(*, lottery: Lottery, deposit_id: int, reason: str, by: Actor) -> Deposit:
+    by.require(Role.MANAGER, lottery)
+    with held(lottery):
+        if (deposit := deposits_of(lottery).filter(pk=deposit_id).first()) is None:
+            raise NotFound(_("There is no such deposit, or it has been undone already."))
+        deposit.undone = True
+        deposit.save(update_fields=["undone"])
+        what = _("Undid the deposit of %(amount)s on %(day)s.")
+        _post(deposit, 0, "deposit_undone", what, reason, by)
+        return deposit
+
+
+def _post(deposit: Deposit, amount: int, action: str, what: str, memo: str, by: Actor) -> None:
+    lottery, week = deposit.lottery, deposit.week
+    legs = move(amount, debit=Account.BANK, credit=Account.CASH)
+    restate(lottery, "deposit", legs, by=by, week=week, subject=str(deposit.pk), memo=memo)
+    what %= {
+        "amount": formats.money(deposit.amount, lottery),
+        "day": formats.day(deposit.day, lottery),
+    }
+    record(lottery, action, f"{what} {memo}".strip(), by=by, week=week)

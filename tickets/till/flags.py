@@ -1,0 +1,65 @@
+"""A seller flags a mistake. A manager then voids the sale, or keeps it."""
+
+from collections.abc import Iterator
+
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import Conflict
+from lottery.weeks.lock import locked
+from lottery.weeks.models import UNSEALED, Lottery, Week
+from tickets.sales.models import Sale, SaleStatus
+from tickets.till.models import Flag
+from tickets.till.visible import visible_sale
+
+FLAGGED = Q(flag__dismissed=False, status=SaleStatus.SOLD)
+
+
+def flag_sale(*, lottery: Lottery, sale_id: int, reason: str, by: Actor) -> Sale:
+    """The tickets stay in the draw until a manager decides."""
+    by.require(Role.SELLER, lottery)
+    with locked(lottery, urgent=False):
+        sale = visible_sale(lottery, by, sale_id)
+        if sale.status != SaleStatus.SOLD:
+            raise Conflict("already_void", _("%s has already been voided or corrected.") % sale)
+        if sale.week.state not in UNSEALED:
+            detail = _("Week %d is sealed. Ask a manager for a public correction.")
+            raise Conflict("week_sealed", detail % sale.week.number)
+        fields = {"reason": reason, "user_id": by.user_id, "dismissed": False}
+        sale.flag, _created = Flag.objects.update_or_create(sale=sale, defaults=fields)
+        summary = _("Flagged %(sale)s: %(reason)s") % {"sale": sale, "reason": reason}
+        record(lottery, "flagged", summary, by=by, week=sale.week.number)
+        return sale
+
+
+def keep_sale(*, lottery: Lottery, sale_id: int, by: Actor) -> Sale:
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery, urgent=False):
+        if not Flag.objects.filter(
+            sale__in=lottery.sales.filter(FLAGGED, pk=visible_sale(lottery, by, sale_id).pk)
+        ).update(dismissed=True):
+            raise Conflict("not_flagged", _("This sale isn't flagged."))
+        sale = visible_sale(lottery, by, sale_id)
+        summary = _("Kept %s, which had been flagged.") % sale
+        record(lottery, "flag_dismissed", summary, by=by, week=sale.week.number)
+        return sale
+
+
+def open_flags(week: Week) -> Iterator[tuple[str, str, str]]:
+    """A reminder for the seal, after which a void takes a public correction."""
+    if count := Sale.objects.filter(FLAGGED, week=week).count():
+        detail = ngettext(
+            "%d sale is flagged as a mistake, and stays in the draw unless a manager voids it.",
+            "%d sales are flagged as mistakes, and stay in the draw unless a manager voids them.",
+            count,
+        )
+        yield (
+            "flagged",
+            detail % count,
+            reverse("sales", args=[week.lottery.slug]) + "?show=flagged",
+        )
