@@ -8,6 +8,9 @@ from django.utils.translation import ngettext
 from lottery.accounts.actor import Actor
 from lottery.weeks.models import Week
 from tickets.orders.expiry import expire_orders, unpaid_orders
+from tickets.rolls.issuing import recall_issues
+from tickets.rolls.outstanding import doubtful_paper, uncounted_paper
+from tickets.till.flags import open_flags
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,17 @@ class Outstanding:
 
 def blockers(week: Week) -> list[Outstanding]:
     """What stops the seal, because a paid ticket might miss the draw."""
-    return []
+    return [Outstanding(*item) for item in uncounted_paper(week)]
 
 
 def reminders(week: Week) -> list[Outstanding]:
     """What staff should see before they seal, though it doesn't stop them."""
+    return _unpaid(week) + [
+        Outstanding(*item) for item in (*open_flags(week), *doubtful_paper(week))
+    ]
+
+
+def _unpaid(week: Week) -> list[Outstanding]:
     if not (unpaid := unpaid_orders(week)):
         return []
     detail = ngettext(
@@ -40,3 +49,4 @@ def reminders(week: Week) -> list[Outstanding]:
 def finish_selling(week: Week, by: Actor) -> None:
     """Runs, with the lottery locked, as the week is sealed or cancelled."""
     expire_orders(week, by)
+    recall_issues(week, by)

@@ -12,7 +12,6 @@ from django.utils.translation import gettext_lazy
 from draws.console.trouble import ReasonForm
 from draws.corrections import services
 from draws.deck.widgets import CardField, WitnessesField
-from draws.night.drawing import read_number
 from lottery.accounts.models import Role
 from lottery.errors import NotFound
 from lottery.journal.state import Attempt
@@ -20,6 +19,7 @@ from lottery.journal.store import sealed_record, state_of
 from lottery.rules.entries import APP_SERIES
 from lottery.web.forms import AmountField, form_page, posted
 from lottery.web.pages import PageRequest, page
+from tickets.rolls.numbers import read_number
 from tickets.sales.records import sales_in
 from tickets.sales.services import find_sale
 

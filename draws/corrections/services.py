@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from draws.mail.winners import tell_winners
 from draws.night.cards import check_witnesses
-from draws.night.drawing import as_printed, claim_deadline, read_number, read_stub
+from draws.night.drawing import as_printed, claim_deadline, read_stub
 from draws.night.settling import move_on
 from draws.prizes.awards import award_prizes
 from lottery import clock, formats
@@ -20,10 +20,11 @@ from lottery.errors import BadInput, Conflict
 from lottery.journal import store as journal
 from lottery.journal.corrections import restated
 from lottery.journal.state import Attempt
-from lottery.ledger.models import PaidBy
-from lottery.rules.entries import APP_SERIES, Ticket, series_name
+from lottery.rules.entries import APP_SERIES, SLIP_SERIES, Ticket, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
+from tickets.rolls.numbers import read_number
+from tickets.rolls.stock import require_sellable
 from tickets.sales.models import Channel, Sale, SaleStatus
 from tickets.sales.records import record_sale, sale_of, tickets_in_draw, withdraw_sale
 from tickets.sales.services import find_sale
@@ -116,7 +117,7 @@ def correct_sale(
 ) -> Week:
     """Change or remove a sale in a sealed week or, with no `sale`, add paper tickets to it."""
     with correcting_sales(lottery=lottery, number=number, reason=reason, by=by) as week:
-        fields: dict[str, Any] = {"channel": Channel.ROLL, "paid_by": PaidBy.CASH}
+        fields: dict[str, Any] = {"channel": Channel.ROLL, "seller_id": None}
         if sale is not None:
             old = _withdraw(week, sale, remove, reason, by)
             fields = {name: getattr(old, name) for name in _KEPT + _KEPT_TOO}
@@ -125,6 +126,8 @@ def correct_sale(
             if amount is None and sale is None:
                 raise BadInput("amount", _("Give what these tickets were sold for."))
             fields |= {} if amount is None else {"amount": amount}
+            if fields["series"] not in (APP_SERIES, SLIP_SERIES) and (sale is None or first):
+                require_sellable(lottery, fields, by=by)
             record_sale(week, by=by, **fields)
     return week
 

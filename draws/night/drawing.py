@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from datetime import datetime, timedelta
 from itertools import count
 
@@ -20,9 +19,10 @@ from lottery.errors import BadInput, Conflict
 from lottery.journal import store as journal
 from lottery.journal.sampler import dice_needed
 from lottery.journal.state import WeekRecord
-from lottery.rules.entries import LONGEST_NUMBER, SLIP_SERIES, Ticket, series_name
+from lottery.rules.entries import SLIP_SERIES, Ticket, series_name
 from lottery.rules.house import Method
 from lottery.weeks.models import Lottery, Week, WeekState
+from tickets.rolls.numbers import read_number
 from tickets.sales.records import sale_of
 
 
@@ -76,13 +76,6 @@ def claim_deadline(week: Week, start: datetime) -> datetime | None:
 def as_printed(lottery: Lottery, ticket: Ticket) -> str:
     sale = sale_of(lottery, ticket)
     return sale.printed(ticket.number) if sale else str(ticket.number)
-
-
-def read_number(text: str, field: str = "number") -> int:
-    digits = "".join(unicodedata.normalize("NFKC", text).split()).removeprefix("#")
-    if not re.fullmatch(f"[0-9]{{1,{LONGEST_NUMBER}}}", digits):
-        raise BadInput(field, _("Give the ticket's number in digits, such as 004217."))
-    return int(digits)
 
 
 def read_stub(sealed: WeekRecord, series: str, ticket: str, *, slips: bool = False) -> Ticket:

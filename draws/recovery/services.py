@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from draws.night.drawing import draw_ticket, forfeit_ticket, read_number
+from draws.night.drawing import draw_ticket, forfeit_ticket
 from draws.night.paper import PaperTurn, enter_turn, seal_for_entry
 from draws.night.settling import set_status
 from draws.recovery.models import Restoration
@@ -20,6 +20,7 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.entries import APP_SERIES, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
+from tickets.rolls.numbers import read_number
 from tickets.sales.models import Channel, Sale, SaleStatus
 from tickets.sales.records import issue_tickets, record_sale, withdraw_sale
 from tickets.sales.services import LARGEST_SALE

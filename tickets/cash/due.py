@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Max, Q, Sum
 
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role, User
 from lottery.ledger.models import Account, PaidBy
 from lottery.weeks.models import Lottery
 from tickets.sales.models import Channel, Sale, SaleStatus
@@ -77,3 +79,13 @@ def cash_due(lottery: Lottery) -> dict[int | None, Due]:
     for seller, total in paid.values_list("posting__user").annotate(Sum("amount")):
         dues[seller].orders += total
     return dues
+
+
+def holders(lottery: Lottery, to: Actor) -> list[tuple[User | None, Due]]:
+    """Those with something to account for, by name. A seller is told only of their own."""
+    dues = {seller: due for seller, due in cash_due(lottery).items() if due != Due()}
+    if to.role == Role.SELLER:
+        dues = {seller: due for seller, due in dues.items() if seller == to.user_id}
+    users = User.objects.filter(pk__in=[seller for seller in dues if seller]).order_by("name")
+    at_the_bar = [(None, dues[None])] if None in dues else []
+    return [*((user, dues[user.pk]) for user in users), *at_the_bar]

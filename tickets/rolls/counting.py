@@ -20,7 +20,7 @@ from tickets.rolls.issuing import find_issue, issues_out
 from tickets.rolls.lookup import Standing, Stretch, look_up
 from tickets.rolls.models import Fate, Issue, Tally
 from tickets.rolls.numbers import read_run, read_runs
-from tickets.rolls.runs import Run, common, without
+from tickets.rolls.runs import common, without
 from tickets.rolls.stock import registered, require_free, strike
 from tickets.rolls.takings import Declared, takings_of
 from tickets.sales.models import Channel, Sale, SaleStatus

@@ -44,7 +44,7 @@ def doubtful_paper(week: Week) -> Iterator[Item]:
         return
     if week.rules.slips:
         detail = _("No slips have been counted this week.")
-        yield "no_slips", detail, reverse("till", args=[lottery.slug])
+        yield "no_slips", detail, reverse("slips", args=[lottery.slug, week.number])
     elif rolls_of(lottery).exists():
         detail = _("This week has no tickets. If any were sold from a roll, enter them first.")
         yield "no_tickets", detail, reverse("week-entry", args=[lottery.slug])

@@ -10,8 +10,11 @@ from lottery.ledger.models import PaidBy
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
+from tickets.paging import PAGE, page_of, paged
 from tickets.sales.models import Sale, SaleStatus
 from tickets.sales.services import MOST_BUNDLES, find_sale, sell_tickets, void_sale
+from tickets.till.search import SHOWS, search_sales
+from tickets.till.visible import visible_sales
 
 
 class NewSale(Shape):
@@ -23,6 +26,12 @@ class NewSale(Shape):
     envelope = CountField(required=False, allow_null=True)
     week = CountField(required=False, allow_null=True)
     amount = MoneyField(required=False, allow_null=True)
+
+
+class SaleSearch(Shape):
+    q = serializers.CharField(max_length=200, required=False, help_text="A ticket or a name.")
+    week = CountField(required=False)
+    show = serializers.ChoiceField(list(SHOWS), required=False)
 
 
 class SaleAnswer(Shape):
@@ -57,6 +66,15 @@ def sale_body(sale: Sale) -> dict[str, Any]:
 
 class Sales(Api):
     access = Access(read=Role.AUDITOR, write=Role.SELLER)
+
+    @extend_schema(
+        parameters=[SaleSearch, PAGE], responses=page_of(SaleAnswer), summary="Search the sales"
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        query = SaleSearch(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        found = search_sales(visible_sales(self.lottery, self.actor), **query.validated_data)
+        return paged(request, found, lambda sales: list(map(sale_body, sales)))
 
     @extend_schema(request=NewSale, responses={201: SaleAnswer}, summary="Sell tickets")
     def post(self, request: Request, slug: str) -> Response:

@@ -8,6 +8,7 @@ from lottery.ledger.models import PaidBy
 from lottery.web.fields import LARGEST_NUMBER
 from lottery.weeks.models import Week
 from tickets.sales.services import MOST_BUNDLES
+from tickets.till.slips import MOST_SLIPS
 
 AT_THE_BAR = [(way.value, way.label) for way in (PaidBy.CASH, PaidBy.CARD)]
 # The seller's phone must not offer one buyer's details for the next.
@@ -43,3 +44,27 @@ class SaleForm(forms.Form):
         tickets, price = map(int, self.cleaned_data["bundle"].split(":"))
         amount = price * self.cleaned_data["quantity"]
         return self.cleaned_data | {"bundle": tickets, "amount": amount}
+
+
+class SlipsForm(forms.Form):
+    count = forms.IntegerField(label=_("Slips to add"), min_value=1, max_value=MOST_SLIPS)
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason"),
+        max_length=500,
+        help_text=_("This stays on record for good, so leave buyers' names out."),
+    )
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label=_("Ticket, buyer or seller"), max_length=200, required=False)
+    week = forms.IntegerField(
+        label=_("Week"), min_value=1, max_value=LARGEST_NUMBER, required=False
+    )
+    show = forms.ChoiceField(
+        label=_("Show"),
+        required=False,
+        choices=[("", _("All")), ("flagged", _("Flagged")), ("void", _("Void"))],
+    )

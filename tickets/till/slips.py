@@ -28,4 +28,4 @@ def count_slips(*, lottery: Lottery, number: int, count: int, by: Actor) -> Sale
         used = lottery.sales.filter(series=SLIP_SERIES).aggregate(last=Max("last"))["last"] or 0
         run = {"series": SLIP_SERIES, "first": used + 1, "last": used + count}
         record(lottery, "slips_counted", _("Counted %d slips.") % count, by=by, week=number)
-        return record_sale(week, amount=0, by=by, debit=None, channel=Channel.ROLL, **run)
+        return record_sale(week, amount=0, by=by, channel=Channel.ROLL, **run)

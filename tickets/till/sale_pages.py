@@ -1,0 +1,64 @@
+"""The list of sales, and one sale with what can be done about it."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from lottery.accounts.models import Role
+from lottery.web.forms import posted
+from lottery.web.pages import PageRequest, errors_on, page
+from lottery.weeks.models import UNSEALED
+from tickets.paging import PAGE_SIZE
+from tickets.sales.models import SaleStatus
+from tickets.sales.services import void_sale
+from tickets.till.flags import FLAGGED, flag_sale, keep_sale
+from tickets.till.forms import ReasonForm, SearchForm
+from tickets.till.search import search_sales
+from tickets.till.visible import visible_sale, visible_sales
+
+
+@page(Role.SELLER)
+def sales(request: PageRequest) -> HttpResponseBase:
+    form, visible = SearchForm(request.GET), visible_sales(request.lottery, request.actor)
+    found = search_sales(visible, **form.cleaned_data) if form.is_valid() else visible.none()
+    context = {
+        "form": form,
+        "sales": Paginator(found.select_related("flag"), PAGE_SIZE).get_page(
+            request.GET.get("page")
+        ),
+        "flagged": visible.filter(FLAGGED, week__state__in=UNSEALED).count(),
+    }
+    return render(request, "tickets/till/sales.html", context)
+
+
+@page(Role.SELLER)
+def sale(request: PageRequest, sale_id: int) -> HttpResponseBase:
+    lottery, by = request.lottery, request.actor
+    shown, form = visible_sale(lottery, by, sale_id), ReasonForm(posted(request))
+    if "keep" in request.POST:
+        keep_sale(lottery=lottery, sale_id=sale_id, by=by)
+        messages.success(request, _("The sale stands."))
+        return redirect(request.path)
+    if form.is_valid():
+        act, done = (
+            (void_sale, _("Voided. Give the buyer their money back."))
+            if "void" in request.POST
+            else (flag_sale, _("Flagged. Ask a manager to void it before the draw is sealed."))
+        )
+        with errors_on(form):
+            act(lottery=lottery, sale_id=sale_id, by=by, **form.cleaned_data)
+            messages.success(request, done)
+            return redirect(request.path)
+    is_flagged = lottery.sales.filter(FLAGGED, pk=sale_id).exists()
+    if is_flagged:
+        form.initial = {"reason": shown.flag.reason}
+    context = {
+        "sale": shown,
+        "form": form,
+        "is_flagged": is_flagged,
+        "is_open": shown.status == SaleStatus.SOLD and shown.week.state in UNSEALED,
+        "tally": shown.tallies.filter(undone=False).first(),
+    }
+    return render(request, "tickets/till/sale.html", context)
