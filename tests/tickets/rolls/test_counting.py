@@ -158,7 +158,7 @@ def test_undoing_a_sellers_count_sends_the_range_out_again(game):
 def test_nothing_stays_out_when_the_lottery_is_cancelled(game):
     game.sell()
     issue(game, roll := register(game))
-    ok(game.post("cancel", {"reason": "Sample flood"}))
+    ok(game.post("cancel", {"reason": "Sample flood", "jackpot_to": "beneficiary"}))
     assert standing(game, roll) == [(4001, 4100, "void"), (4101, 5000, "unsold")]
     assert game.lottery.activity.get(action="roll_recalled").is_public
 
