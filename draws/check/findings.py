@@ -40,7 +40,7 @@ class Finding(NamedTuple):
         return "–".join(dict.fromkeys([self.printed(self.first), self.printed(self.last)]))
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         return self.last - self.first + 1
 
     def printed(self, number: int) -> str:
@@ -87,7 +87,7 @@ def uncovered(run: Finding, covers: Iterable[Finding]) -> list[Finding]:
         if start < cover.first:
             parts.append(run.within(start, cover.first - 1))
         start = max(start, cover.last + 1)
-    return [part for part in (*parts, run.within(start, run.last)) if part.count > 0]
+    return [part for part in (*parts, run.within(start, run.last)) if part.size > 0]
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

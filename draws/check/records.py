@@ -39,7 +39,12 @@ def on_record(lottery: Lottery, wanted: Sequence[Wanted]) -> list[Finding]:
     spans = ",".join(f"[{run.first},{run.last}]" for run in wanted)
     first, last = min(run.first for run in wanted), max(run.last for run in wanted)
     singles = all(run.first == run.last for run in wanted)
-    asked = {"spans": f"{{{spans}}}", "lottery": lottery.pk, "first": first, "last": last}
+    asked: dict[str, int | str] = {
+        "spans": f"{{{spans}}}",
+        "lottery": lottery.pk,
+        "first": first,
+        "last": last,
+    }
     with connection.cursor() as cursor:
         cursor.execute(_EACH if singles else _JOINED, asked)
         rows = cursor.fetchall()

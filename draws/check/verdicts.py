@@ -32,7 +32,7 @@ class Verdict:
 
 def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
     """One for each drawn ticket, and one for each other result. The findings are in order."""
-    current = {run.week for run in findings if run.result in (Result.DRAWN, Result.WAITING)}
+    current = {r.week for r in findings if r.week and r.result in (Result.DRAWN, Result.WAITING)}
     weeks = lottery.weeks.filter(number__in=current).select_related("rule_set")
     by_number: dict[int | None, Week] = {week.number: week for week in weeks}
     shown = []
@@ -40,7 +40,7 @@ def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
         runs = list(group)
         result, attempt, week = runs[0].result, runs[0].attempt, by_number.get(runs[0].week)
         won = winnings(week, attempt) if week and attempt and result == Result.DRAWN else None
-        count, left_out = sum(run.count for run in runs), max(len(runs) - MOST_SHOWN, 0)
+        count, left_out = sum(run.size for run in runs), max(len(runs) - MOST_SHOWN, 0)
         shown.append(Verdict(result, runs[:MOST_SHOWN], count, left_out, week, won))
     return shown
 

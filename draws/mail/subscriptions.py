@@ -32,7 +32,7 @@ def require_mail(lottery: Lottery) -> None:
 
 
 @transaction.atomic
-def subscribe(*, lottery: Lottery, email: str, language: str = "") -> None:
+def subscribe(*, lottery: Lottery, email: str, language: str | None = None) -> None:
     """It answers alike whoever asks, so it tells nobody who subscribes or is excluded."""
     require_mail(lottery)
     if email_in(email) != email:

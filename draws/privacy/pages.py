@@ -66,7 +66,7 @@ def personal_data(request: PageRequest) -> HttpResponse:
                 "found": any(n for group in counts.values() for n in group.values()),
                 "people": sorted({(one.name, one.contact) for one in held.buyers + held.claims}),
                 "is_in_a_draw": held.sales.sold().exclude(week__state__in=FINISHED).exists(),
-                "is_owed": held.orders.filter(credit__gt=0).exists(),
+                "is_owed": held.orders.in_credit().exists(),
             }
     return render(request, "draws/privacy/personal_data.html", context)
 

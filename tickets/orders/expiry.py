@@ -20,7 +20,7 @@ def expire_orders(week: Week, by: Actor) -> None:
     if not (ids := list(unpaid.values_list("pk", flat=True))):
         return
     unpaid.update(status=OrderStatus.EXPIRED, is_queued=False)
-    for order in orders_of(week.lottery).filter(pk__in=ids, credit__gt=0):
+    for order in orders_of(week.lottery).in_credit().filter(pk__in=ids):
         tell_buyer(order)
     summary = ngettext("%d unpaid order expired.", "%d unpaid orders expired.", len(ids))
     record(week.lottery, "orders_expired", summary % len(ids), by=by, week=week.number)

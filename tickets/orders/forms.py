@@ -55,7 +55,7 @@ class OrderForm(forms.Form):
             if p.price
         ]
         ways = [(way.value, way.label) for way in terms.ways]
-        offers = {"bundle": bundles, "pay_by": ways}
+        offers: dict[str, list[Any]] = {"bundle": bundles, "pay_by": ways}
         super().__init__(data, initial={name: one[0][0] for name, one in offers.items() if one})
         for name, choices in offers.items():
             self.fields[name].widget.choices = choices

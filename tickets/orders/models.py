@@ -65,6 +65,9 @@ class OrderQuerySet(models.QuerySet["Order"]):
         }
         return self.annotate(**money)
 
+    def in_credit(self) -> "OrderQuerySet":
+        return self.filter(models.Q(credit__gt=0))
+
 
 class Order(models.Model):
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="orders", db_index=False)

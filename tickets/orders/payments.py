@@ -137,6 +137,6 @@ def _had_closed(week: Week, moment: datetime) -> bool:
     if week.state != WeekState.ON_SALE:
         log = week.lottery.activity.filter(week=week.number).order_by("-pk")
         stopped = log.filter(action="closed").first() or log.filter(action="postponed").first()
-        closings.append(stopped and stopped.at)
+        closings.append(stopped.at if stopped else None)
     # Another system's clock may run fast, but money that is here can't have come in the future.
     return any(closed and closed <= min(moment, clock.now()) for closed in closings)

@@ -37,7 +37,7 @@ def place_order(
     pay_by: str = "",
     envelope: int | None = None,
     may_move: bool = False,
-    language: str = "",
+    language: str | None = None,
     week: int | None = None,
     amount: int | None = None,
 ) -> Order:
