@@ -207,3 +207,32 @@ def eventful():
     chain.seal().draw(RANDOM).forfeit("ineligible").this_week("departed").turn()
     chain.settle(**money | {"prizes": [prize | {"attempt": 2}]})
     return chain.this_week("cancelled", jackpot="103.00", jackpot_to="reserve")
+
+
+def many_weeks(n):
+    chain = Chain()
+    for week in range(n):
+        chain.seal([["E", 2 * week, 2 * week]], 0).draw().forfeit().settle()
+    return chain
+
+
+def many_redraws(n):
+    chain = Chain(ticket_method="server").seal([["E", 2 * i, 2 * i] for i in range(2 * n)])
+    chain.draw(RANDOM)
+    for _ in range(n):
+        chain.forfeit().draw()
+    return chain
+
+
+def many_cards(n):
+    chain = Chain([*PACK, "X1"], must_go_week=1, reset_jokers=1).seal([["E", 1, n + 1]])
+    for _ in range(n):
+        chain.turn("X1", envelope=1)
+    return chain
+
+
+def many_withdrawals(n):
+    chain = Chain().seal([["red", 2 * i, 2 * i] for i in range(20 * n)]).turn().settle()
+    for _ in range(n):
+        chain.seal().this_week("unsealed")
+    return chain

@@ -61,7 +61,7 @@ def test_the_commands_redo_a_beacon_draw_its_redraws_and_its_card(
         turns[3]["card"],
     ]
     page = read(anyone)
-    assert f"The sum gives position {positions[0]} of 4" in page
+    assert f"The calculation gives position {positions[0]} of 4" in page
     assert all(words in page for words in ("drand's members", "dice were rolled", "/public/123"))
     assert "Sample Winner" not in page
 
@@ -114,7 +114,9 @@ def test_weeks_that_cannot_be_proved_say_so(manager, anyone):
     depart(lottery=game.lottery, number=6, reason="A power cut.", by=SYSTEM)
     game.turn("8H")
     page = read(anyone)
-    assert all(words in page for words in ("finished by hand", "The sum gives", "out of the drum"))
+    assert all(
+        words in page for words in ("finished by hand", "The calculation gives", "out of the drum")
+    )
 
 
 @pytest.mark.parametrize("week", ["0", "9", "-1", "one", "9" * 5000])

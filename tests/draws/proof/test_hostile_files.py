@@ -10,13 +10,15 @@ from draws.proof.reading import LARGEST_PROOF
 from draws.proof.verifier import verify
 from lottery.journal import limits
 from tests.support.proofs import (
-    PACK,
     PLAIN,
-    RANDOM,
     Chain,
     as_file,
     beacon_and_dice,
     eventful,
+    many_cards,
+    many_redraws,
+    many_weeks,
+    many_withdrawals,
     rechained,
 )
 
@@ -152,35 +154,6 @@ def test_no_rebuilt_chain_crashes_the_verifier(data):
 @given(st.data())
 def test_no_rebuilt_chain_of_many_crashes_the_verifier(data):
     fuzz(data)
-
-
-def many_weeks(n):
-    chain = Chain()
-    for week in range(n):
-        chain.seal([["E", 2 * week, 2 * week]], 0).draw().forfeit().settle()
-    return chain
-
-
-def many_redraws(n):
-    chain = Chain(ticket_method="server").seal([["E", 2 * i, 2 * i] for i in range(2 * n)])
-    chain.draw(RANDOM)
-    for _ in range(n):
-        chain.forfeit().draw()
-    return chain
-
-
-def many_cards(n):
-    chain = Chain([*PACK, "X1"], must_go_week=1, reset_jokers=1).seal([["E", 1, n + 1]])
-    for _ in range(n):
-        chain.turn("X1", envelope=1)
-    return chain
-
-
-def many_withdrawals(n):
-    chain = Chain().seal([["red", 2 * i, 2 * i] for i in range(20 * n)]).turn().settle()
-    for _ in range(n):
-        chain.seal().this_week("unsealed")
-    return chain
 
 
 def lines_run(chain):
