@@ -1,10 +1,14 @@
 import os
 
 import django
+from django.urls import get_resolver
 
 from lottery.web.server import Application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
 django.setup(set_prefix=False)
+
+# Now, so that no visitor waits for every page to be imported.
+get_resolver().reverse_dict  # noqa: B018
 
 application = Application()

@@ -4,6 +4,8 @@ import warnings
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
+# Django's checks are for whoever changes the code, and import every page.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 
 # Its warning to root is about pickled messages, and only JSON is accepted here.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")

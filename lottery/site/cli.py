@@ -21,6 +21,7 @@ from django.core.management import BaseCommand, CommandError, get_commands, load
 from django.db import Error as DatabaseError
 
 from lottery.errors import Refusal
+from lottery.health import disk
 
 PROGRAM = "chase-the-ace"
 _APPS = ("lottery.site", "lottery", "tickets", "draws", "games")
@@ -122,5 +123,6 @@ def explain(error: Exception) -> str:
         advice = " Free some space, then try again." if error.errno == errno.ENOSPC else ""
         return f"{error.strerror}{where}.{advice}"
     if isinstance(error, DatabaseError):
-        return f"The database could not be used: {' '.join(str(error).split())}"
+        advice = "\nThe disk is full. Free some space, then try again." if disk.is_full() else ""
+        return f"The database could not be used: {' '.join(str(error).split())}{advice}"
     return f"{type(error).__name__}: {error}\nAdd --traceback to see where this happened."

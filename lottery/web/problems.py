@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import APIException, UnsupportedMediaType, ValidationError
 
 from lottery.errors import Refusal, Unavailable
+from lottery.health import disk
 
 _CODES = {400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "not_found"}
 _DISK_FULL = "53100"
@@ -49,8 +50,8 @@ def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
 
 def outage(error: Exception) -> Unavailable:
     """What to tell someone whose request the database couldn't take."""
-    if getattr(error.__cause__, "sqlstate", None) == _DISK_FULL:
-        detail = _("The server’s disk is full, so this wasn’t saved. Free some space, then retry.")
+    if getattr(error.__cause__, "sqlstate", None) == _DISK_FULL or disk.is_full():
+        detail = _("The server’s disk is full. Free some space, then send the same thing again.")
         return Unavailable("disk_full", detail, retry_after=3)
     detail = _("The database isn’t answering. Wait a moment, then send the same thing again.")
     return Unavailable("unavailable", detail, retry_after=3)

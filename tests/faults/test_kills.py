@@ -26,7 +26,7 @@ def kill_all(site):
 
 def cut_power(site):
     site.cut_power()
-    site.up("--demo")
+    site.up()
 
 
 FAULTS = {

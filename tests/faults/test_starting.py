@@ -1,6 +1,7 @@
 """`up` after whatever the last run left behind, and when it can't start."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -23,13 +24,13 @@ def test_orphans_of_a_killed_launcher_are_replaced(site):
     site.stop(signal.SIGKILL)
     orphans = site.processes("web") + site.processes("worker") + site.processes("beat")
     night.sell()
-    site.up("--demo")
+    site.up()
     assert "Stopped what an earlier run had left behind." in site.said
     assert not any(map(processes.alive, orphans))
     night.sell()
     night.check()
     assert (site.stop(), site.processes()) == (0, [])
-    site.up("--demo")
+    site.up()
 
 
 def test_stale_files_do_not_stop_a_start_nor_end_a_stranger(site):
@@ -43,7 +44,7 @@ def test_stale_files_do_not_stop_a_start_nor_end_a_stranger(site):
         (site.folder.broker / "0_cut.celery.msg").write_text("")
         (site.folder.broker / "control/celery.exchange").write_text('[["cel')
         (site.folder.static / "staticfiles.json").write_text("{")
-        site.up("--demo")
+        site.up()
         assert stranger.poll() is None
         stranger.communicate(b"\n")
     night.sell()
@@ -72,7 +73,7 @@ def test_a_clock_that_went_back_is_reported_and_the_journal_still_holds(site):
     site.stop()
     [[true_clock]] = site.sql("SELECT pg_get_functiondef('lottery_clock'::regproc)")
     site.sql(true_clock.replace("clock_timestamp()", "clock_timestamp() - interval '3 hours'"))
-    site.up("--demo")
+    site.up()
     assert "clock has gone back by 3 hours" in site.said
     night.play(2)
     night.check()
@@ -141,10 +142,11 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(small_disk, tmp_path):
     filler = small_disk / "holiday-videos"
     with installed(small_disk / "data") as site:
         site.log = tmp_path / "up.log"
-        night = Night(site.up("--demo"))
+        night = Night(site.up_with_people())
         night.sell()
         fill()
-        assert "The disk is nearly full" in site.fails("status", "disk")
+        site.wait_to_say("is full: 0 MB is free")
+        assert re.search("The disk is (nearly )?full", site.fails("status", "disk"))
         for _ in range(2000):
             sale = {"token": site.users["manager"]["token"], "key": f"sale-{len(night.sold)}"}
             answer = site.ask(f"{night.url}sales/", {"bundle": 3}, **sale)
@@ -152,15 +154,16 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(small_disk, tmp_path):
                 break
             night.sold.append(answer.json())
         assert (answer.status, answer.json()["code"]) == (503, "disk_full")
-        assert "No space left on device" in site.fails("backup", small_disk / "backup.zip")
+        assert "Free some space" in site.fails("backup", small_disk / "backup.zip")
 
         filler.unlink()
         site.wait_until_ready()
+        wait_for(lambda: site.ask(f"{night.url}sales/", {"bundle": 3}, **sale).status == 201)
         night.sold.append(site.ask(f"{night.url}sales/", {"bundle": 3}, **sale).json())
         site.cut_power()
         fill()
         assert "is full: 0 MB is free" in site.fails("up", "--port", site.port)
         filler.unlink()
-        site.up("--demo")
+        site.up()
         night.play(1)
         night.check()

@@ -18,9 +18,7 @@ KEPT = Path(__file__).with_name("backups")
 
 def keep(file):
     with tempfile.TemporaryDirectory() as scratch, installed(Path(scratch) / "data") as site:
-        site.succeeds("migrate")
-        site.succeeds("demo-accounts")
-        night = Night(site.up())
+        night = Night(site.up_with_people())
         for week in (1, 2):
             night.play(week)
         receipt = urlsplit(night.sell()["receipt_url"]).path

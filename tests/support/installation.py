@@ -106,6 +106,12 @@ class Installation:
         self.wait_to_say("Press Ctrl-C")
         return self
 
+    def up_with_people(self):
+        """The sample staff without the sample lottery, which is slow to make and to audit."""
+        self.succeeds("migrate")
+        self.succeeds("demo-accounts")
+        return self.up()
+
     def wait_to_say(self, words):
         wait_for(lambda: words in self.said or self.launcher.poll() is not None, PATIENCE)
         assert words in self.said, self.said

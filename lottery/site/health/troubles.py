@@ -1,6 +1,5 @@
 """What needs someone's attention, in words that say what to do."""
 
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,6 +11,7 @@ from django.utils.translation import get_language, to_locale
 from django.utils.translation import gettext as _
 
 from lottery import clock
+from lottery.health import disk
 from lottery.health.models import Pulse
 from lottery.outbox.mail import is_stuck
 
@@ -19,7 +19,7 @@ KINDS = ("worker", "clock", "disk", "mail", "backup")
 WORKER_SILENCE = timedelta(seconds=90)
 CLOCK_SLACK = timedelta(minutes=2)
 OLD_BACKUP = timedelta(hours=36)
-LOW_DISK = 300 * 2**20
+LOW_DISK_MEGABYTES = 300
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,11 @@ def _clock(pulse: Pulse, now: datetime) -> Iterator[str]:
 
 
 def _disk() -> Iterator[str]:
-    if (
-        settings.DATA_DIR.exists()
-        and (free := shutil.disk_usage(settings.DATA_DIR).free) < LOW_DISK
-    ):
+    if (free := disk.free_megabytes()) < LOW_DISK_MEGABYTES:
         yield _(
             "The disk is nearly full: %(megabytes)d MB is free. When it fills, sales are refused. "
             "Free some space now."
-        ) % {"megabytes": free // 2**20}
+        ) % {"megabytes": free}
 
 
 def _mail() -> Iterator[str]:

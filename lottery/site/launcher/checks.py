@@ -2,7 +2,6 @@
 
 import errno
 import fcntl
-import shutil
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,12 +9,11 @@ from ipaddress import ip_address
 
 from django.core.management import CommandError
 
+from lottery.health import disk
 from lottery.site.folder import DataFolder
 from lottery.web.address import hall_addresses
 
-MEGABYTE = 2**20
-ROOM_TO_BEGIN = 100 * MEGABYTE
-ROOM_TO_CARRY_ON = 20 * MEGABYTE
+MEGABYTES_TO_BEGIN = 100
 
 
 @contextmanager
@@ -33,12 +31,12 @@ def sole_use(folder: DataFolder) -> Iterator[None]:
 
 
 def require_room(folder: DataFolder) -> None:
-    needed = ROOM_TO_CARRY_ON if folder.postgres.exists() else ROOM_TO_BEGIN
-    if (free := shutil.disk_usage(folder.path).free) < needed:
+    needed = disk.LEAST_MEGABYTES if folder.postgres.exists() else MEGABYTES_TO_BEGIN
+    if (free := disk.free_megabytes()) < needed:
         raise CommandError(
-            f"The disk that holds {folder.path} is full: {free // MEGABYTE} MB is free, and "
-            f"{needed // MEGABYTE} MB is needed. Nothing has been lost. Free some space, but "
-            "delete nothing inside that folder, then try again."
+            f"The disk that holds {folder.path} is full: {free} MB is free, and "
+            f"{needed} MB is needed. Nothing has been lost. Free some space, but "
+            "delete nothing inside that folder."
         )
 
 

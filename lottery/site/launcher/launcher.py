@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack, suppress
 
 from django.conf import settings
-from django.core.management import CommandError, call_command, get_commands
+from django.core.management import CommandError, call_command
 from django.db import connections, transaction
 
 from lottery.accounts.models import Organisation
@@ -38,7 +38,7 @@ class Launcher:
     def __init__(self, *, host: str, port: int, demo: bool) -> None:
         self.host, self.port, self.demo = host, port, demo
         self.folder = DataFolder.chosen()
-        self._last_problem = ""
+        self._troubled = False
 
     def run(self) -> None:
         _stop_on_signals()
@@ -134,11 +134,11 @@ class Launcher:
                 say(troubles.clock_words(before - offset))
             try:
                 self._revive(running, cluster)
-                self._last_problem = ""
+                self._troubled = False
             except (CommandError, OSError) as error:
-                if not self._last_problem:
-                    say(f"{error}\nNothing that was saved is lost. Still trying.")
-                self._last_problem = str(error)
+                if not self._troubled:
+                    say(f"{error}\nThe app will carry on by itself once that is put right.")
+                self._troubled = True
                 time.sleep(2)
 
     def _revive(self, running: list[Child], cluster: Cluster | None) -> None:
@@ -148,10 +148,11 @@ class Launcher:
                 if child.name == "worker":
                     self._wipe_broker()
                 child.restart()
-        if cluster and not cluster.running():
-            if not self._last_problem:
-                say("PostgreSQL stopped. Starting it again.")
+        if cluster:
             checks.require_room(self.folder)
+        if cluster and not cluster.running():
+            if not self._troubled:
+                say("PostgreSQL stopped. Starting it again.")
             cluster.start()
 
 
@@ -161,8 +162,7 @@ def _add_sample_data() -> None:
     if not Organisation.objects.filter(is_demo=True).exists():
         say("Adding the sample data.")
         for name in DEMO_COMMANDS:
-            if name in get_commands():
-                call_command(name, stdout=io.StringIO())
+            call_command(name, stdout=io.StringIO())
 
 
 def _stop_on_signals() -> None:
