@@ -69,7 +69,7 @@ def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager, auditor):
     go(page, "Sell tickets")
     sell(page)
     expect(page.get_by_role("heading", name="Sold: E 1–3")).to_be_visible()
-    run_night(page, "2", "17", "seven of hearts", shots=True)
+    run_night(page, "2", "17", "7 of hearts", shots=True)
     expect(page.get_by_role("heading", name="Week 1 is settled")).to_be_visible()
     screenshot(page, "night-settled")
     go(page, "Pay the weekly prize")
