@@ -5,10 +5,9 @@ It takes one query, and more only for a number on a roll that no sale accounts f
 
 from collections.abc import Iterator, Sequence
 
-from django.db import connection
-
 from draws.check.findings import Finding, Result, as_sold, imported_winners, uncovered
 from draws.check.typed import Wanted
+from lottery import prepared
 from lottery.journal.store import state_of
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES
 from lottery.weeks.models import Lottery
@@ -39,15 +38,8 @@ def on_record(lottery: Lottery, wanted: Sequence[Wanted]) -> list[Finding]:
     spans = ",".join(f"[{run.first},{run.last}]" for run in wanted)
     first, last = min(run.first for run in wanted), max(run.last for run in wanted)
     singles = all(run.first == run.last for run in wanted)
-    asked: dict[str, int | str] = {
-        "spans": f"{{{spans}}}",
-        "lottery": lottery.pk,
-        "first": first,
-        "last": last,
-    }
-    with connection.cursor() as cursor:
-        cursor.execute(_EACH if singles else _JOINED, asked)
-        rows = cursor.fetchall()
+    asked = {"spans": f"{{{spans}}}", "lottery": lottery.pk, "first": first, "last": last}
+    rows = prepared.run(_EACH if singles else _JOINED, asked)
     found = [as_sold(*row) for row in rows if row[-1]]
     rolls = [as_sold(*row) for row in rows if not row[-1]]
     sold = [run for run in found if run.result == Result.WAITING]

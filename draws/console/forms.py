@@ -153,6 +153,7 @@ class Claim(StepForm):
             self.initial = {"name": sale.buyer.name, "contact": sale.buyer.contact}
         organisation = self.week.lottery.organisation_id
         names = self.data.get("name", ""), self.data.get("proxy", "")
+        self.order_fields(["name", "absent", "code", "no_receipt"])
         self.drop(
             absent=not rules.winner_may_be_absent,
             code=not (sale and sale.code),

@@ -142,7 +142,7 @@ class TurnForm(forms.Form):
         super().__init__(*arguments, **options)
         cards = [(card, spoken_name(card)) for card in week.rules.deck]
         self.fields["card"] = forms.ChoiceField(
-            label=_("Card"), required=False, choices=[("", _("None: it went unclaimed")), *cards]
+            label=_("Card"), required=False, choices=[("", _("Unclaimed")), *cards]
         )
         if not week.rules.absent_percent:
             del self.fields["absent"]

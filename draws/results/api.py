@@ -3,6 +3,7 @@ from functools import partial
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -22,15 +23,22 @@ class PublicApi(Api):
 
 
 class OneLottery(PublicApi):
+    finds_lottery = False
+
     @extend_schema(responses=answers.LotteryAnswer, summary="A lottery and its latest week")
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        def build() -> bytes:
+            return JSONRenderer().render(read_lottery(slug))
+
         # Staff's own programs must see what they have just written.
-        if "HTTP_AUTHORIZATION" in request.META:
-            return Response(read_lottery(slug))
-        return Response(shared_when_busy(("lottery", slug), partial(read_lottery, slug)))
+        fresh = "HTTP_AUTHORIZATION" in request.META
+        body = build() if fresh else shared_when_busy(("lottery", slug), build)
+        return HttpResponse(body, content_type="application/json")
 
 
 class OneWeek(PublicApi):
+    finds_lottery = False
+
     @extend_schema(responses=answers.WeekAnswer, summary="One week")
     def get(self, request: Request, slug: str, number: int) -> Response:
         return Response(week_body(read_week(slug, number)))

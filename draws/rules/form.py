@@ -32,8 +32,8 @@ def _whole(label: Any, help_text: Any = "") -> forms.IntegerField:
 class _Figure(forms.CharField):
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
 
-    def __init__(self, label: Any, help_text: Any = "") -> None:
-        super().__init__(label=label, help_text=help_text, required=False, max_length=30)
+    def __init__(self, label: Any, help_text: Any = "", *, required: bool = False) -> None:
+        super().__init__(label=label, help_text=help_text, required=required, max_length=30)
 
 
 class _Amount(_Figure):
@@ -72,8 +72,8 @@ MORE = {
 
 class RulesForm(forms.Form):
     prices = _lines(_("Prices"), _("One bundle to a line, such as “3 for 10”."), required=True)
-    weekly_percent = _Percent(_("Weekly prize, % of sales"))
-    jackpot_percent = _Percent(_("Jackpot, % of sales"))
+    weekly_percent = _Percent(_("Weekly prize, % of sales"), required=True)
+    jackpot_percent = _Percent(_("Jackpot, % of sales"), required=True)
     ticket_method = _choice(_("Tickets are drawn"), {"drum": _("From a drum"), **_SOFTWARE})
     card_method = _choice(_("Cards are drawn"), {"envelopes": _("From envelopes"), **_SOFTWARE})
 

@@ -3,13 +3,14 @@
 import hashlib
 import secrets
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, Token
 from lottery.activity.log import record
@@ -69,17 +70,14 @@ class BearerToken(BaseAuthentication):
         scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise AuthenticationFailed(_("Send a token, as “Authorization: Bearer TOKEN”."))
-        # Plain SQL, because every sale comes through here.
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT user_id, organisation_id, role FROM lottery_token"
-                " JOIN lottery_membership member ON member.id = membership_id WHERE digest = %s",
-                [digest(secret.strip())],
-            )
-            found = cursor.fetchone()
-        if found is None:
+        found = prepared.run(
+            "SELECT user_id, organisation_id, role FROM lottery_token"
+            " JOIN lottery_membership member ON member.id = membership_id WHERE digest = %s",
+            [digest(secret.strip())],
+        )
+        if not found:
             raise AuthenticationFailed(_("This token is unknown or has been revoked."))
-        user_id, organisation_id, role = found
+        [(user_id, organisation_id, role)] = found
         return None, Actor(user_id, organisation_id, Role(role))
 
     def authenticate_header(self, request: Request) -> str:

@@ -47,6 +47,8 @@ DATABASES = {
         environment.database("DATABASE_URL") or Cluster(_folder).url, conn_max_age=None
     )
 }
+# Only the statements of lottery.prepared can be prepared, and they always are.
+DATABASES["default"].setdefault("OPTIONS", {})["prepare_threshold"] = 0
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

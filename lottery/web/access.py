@@ -5,12 +5,19 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
+from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.errors import NotFound
 from lottery.weeks.models import Lottery
 
 Who = Role | Literal["anyone", "signed_in", "member"]
+
+_LOTTERY, _ORGANISATION = prepared.Columns(Lottery, "l"), prepared.Columns(Organisation, "o")
+_BY_SLUG = f"""
+SELECT {_LOTTERY}, {_ORGANISATION}
+FROM lottery_lottery l JOIN lottery_organisation o ON o.id = l.organisation_id WHERE l.slug = %s
+"""
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,8 @@ class Access:
 
 
 def find_lottery(slug: str) -> Lottery:
-    try:
-        return Lottery.objects.select_related("organisation").get(slug=slug)
-    except Lottery.DoesNotExist:
-        raise NotFound(_("There is no lottery at this address.")) from None
+    for row in map(list, prepared.run(_BY_SLUG, [slug])):
+        lottery = _LOTTERY.take(row)
+        lottery.organisation = _ORGANISATION.take(row)
+        return lottery
+    raise NotFound(_("There is no lottery at this address."))

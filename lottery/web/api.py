@@ -45,6 +45,8 @@ class Api(APIView):
     limit: ClassVar[Limit | None] = None
     # For a route that is open to anyone but checks a bearer token of its own: what that token is.
     own_token: ClassVar[str] = ""
+    # False for a public route that reads its lottery in some quicker way.
+    finds_lottery: ClassVar[bool] = True
     longest_text: ClassVar[int] = LONGEST_TEXT
     http_method_names = ["get", "head", "post"]
     content_negotiation_class = _AlwaysJson
@@ -65,7 +67,7 @@ class Api(APIView):
             self.headers["Cache-Control"] = "no-store"
         if not is_storable(request.path):
             raise NotFound(_("There is nothing at this address."))
-        if "slug" in kwargs:
+        if "slug" in kwargs and (private or self.finds_lottery):
             self.lottery = find_lottery(kwargs["slug"])
         if private:
             own = Organisation(pk=self.actor.organisation_id)

@@ -9,11 +9,10 @@ from typing import Any
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.files import File
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from lottery import clock
+from lottery import clock, prepared
 from lottery.errors import Conflict, KeyReused
 from lottery.web.models import IdempotencyKey
 
@@ -47,14 +46,12 @@ class Key:
 
     def claim(self) -> Any:
         """The earlier answer, or None if this is the first use. Waits for a use in progress."""
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "INSERT INTO lottery_idempotencykey (digest, fingerprint, answer)"
-                " VALUES (%s, %s, '') ON CONFLICT DO NOTHING",
-                [self.digest, self.fingerprint],
-            )
-            if cursor.rowcount:
-                return None
+        if prepared.run(
+            "INSERT INTO lottery_idempotencykey (digest, fingerprint, answer)"
+            " VALUES (%s, %s, '') ON CONFLICT DO NOTHING RETURNING true",
+            [self.digest, self.fingerprint],
+        ):
+            return None
         earlier = IdempotencyKey.objects.get(digest=self.digest)
         if earlier.fingerprint != self.fingerprint:
             raise KeyReused(
@@ -73,11 +70,9 @@ class Key:
         text = json.dumps(answer, cls=DjangoJSONEncoder)
         if self.cipher:
             text = self.cipher.encrypt(text.encode()).decode()
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "UPDATE lottery_idempotencykey SET answer = %s WHERE digest = %s",
-                [text, self.digest],
-            )
+        prepared.run(
+            "UPDATE lottery_idempotencykey SET answer = %s WHERE digest = %s", [text, self.digest]
+        )
 
 
 def forget_old_keys() -> None:

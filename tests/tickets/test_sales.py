@@ -58,3 +58,11 @@ def test_a_void_number_is_left_out_of_the_draw_and_never_reused(game):
     sealed = game.proof()["events"][-1]
     assert (sealed["entries"], sealed["sales"]) == ([["E", 1, 1], ["E", 5, 5]], "10.00")
     refused(game.post(f"sales/{kept['id']}/void", {"reason": "Too late"}), "week_sealed")
+
+
+@pytest.mark.parametrize("quantity", [1, 300])
+def test_a_sale_of_any_size_takes_the_same_few_queries(game, quantity, django_assert_num_queries):
+    game.sell()
+    # The token, the lottery, the key, the lock, the sale, the answer, and the test's savepoint.
+    with django_assert_num_queries(8):
+        ok(game.post("sales", {"bundle": 1, "quantity": quantity}, key="sample"), 201)

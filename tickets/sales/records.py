@@ -13,6 +13,7 @@ from lottery.ledger.postings import legs_of, move, negated, post
 from lottery.rules.entries import APP_SERIES, Entries, Ticket
 from lottery.weeks.models import Lottery, Week
 from tickets.sales.models import Channel, Sale, SaleQuerySet, SaleStatus, Withdrawal
+from tickets.sales.writing import write_sale
 
 
 def sales_in(week: Week) -> SaleQuerySet:
@@ -34,7 +35,6 @@ def issue_tickets(week: Week, count: int, *, amount: int, by: Actor, **details: 
     lottery = week.lottery
     first = lottery.next_ticket
     lottery.next_ticket += count
-    lottery.save(update_fields=["next_ticket"])
     numbers = {"series": APP_SERIES, "first": first, "last": first + count - 1}
     details = {"token": secrets.token_urlsafe(16), **numbers, **details}
     return record_sale(week, amount=amount, by=by, **details)
@@ -52,10 +52,7 @@ def record_sale(
     if sale.channel == Channel.ONLINE:
         # Its order's payments wait there, and a void puts the money back there.
         debit = Account.REFUNDS_DUE
-    legs = move(amount, debit=debit or PaidBy(sale.paid_by).account, credit=Account.TAKINGS)
-    sale.posting = post(lottery, "sale", legs, by=by, week=week.number)
-    sale.save()
-    week.change(sales=week.sales + amount, tickets=week.tickets + sale.count)
+    write_sale(sale, debit or PaidBy(sale.paid_by).account, by)
     return sale
 
 

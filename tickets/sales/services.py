@@ -1,5 +1,8 @@
 """Selling the app's own tickets, and voiding a sale."""
 
+from datetime import datetime
+
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from lottery import clock, formats
@@ -10,7 +13,7 @@ from lottery.errors import BadInput, Conflict, NotFound
 from lottery.journal.store import board_of
 from lottery.ledger.models import PaidBy
 from lottery.rules.house import Price
-from lottery.weeks.lock import locked
+from lottery.weeks.lock import hold_latest_week, locked
 from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
 from tickets.buyers.exclusions import refuse_if_excluded
 from tickets.buyers.mail import send_receipt
@@ -37,8 +40,9 @@ def sell_tickets(
 ) -> Sale:
     """`week` and `amount` are what the seller's screen showed."""
     by.require(Role.SELLER, lottery)
-    with locked(lottery, urgent=False):
-        open_week = week_on_sale(lottery)
+    # A savepoint would be one more round trip under the lock.
+    with transaction.atomic(savepoint=False):
+        open_week = _if_on_sale(*hold_latest_week(lottery))
         total = price_of(open_week, bundle).price * quantity
         if total > LARGEST_SALE:
             raise BadInput("quantity", _("That is too much for one sale. Split it into several."))
@@ -67,9 +71,12 @@ def sell_tickets(
 
 def week_on_sale(lottery: Lottery) -> Week:
     """Call it with the lottery locked. The deadline holds whether or not the worker has run."""
-    lottery.require_running()
-    week = lottery.latest_week()
-    if week.state != WeekState.ON_SALE or (week.closes_at and clock.now() >= week.closes_at):
+    return _if_on_sale(lottery.latest_week(), clock.now())
+
+
+def _if_on_sale(week: Week, now: datetime) -> Week:
+    week.lottery.require_running()
+    if week.state != WeekState.ON_SALE or (week.closes_at and now >= week.closes_at):
         detail = _("Sales for week %d have closed. They reopen after the draw.") % week.number
         raise Conflict("sales_closed", detail)
     return week
