@@ -3,7 +3,6 @@ import re
 import pytest
 from django.db import IntegrityError, transaction
 
-from draws.night.models import DeckRecord
 from tests.access.text import our_models
 
 NAMES_A_PERSON = re.compile(r"(\w+_)?(name|email|contact|phone|witness(es)?|keeper|proxy)")
@@ -30,10 +29,10 @@ def test_no_permanent_record_has_a_persons_details_that_cannot_be_erased():
 
 
 def test_witnesses_can_be_erased_but_never_replaced(game):
-    DeckRecord.objects.create(
-        lottery=game.lottery, kind="sealed", week=1, witnesses=["Sample Pat"], keeper="Sample Sam"
+    game.lottery.deck_records.create(
+        kind="sealed", week=1, witnesses=["Sample Pat"], keeper="Sample Sam"
     )
     for change in ({"witnesses": ["Sample Other"]}, {"keeper": "Sample Other"}, {"kind": ""}):
         with pytest.raises(IntegrityError, match="rewrite history"), transaction.atomic():
-            DeckRecord.objects.update(**change)
-    assert DeckRecord.objects.update(witnesses=[], keeper="") == 1
+            game.lottery.deck_records.update(**change)
+    assert game.lottery.deck_records.update(witnesses=[], keeper="") == 1
