@@ -92,6 +92,18 @@ def test_card_turns_on_the_servers_clock_and_nothing_gives_it_away(device, game)
     screenshot(phone, "public-won")
 
 
+def test_must_go_night_goes_on_after_a_miss(device, manager, clock):
+    game = start_game(manager, rules={"must_go_week": 1})
+    game.play_week("2C")
+    clock.advance(minutes=5)
+    tv = watch(device, "tv/", size=TV)
+    on_stage([tv], "Another ticket will be drawn.")
+    expect(tv.get_by_text("It must be won at this draw")).to_be_visible()
+    game.draw()
+    expect(tv.locator(".stage-ticket")).to_have_text("E 2")
+    expect(tv.locator(".face")).to_have_count(0)
+
+
 def test_french_reaches_the_page_the_stage_and_live_figures(device, game):
     game.sell(1000)
     page = watch(device, "")

@@ -5,8 +5,9 @@ import pytest
 from django.test import Client
 from django.utils.html import strip_tags
 
-from draws.schedule.changes import suspend_lottery
-from tests.support.lotteries import start_game
+from draws.corrections.services import correct_card
+from draws.schedule.changes import cancel_lottery, suspend_lottery
+from tests.support.lotteries import WITNESSES, ok, start_game
 
 PAGE = "/l/legion/"
 
@@ -57,6 +58,39 @@ def test_suspension_and_its_notice_are_public(game, client, manager):
     text = words(client.get(PAGE))
     assert "This lottery is suspended. The &lt;hall&gt; is flooded" in text
     assert "Notices and corrections" in text and "1 for $5.00" not in text
+
+
+def everywhere(client, week):
+    """The public page's words, once every other view of the lottery has been seen to work."""
+    for path in ("tv/", "results/", "results.html", "preview.png", f"results/{week}.png"):
+        assert client.get(PAGE + path).status_code == 200, path
+    return words(client.get(PAGE))
+
+
+def test_lottery_begun_on_paper_says_so(game, client):
+    position = {"week": 9, "jackpot": "2400.50", "cards": ["7H", "QD"], "envelopes": [1, 30]}
+    ok(game.post("history/position", position))
+    text = everywhere(client, game.get()["previous"]["week"])
+    assert "$2,400.50" in text and "earlier records" in text
+    assert "Cards gone: 7 of hearts, queen of diamonds" in text
+
+
+def test_correction_changes_the_board_and_is_announced(game, client, manager):
+    game.play_week("7H")
+    fix = {"card": "7D", "witnesses": WITNESSES, "reason": "Misread the suit"}
+    correct_card(lottery=game.lottery, number=1, attempt=1, by=manager.actor, **fix)
+    text = everywhere(client, 1)
+    assert "Cards gone: 7 of diamonds" in text and "Misread the suit" in text
+
+
+def test_cancelled_lottery_keeps_its_results_and_sells_nothing(game, client, manager):
+    game.play_week("7H")
+    game.sell()
+    game.step("close")
+    cancel_lottery(lottery=game.lottery, jackpot_to="beneficiary", reason="Fire", by=manager.actor)
+    text = everywhere(client, 1)
+    assert "This lottery was cancelled." in text and "Ticket E 1" in text
+    assert "The odds" not in text and "1 for $5.00" not in text
 
 
 def test_guarantee_is_shown_until_the_jackpot_passes_it(manager, client):
