@@ -15,10 +15,12 @@ from draws.prizes.models import Payout
 from lottery.ledger.models import Account, PaidBy, Posting
 from lottery.ledger.postings import Leg, move, negated, netted
 from lottery.ledger.weekly import cancellation, week_postings
+from tickets.orders.models import Payment, Refund
 from tickets.sales.models import SaleStatus
 
 _KINDS = ("split", "settlement", "import", "cancellation", "week_refunded")
 _PRIZE_KINDS = ("prize_paid", "overpayment", "prize_forfeited")
+_ORDER_KINDS = ("order_payment", "refund")
 # Only sales and the journal move these.
 _GUARDED = (
     Account.TAKINGS,
@@ -55,7 +57,7 @@ def check_ledger(evidence: Evidence) -> Iterator[str]:
     for kind, week, subject, account, party, amount, ids in fetch(
         _POSTED,
         lottery=evidence.lottery.pk,
-        kinds=[*_KINDS, *_PRIZE_KINDS, *EntryKind.values],
+        kinds=[*_KINDS, *_PRIZE_KINDS, *EntryKind.values, *_ORDER_KINDS],
         guarded=[account.value for account in _GUARDED],
     ):
         posted[Purpose(kind, week, subject)].append(Leg(account, amount, party))
@@ -85,6 +87,12 @@ def _called_for(evidence: Evidence) -> Iterator[tuple[Purpose, list[Leg]]]:
     for number, amount in refunded.values_list("week__number").annotate(Sum("amount")):
         legs = move(amount, debit=Account.TAKINGS, credit=Account.REFUNDS_DUE)
         yield Purpose("week_refunded", number), legs
+    for model, kind, sign in ((Payment, "order_payment", 1), (Refund, "refund", -1)):
+        for number, subject, amount, paid_by in model.objects.filter(
+            posting__lottery=lottery
+        ).values_list("posting__week", "posting__subject", "amount", "paid_by"):
+            legs = move(sign * amount, debit=PaidBy(paid_by).account, credit=Account.REFUNDS_DUE)
+            yield Purpose(kind, number, subject), legs
     for prize, due in reckonings(evidence):
         where = (prize.week.number, f"prize {prize.pk}")
         cost = move(due.overpaid, debit=Account.ORGANISER_COST, credit=Account.PRIZES_PAID)

@@ -11,6 +11,7 @@ from lottery.journal.state import Step
 from lottery.weeks.calendar import open_week
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
 from tickets import closing
+from tickets.buyers.mail import send_refund_notices
 from tickets.sales.records import refund_week
 
 
@@ -44,6 +45,7 @@ def call_off(week: Week, *, reason: str, by: Actor) -> None:
     """An unsealed week that will never be drawn."""
     closing.finish_selling(week, by)
     refund_week(week, reason=reason, by=by)
+    send_refund_notices(week)
     week.change(state=WeekState.CANCELLED, closes_at=None, draws_at=None)
 
 

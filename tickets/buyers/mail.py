@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from lottery import formats
 from lottery.languages import offered, speaking
 from lottery.outbox.mail import send_later
-from lottery.weeks.models import Lottery
+from lottery.weeks.models import Lottery, Week
 from tickets.buyers.contacts import email_in
-from tickets.sales.models import Sale
+from tickets.sales.models import Sale, SaleStatus
 
 
 def in_language(language: str, lottery: Lottery) -> AbstractContextManager[None]:
@@ -74,3 +74,25 @@ def send_receipt(sale: Sale) -> None:
         ]
         subject = _("your tickets for week %d") % week.number
         write_to(sale.buyer.contact, lottery, subject, paragraphs)
+
+
+def send_refund_notices(week: Week) -> None:
+    """To everyone who can be reached, once a week has been called off."""
+    if not settings.MAIL_CONFIGURED:
+        return
+    lottery = week.lottery
+    refunded = lottery.sales.filter(week=week, status=SaleStatus.REFUNDED, amount__gt=0)
+    for sale in refunded.filter(buyer__contact__contains="@").select_related("buyer"):
+        assert sale.buyer
+        with in_language(sale.buyer.language, lottery):
+            news = _(
+                "The draw for week %(week)d was called off, so we owe you the %(amount)s that you"
+                " paid for %(tickets)s. To have it back, contact %(contact)s."
+            ) % {
+                "week": week.number,
+                "amount": formats.money(sale.amount, lottery),
+                "tickets": sale,
+                "contact": lottery.contact or lottery.organisation.name,
+            }
+            paragraphs = [news, lines(_("You can check it here:"), sale.receipt_url)]
+            write_to(sale.buyer.contact, lottery, _("the draw was called off"), paragraphs)

@@ -68,11 +68,6 @@ class FullOrder(ListedOrder):
     sales = SaleAnswer(many=True)
 
 
-class OrderList(Shape):
-    count = field.IntegerField()
-    orders = ListedOrder(many=True)
-
-
 class Terms(Shape):
     takes_orders = field.BooleanField(required=False)
     transfer_to = field.CharField(max_length=500, required=False, allow_blank=True)

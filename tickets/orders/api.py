@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -18,10 +17,10 @@ from tickets.orders.payments import confirm_payment, take_back_payment
 from tickets.orders.placing import ORDERS, cancel_order, place_order
 from tickets.orders.refunds import pay_refund, refunds_due
 from tickets.orders.terms import set_terms, terms_of
+from tickets.paging import PAGE, page_of, paged
 from tickets.sales.api import sale_body
 
 SEARCH = OpenApiParameter("q", description="A reference, name, address or transfer message.")
-PER_PAGE = 200
 
 
 class Orders(Api):
@@ -34,9 +33,9 @@ class Orders(Api):
         parameters=[
             SEARCH,
             OpenApiParameter("status", enum=OrderStatus.values),
-            OpenApiParameter("page", int, description=f"Each has {PER_PAGE} orders."),
+            PAGE,
         ],
-        responses=answers.OrderList,
+        responses=page_of(answers.ListedOrder),
     )
     def get(self, request: Request, slug: str) -> Response:
         asked = request.query_params
@@ -45,9 +44,7 @@ class Orders(Api):
             if status not in OrderStatus.values:
                 raise BadInput("status", _("Use one of: %s.") % ", ".join(OrderStatus.values))
             found = found.filter(status=status)
-        pages = Paginator(found, PER_PAGE)
-        shown = pages.get_page(asked.get("page"))
-        return Response({"count": pages.count, "orders": [listed_order(o) for o in shown]})
+        return paged(request, found, lambda orders: list(map(listed_order, orders)))
 
     @extend_schema(
         summary="Order tickets", request=answers.NewOrder, responses={201: answers.PlacedOrder}

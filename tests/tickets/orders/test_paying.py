@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from draws.audit.checks import audit_lottery
 from draws.corrections.services import correct_sale
 from draws.night.sealing import close_week
 from draws.schedule.changes import cancel_lottery, resume_lottery, suspend_lottery
@@ -15,8 +16,16 @@ from lottery.ledger.postings import balances
 from tests.support.lotteries import ok, refused
 from tests.support.orders import EMAIL
 from tickets import closing
+from tickets.cash.due import cash_due
 from tickets.orders.payments import confirm_payment
 from tickets.tasks import issue_queued_orders
+
+
+@pytest.fixture
+def shop(shop):
+    """Whatever a test does, the audit must find nothing wrong afterwards."""
+    yield shop
+    assert audit_lottery(shop.game.lottery) == []
 
 
 def money(order):
@@ -219,11 +228,12 @@ def test_a_corrected_price_leaves_the_difference_due(shop):
     assert (shop.get(reference)["refund_due"], shop.held()) == ("2.00", 200)
 
 
-def test_a_cancelled_weeks_refunds_are_paid_out_to_the_cent(shop):
+def test_a_cancelled_weeks_refunds_are_paid_out_to_the_cent(shop, smtp):
     game, reference = shop.game, shop.order()
     online = shop.confirm(reference)["sales"][0]["id"]
     sale = game.sell(4, name="Sam Sample")["id"]
     cancel_lottery(lottery=game.lottery, jackpot_to="reserve", reason="Flood", by=SYSTEM)
+    assert "we owe you the $10.00" in smtp.deliver()[-1].get_content()
     due = game.get("refunds")
     assert (due["total"], len(due["orders"]), len(due["sales"])) == ("30.00", 1, 1)
     assert ok(game.manager.api.get(f"{game.url}refunds/?q=E+5"))["sales"][0]["id"] == sale
@@ -241,7 +251,7 @@ def test_the_queue_is_searched_by_reference_name_or_a_whole_message(shop):
     spaced = f"{reference[:3]} {reference[3:]}".lower()
     for words in (reference, "o'neil zoë", "zoe@example.net", f"Chase the ace ref {spaced} thanks"):
         found = ok(shop.game.manager.api.get(f"{shop.game.url}orders/", {"q": words}))
-        assert [order["reference"] for order in found["orders"]] == [reference]
+        assert [order["reference"] for order in found["results"]] == [reference]
 
 
 def test_a_second_screen_confirming_the_same_payment_changes_nothing(shop, seller):
@@ -262,3 +272,9 @@ def test_lists_take_a_fixed_number_of_queries(shop, path):
 
     queries()
     assert queries() == queries()
+
+
+def test_cash_for_an_order_counts_once_in_the_sellers_cash_up(shop, seller):
+    reference = shop.order(pay_by="bar")
+    ok(seller.api.post(f"{shop.game.url}orders/{reference}/confirm/", {"amount": "12.00"}))
+    assert cash_due(shop.game.lottery)[seller.user.pk].takings == 1200
