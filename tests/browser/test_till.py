@@ -89,3 +89,27 @@ def test_a_sale_cancelled_in_an_outage_is_never_made(device, game, seller):
     page.context.set_offline(False)
     expect(page.get_by_text("No tickets were issued")).to_be_visible()
     assert not Sale.objects.exists()
+
+
+def test_a_seller_flags_a_mistake_and_a_manager_voids_it(device, game, manager, seller):
+    game.sell(40, name="Sample Buyer")
+    page = device(seller)
+    page.goto(TILL)
+    sell(page)
+    page.get_by_role("link", name="Mistake?").click()
+    page.get_by_label("Reason").fill("Wanted one ticket")
+    page.get_by_role("button", name="Flag it").click()
+    expect(page.get_by_text("Flagged by Sample seller")).to_be_visible()
+
+    page = device(manager)
+    page.goto("/staff/legion/sales/")
+    screenshot(page, "sales")
+    page.get_by_role("link", name="E 41–43").click()
+    screenshot(page, "sale")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Void this sale").click()
+    expect(page.get_by_text("Give the buyer their money back")).to_be_visible()
+    assert game.get()["tickets"] == 40
+    page.goto("/staff/legion/printing/")
+    expect(page.get_by_text("take them out: E 41–43")).to_be_visible()
+    screenshot(page, "printing")

@@ -11,6 +11,7 @@ from lottery.web.forms import posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED
 from tickets.paging import PAGE_SIZE
+from tickets.printing.pages import choices
 from tickets.sales.models import SaleStatus
 from tickets.sales.services import void_sale
 from tickets.till.flags import FLAGGED, flag_sale, keep_sale
@@ -61,4 +62,4 @@ def sale(request: PageRequest, sale_id: int) -> HttpResponseBase:
         "is_open": shown.status == SaleStatus.SOLD and shown.week.state in UNSEALED,
         "tally": shown.tallies.filter(undone=False).first(),
     }
-    return render(request, "tickets/till/sale.html", context)
+    return render(request, "tickets/till/sale.html", context | choices(request))

@@ -1,0 +1,109 @@
+"""What a ticket says, in the language that is active."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from babel.numbers import format_percent
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from lottery import formats
+from lottery.journal.store import shares_of
+from lottery.look.cards import spoken_name
+from lottery.rules.house import Overflow
+from lottery.rules.shares import split
+from lottery.weeks.models import Week
+from tickets.printing.paper import Line
+from tickets.sales.models import Sale
+
+SMALL = 7
+
+
+def heading(week: Week) -> Iterator[Line]:
+    lottery = week.lottery
+    yield Line(lottery.name, 11, bold=True)
+    yield Line(_("Licensee: %s") % lottery.organisation.name)
+    if lottery.licence_number:
+        yield Line(_("Licence %s") % lottery.licence_number)
+
+
+def purchase(week: Week, sale: Sale, *, alone: bool) -> Iterator[Line]:
+    """With `alone`, the ticket stands for one number of a sale that has several."""
+    price = formats.money(sale.amount, week.lottery) if sale.amount else _("Free")
+    words = {"count": sale.count, "price": price}
+    if alone:
+        yield Line(_("One of %(count)d tickets: %(price)s") % words, 9, bold=True)
+    else:
+        sold = ngettext("%(count)d ticket: %(price)s", "%(count)d tickets: %(price)s", sale.count)
+        yield Line(sold % words, 9, bold=True)
+    if sale.buyer:
+        yield Line(sale.buyer.name, 10)
+    if sale.envelope:
+        yield Line(_("Envelope %d") % sale.envelope, 10)
+    yield Line(_("Draw for week %d") % week.number, 9, bold=True)
+    yield Line(formats.when(week.draws_at, week.lottery) if week.draws_at else "")
+    yield Line(week.lottery.place)
+
+
+def small_print(week: Week) -> Iterator[Line]:
+    yield Line(" ".join(_prizes(week)), SMALL)
+    yield Line(" ".join(_conditions(week)), SMALL)
+    lottery = week.lottery
+    yield Line(
+        _("You must be %(age)s or over to play.") % {"age": lottery.minimum_age}, SMALL, True
+    )
+    if lottery.help_line:
+        yield Line(_("Help with gambling: %(line)s.") % {"line": lottery.help_line}, SMALL, True)
+
+
+def _prizes(week: Week) -> Iterator[str]:
+    rules, lottery = week.rules, week.lottery
+
+    def money(amount: int) -> str:
+        return formats.money(amount, lottery)
+
+    def percent(share: Decimal) -> str:
+        return format_percent(
+            share / 100, decimal_quantization=False, locale=formats.locale(lottery)
+        )
+
+    if rules.weekly_percent:
+        yield _("Weekly prize: %s of the week’s sales.") % percent(rules.weekly_percent)
+    # Without this week's sales, so that every ticket of the week says the same.
+    carried = shares_of(week).carried
+    jackpot = split(rules, week=week.number, sales=0, carried=carried).jackpot
+    words = {"card": spoken_name(rules.target), "amount": money(jackpot)}
+    words["share"] = percent(rules.jackpot_percent)
+    if not rules.jackpot_percent:
+        yield _("Jackpot, for the %(card)s: %(amount)s.") % words
+    elif jackpot:
+        yield _("Jackpot, for the %(card)s: %(amount)s plus %(share)s of the week’s sales.") % words
+    else:
+        yield _("Jackpot, for the %(card)s: %(share)s of the week’s sales.") % words
+    if rules.cap and rules.cap_overflow != Overflow.MUST_GO:
+        yield _("The jackpot stops growing at %s.") % money(rules.cap)
+    if rules.winner_percent and rules.winner_percent < 100:
+        yield _("The winner takes %s of the jackpot. The rest seeds the next game.") % percent(
+            rules.winner_percent
+        )
+    if rules.guarantee:
+        yield _("The jackpot is guaranteed to be at least %s.") % money(rules.guarantee)
+    if rules.consolation:
+        yield _("Any other card wins a consolation prize of %s.") % money(rules.consolation)
+    if rules.card_prizes:
+        yield _("Some other cards win a prize.")
+
+
+def _conditions(week: Week) -> Iterator[str]:
+    if minutes := week.rules.claim_minutes:
+        yield (
+            ngettext(
+                "Claim within %d minute of the draw.",
+                "Claim within %d minutes of the draw.",
+                minutes,
+            )
+            % minutes
+        )
+    yield _("Good for this draw only. The house rules apply.")
+    if week.lottery.contact:
+        yield _("Contact: %s") % week.lottery.contact
