@@ -44,7 +44,7 @@ def test_the_week_balances(game, seller, host):
     books = game.get("books")
     shares = [books[name] for name in ("sales", "weekly_prizes", "jackpot", "beneficiary")]
     assert shares == ["40.00", "8.00", "12.00", "20.00"]
-    assert run_audit(lottery=game.lottery, by=game.manager.actor).problems == []
+    assert run_audit(lottery=game.lottery, by=game.manager.actor).findings == []
 
 
 def test_every_ticket_has_the_same_chance_however_it_was_sold(game):

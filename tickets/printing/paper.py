@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import cast
+from unicodedata import category
 
 import segno
 from django.db import models
@@ -18,8 +18,8 @@ _LEADING = 1.3
 
 
 class Paper(models.TextChoices):
-    WIDE = "80", _("Receipt printer, 80 mm")
-    NARROW = "58", _("Receipt printer, 58 mm")
+    WIDE = "80", _("80 mm receipt")
+    NARROW = "58", _("58 mm receipt")
     A4 = "a4", _("A4 sheets")
     LETTER = "letter", _("Letter sheets")
 
@@ -101,10 +101,17 @@ class Press(Document):
         return self.get_string_width(line.text)
 
     def _wrap(self, line: Line, width: float) -> list[Line]:
-        if not line.text:
-            return []
-        line = replace(line, text=self.normalize_text(line.text).replace("\n", " "))
-        if self._measure(line) <= width:
-            return [line]
-        lines = self.multi_cell(width, text=line.text, dry_run=True, output="LINES")
-        return [replace(line, text=text) for text in cast(list[str], lines)]
+        def fits(text: str) -> bool:
+            return self._measure(replace(line, text=text)) <= width
+
+        text = self.normalize_text(line.text).replace("\n", " ")
+        if not text or fits(text):
+            return [replace(line, text=text)] if text else []
+        rows = [""]
+        for word in re.findall("[^ ]+ *", text):
+            # Some scripts have no spaces, and an address may be wider than the paper.
+            for piece in [word] if fits(word.rstrip()) else word:
+                if not fits((rows[-1] + piece).rstrip()) and not category(piece[0]).startswith("M"):
+                    rows.append("")
+                rows[-1] += piece
+        return [replace(line, text=row.strip()) for row in rows]

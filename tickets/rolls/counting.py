@@ -216,7 +216,11 @@ def _send_out_again(lottery: Lottery, tally: Tally, issue: Issue) -> None:
     again = issues_out(lottery).filter(
         roll=issue.roll, first__lte=issue.last, last__gte=issue.first
     )
-    if not now or again or any(s.standing == Standing.SOLD and s.sale not in own for s in now):
+    if (
+        issue.roll.removed
+        or again
+        or any(s.standing == Standing.SOLD and s.sale not in own for s in now)
+    ):
         detail = _("The rest of %s has been used since. Take that back, and undo its count first.")
         raise Conflict("cannot_undo", detail % issue)
     issue.is_out = True

@@ -99,7 +99,9 @@ class BundlesForm(LotteryForm):
     """Asks for each bundle's count only where the range alone doesn't give the takings."""
 
     checked = forms.BooleanField(
-        label=_("I have checked. Record the difference as short or over."), required=False
+        label=_("Checked twice"),
+        required=False,
+        help_text=_("Any difference is recorded as short or over at the cash-up."),
     )
 
     def __init__(self, data: QueryDict | None, week: Week, **options: Any) -> None:
@@ -124,6 +126,9 @@ class BundlesForm(LotteryForm):
 
     def bundle_fields(self) -> list[forms.BoundField]:
         return [self[f"bundle_{size}"] for size in self.sizes]
+
+    def has_bundles(self) -> bool:
+        return any(field.value() for field in self.bundle_fields())
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
