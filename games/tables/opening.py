@@ -119,11 +119,11 @@ def shut(table: Table) -> None:
 
 def _house_rules(game: str, preset: str, changes: Mapping[str, Any], currency: Currency) -> Rules:
     stake = currency.parse(changes.get("stake") or "0", "rules.stake")
-    if game == GameKind.OLD_MAID:
-        if stake or changes.get("stakes", "none") != "none" or preset != "british":
-            raise BadInput("rules.stake", _("Old Maid is never played for stakes."))
-        return Rules()
     house = replace(PRESETS[preset], **{**changes, "stake": stake})
+    if game == GameKind.OLD_MAID:
+        if house != Rules():
+            raise BadInput("rules", _("Old Maid has no house rules, and never has stakes."))
+        return house
     if stake and house.stakes == "none":
         if "stakes" in changes:
             raise BadInput("rules.stakes", _("Choose how the stake is played for, or give none."))

@@ -95,6 +95,7 @@ def test_a_latecomer_watches_and_is_dealt_into_the_rematch(host, stack):
         ({"rules": {"stake": "-1"}}, "rules.stake"),
         ({"rules": []}, "rules"),
         ({"game": "poker"}, "game"),
+        ({"game": "old_maid", "rules": {"lives": 2}}, "rules"),
         ({"one_device": True}, "one_device"),
         ({"turn_seconds": 10**30}, "turn_seconds"),
     ],

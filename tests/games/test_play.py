@@ -110,7 +110,7 @@ def test_a_hint_says_why_to_keep_or_swap(host, stack):
 
 @pytest.mark.parametrize("game", ["pub", "old_maid"])
 def test_a_finished_game_replays_exactly_from_its_record(host, clock, game):
-    table = Sitting(host, "Ann Ben", game=game, rules={"lives": 2})
+    table = Sitting(host, "Ann Ben", game=game, rules={"lives": 2} if game == "pub" else {})
     ok(table.press("bots", bots=2))
     ok(table.deal().press("remove", seat=2))
     assert table.run_out(clock)["status"] == "finished"
