@@ -19,7 +19,7 @@ class LimitForm(forms.Form):
     currency = forms.CharField(label=_("Currency"), help_text=_("Such as CAD."), max_length=3)
     help_line = forms.CharField(
         label=_("Gambling help line"),
-        help_text=_("Every table with stakes shows it."),
+        help_text=_("Needed if you allow stakes. Every table with stakes shows it."),
         max_length=200,
         required=False,
     )

@@ -10,6 +10,7 @@ from tests.support.browser import LAPTOP, TV, screenshot
 from tests.support.server import wait_for
 
 NAMES = ["Ann", "Ben", "<b>Cat</b>"]
+SMALL_TV = {"width": 1280, "height": 720}
 
 
 def button(page, name):
@@ -43,11 +44,15 @@ def settled(page, name):
     screenshot(page, name)
 
 
-def gather(device, *, adult=False):
-    """A TV, and three phones that join by its code. The last prefers no motion."""
-    tv = device(size=TV)
+def gather(device, *, adult=False, motion="no-preference"):
+    """A TV, and three phones that join by its code. Motion is slow to draw, so two have none."""
+    tv = device(size=SMALL_TV, reduced_motion=motion)
     tv.goto(f"/play/{state().code}/tv/")
-    phones = [device(), device(color_scheme="dark"), device(reduced_motion="reduce")]
+    phones = [
+        device(reduced_motion=motion),
+        device(reduced_motion="reduce", color_scheme="dark"),
+        device(reduced_motion="reduce"),
+    ]
     for phone, name in zip(phones, NAMES, strict=True):
         phone.goto("/play/")
         phone.get_by_label("The table’s code").fill(tv.locator(".code").inner_text().lower())
@@ -73,7 +78,7 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     host.get_by_label("Lives", exact=True).fill("2")
     host.get_by_label("Stakes", exact=True).select_option("pot")
     host.get_by_label("The stake, or one pile").fill("2")
-    host.get_by_label("Seconds for a turn").fill("600")
+    host.get_by_label("Seconds for a turn").fill("")
     screenshot(host, "games-new-table")
     button(host, "Open the table").click()
     expect(host.get_by_text("Nobody yet")).to_be_visible()
@@ -138,7 +143,7 @@ def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
     Sitting(host, "", game="old_maid", turn_seconds=None)
     console = device(host)
     console.goto(f"/o/branch-85/games/tables/{state().code}/")
-    tv, phones = gather(device)
+    tv, phones = gather(device, motion="reduce")
     button(console, "Deal").click()
     wait_for(lambda: state().status != "lobby")
 
@@ -164,6 +169,32 @@ def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
     console.on("dialog", lambda dialog: dialog.accept())
     button(console, "Close the table").click()
     expect(phones[0].get_by_role("heading", name="This table has closed")).to_be_visible()
+    screenshot(phones[0], "games-closed")
+
+
+def test_a_manager_allows_stakes_and_opens_a_table_for_a_named_event(device, manager):
+    phone = device(manager)
+    phone.goto("/o/branch-85/games/")
+    phone.get_by_role("link", name="Set the limit on stakes").click()
+    phone.get_by_label("The most that one player can lose").fill("5")
+    button(phone, "Save").click()
+    expect(phone.locator(".errorlist")).to_contain_text("Give a gambling help line")
+    screenshot(phone, "games-stakes")
+    phone.get_by_label("Gambling help line").fill("Sample help line")
+    button(phone, "Save").click()
+    phone.get_by_role("link", name="New event").click()
+    phone.get_by_label("Name").fill("Family day")
+    screenshot(phone, "games-new-event")
+    button(phone, "Start the event").click()
+    button(phone, "Open a table").click()
+    for seats in (1, 2):
+        button(phone, "Add a bot").click()
+        expect(phone.locator(".roster strong")).to_have_count(seats)
+    button(phone, "Move Bot 2 up").click()
+    expect(phone.locator(".roster strong")).to_have_text(["Bot 2", "Bot 1"])
+    phone.get_by_role("link", name="Card games").click()
+    expect(phone.get_by_role("listitem").filter(has_text="Table 1")).to_contain_text("Family day")
+    screenshot(phone, "games-home-phone")
 
 
 def test_someone_alone_plays_bots_that_move_with_no_worker_running(device):
@@ -183,6 +214,8 @@ def test_someone_alone_plays_bots_that_move_with_no_worker_running(device):
     button(phone, "Work out the odds").click()
     expect(phone.get_by_role("row", name="Dealer")).to_contain_text("22.62%")
     screenshot(phone, "games-odds")
+    phone.set_viewport_size(LAPTOP)
+    screenshot(phone, "games-odds-laptop")
 
 
 def test_children_pass_one_device_round(device):
@@ -241,6 +274,7 @@ def test_a_kings_block_shows_on_a_full_tv_with_no_seats_overlapping(device, host
     caught_up(tv)
     ok(table.move("Ann", "swap"))
     expect(tv.get_by_text("Blocked!")).to_be_visible()
+    expect(tv.locator("#clock")).to_have_text(re.compile(r"\d+:\d\d"))
     expect(tv.get_by_role("img", name="king of hearts")).to_be_visible()
     settled(tv, f"games-pub-tv-{players}")
     boxes = tv.locator(".place").evaluate_all(

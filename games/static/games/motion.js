@@ -7,6 +7,8 @@ function move(target, frames, options) {
   return target.animate(frames, { easing: "ease-in-out", fill: "backwards", ...options });
 }
 
+const through = (transforms) => transforms.map((transform) => ({ transform }));
+
 function offset(target, source) {
   const [to, from] = [target, source].map((box) => box.getBoundingClientRect());
   return [
@@ -24,7 +26,7 @@ export function flyFrom(target, source, delay = 0) {
     `translate(${x / 2 - y / 6}px, ${y / 2 + x / 6}px) scale(1.2) rotate(10deg)`,
     "none",
   ];
-  move(target, frames.map((transform) => ({ transform })), { duration: 650, delay });
+  move(target, through(frames), { duration: 650, delay });
 }
 
 /** `target` sets off for `obstacle`, and is thrown back. */
@@ -32,22 +34,22 @@ export function bounceOff(target, obstacle) {
   if (!target || !obstacle) return;
   const [x, y] = offset(target, obstacle);
   const frames = ["none", `translate(${x * 0.7}px, ${y * 0.7}px)`, "rotate(-14deg)", "none"];
-  move(target, frames.map((transform) => ({ transform })), { duration: 800 });
+  move(target, through(frames), { duration: 800 });
 }
 
 export function pop(target, delay = 0) {
   const frames = ["scale(0)", "scale(1.15)", "none"];
-  move(target, frames.map((transform) => ({ transform })), { duration: 400, delay });
+  move(target, through(frames), { duration: 400, delay });
 }
 
 export function swell(target) {
   const frames = ["none", "scale(1.35)", "none"];
-  move(target, frames.map((transform) => ({ transform })), { duration: 600 });
+  move(target, through(frames), { duration: 600 });
 }
 
 /** Runs a bar down from `share` of its length to nothing. */
 export function runDown(bar, share, duration) {
-  const frames = [{ transform: `scaleX(${share})` }, { transform: "scaleX(0)" }];
+  const frames = through([`scaleX(${share})`, "scaleX(0)"]);
   return move(bar, frames, { duration, easing: "linear" });
 }
 
@@ -57,11 +59,12 @@ export function celebrate(stage) {
   sky.className = "confetti";
   sky.setAttribute("aria-hidden", "true");
   for (let piece = 0; piece < 48; piece++) {
-    const suit = sky.appendChild(document.createElement("i"));
-    suit.style.left = `${Math.random() * 100}%`;
+    const scrap = sky.appendChild(document.createElement("i"));
+    scrap.style.left = `${Math.random() * 100}%`;
     const landed = `translate(${Math.random() * 8 - 4}em, ${stage.clientHeight + 60}px)`;
-    const frames = [{ transform: "none" }, { transform: `${landed} rotate(${Math.random() * 900}deg)` }];
-    move(suit, frames, { duration: 2200 + Math.random() * 1500, delay: 1200 + piece * 25, easing: "ease-in" });
+    const frames = through(["none", `${landed} rotate(${Math.random() * 900}deg)`]);
+    const duration = 2200 + Math.random() * 1500;
+    move(scrap, frames, { duration, delay: 1200 + piece * 25, easing: "ease-in" });
   }
   setTimeout(() => sky.remove(), 6500);
 }

@@ -19,7 +19,8 @@ export function oldMaidControls() {
     const from = can("take") && table.seats.find((seat) => seat.id === table.takes_from);
     const next = table.seats.find((seat) => seat.id === table.turn);
 
-    fill(byId("offer"), from && table.step, () => Array.from({ length: from ? from.cards : 0 }, (_, at) => backToTake(at)));
+    const backs = () => [...Array(from ? from.cards : 0).keys()].map(backToTake);
+    fill(byId("offer"), from && table.step, backs);
     const hand = () => cards.map((code) => card(code, code === taken ? "taken" : ""));
     if (fill(byId("own-cards"), [cards, taken], hand)) pop(byId("own-cards").querySelector(".taken"));
     byId("own-hand").hidden = !cards.length;
