@@ -8,7 +8,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-slow lint keep-backup test-tools
+.PHONY: run test test-slow lint bench keep-backup test-tools
 
 run: $(VENV)/installed
 	@scripts/need postgresql
@@ -29,6 +29,10 @@ lint: $(VENV)/installed-dev
 	@scripts/need postgresql
 	scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 	CHASE_DATA_DIR=$$scratch $(BIN)/chase-the-ace makemigrations --check --dry-run
+
+bench: $(VENV)/installed-dev
+	@scripts/need postgresql chromium wrk
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Run at each release, and commit the two files that it writes.
 keep-backup: test-tools

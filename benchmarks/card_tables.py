@@ -2,19 +2,17 @@
 
 Every seat and each table's TV holds a real event stream. A move's time runs from just before its
 request is sent until the last of that table's nine streams has it.
-
-    python benchmarks/card_tables.py http://127.0.0.1:8000 HOST_TOKEN --seconds 30
 """
 
-import argparse
 import asyncio
 import json
-import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 from random import Random
-from typing import Any
-from urllib.parse import urlsplit
+
+from benchmarks.clients import Connection
+from benchmarks.figures import Figure, percentile
+from benchmarks.stack import Venue, running, venue_on, wait_for_quiet
 
 TABLES, PLAYERS = 50, 8
 THINKING_SECONDS = (1.0, 3.0)
@@ -25,51 +23,10 @@ PATIENCE_SECONDS = 20
 API = "/api/v1/games/"
 
 
-class Connection:
-    """As much HTTP/1.1 as this needs."""
-
-    def __init__(self, url: str) -> None:
-        self.address = urlsplit(url)
-        self.writer: asyncio.StreamWriter | None = None
-
-    async def _ask(self, method: str, path: str, token: str, body: bytes = b"") -> int:
-        """Sends a request, and returns the length of its answer's body."""
-        if self.writer is None or self.reader.at_eof():
-            self.close()
-            place = self.address.hostname, self.address.port
-            self.reader, self.writer = await asyncio.open_connection(*place)
-        head = [f"{method} {API}{path} HTTP/1.1", f"Host: {self.address.netloc}"]
-        head += ["Content-Type: application/json", f"Content-Length: {len(body)}"]
-        head += [f"Authorization: Bearer {token}"] if token else []
-        self.writer.write("\r\n".join([*head, "", ""]).encode() + body)
-        status, *lines = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().splitlines()
-        length = int(dict(line.lower().split(": ", 1) for line in lines).get("content-length", 0))
-        if not status.split()[1].startswith("2"):
-            raise RuntimeError(f"{path}: {status} {await self.reader.read(length)!r}")
-        return length
-
-    async def post(self, path: str, token: str = "", **body: object) -> Any:
-        length = await self._ask("POST", path, token, json.dumps(body).encode())
-        return json.loads(await self.reader.readexactly(length) or "null")
-
-    async def events(self, path: str, token: str) -> AsyncIterator[dict[str, Any]]:
-        await self._ask("GET", path, token)
-        unread = b""
-        while size := int(await self.reader.readline(), 16):
-            chunk = await self.reader.readexactly(size + 2)
-            *whole, unread = (unread + chunk[:-2]).split(b"\n\n")
-            for event in whole:
-                yield json.loads(event.partition(b"data: ")[2])
-
-    def close(self) -> None:
-        if self.writer:
-            self.writer.close()
-
-
 class Table:
-    def __init__(self, url: str, host: str, random: Random) -> None:
-        self.url, self.host, self.random = url, host, random
-        self.requests = Connection(url)
+    def __init__(self, port: int, host: str, random: Random) -> None:
+        self.port, self.host, self.random = port, host, random
+        self.requests = Connection(port)
         self.path = ""
         self.tokens: dict[int, str] = {}
         self.steps_seen: dict[str, int] = {}
@@ -78,8 +35,10 @@ class Table:
 
     async def open(self, event: str) -> None:
         post = self.requests.post
-        table = await post("tables/", self.host, event=event, rules={"lives": 9}, turn_seconds=None)
-        self.path = f"tables/{table['code']}/"
+        table = await post(
+            f"{API}tables/", self.host, event=event, rules={"lives": 9}, turn_seconds=None
+        )
+        self.path = f"{API}tables/{table['code']}/"
         for number in range(PLAYERS):
             joined = await post(f"{self.path}join/", name=f"Sample {number}", accept=True)
             self.tokens[joined["you"]["seat"]] = joined["token"]
@@ -117,14 +76,15 @@ class Table:
         await asyncio.gather(*self.streams, return_exceptions=True)
         self.requests.close()
         if self.path:
-            last = Connection(self.url)
+            last = Connection(self.port)
             await last.post(f"{self.path}close/", self.host)
             last.close()
 
     async def _watch(self, token: str) -> None:
-        stream = Connection(self.url)
+        stream = Connection(self.port)
         try:
-            async for table in stream.events(f"{self.path}live/", token):
+            async for event in stream.events(f"{self.path}live/", token):
+                table = json.loads(event)
                 self.steps_seen[token] = table["step"]
                 if not token:
                     self.latest = table
@@ -139,14 +99,12 @@ class Table:
                 await self.arrived.wait()
 
 
-async def measure(url: str, token: str, seconds: float, tables: int = TABLES) -> dict[str, Any]:
-    """Plays against the server at `url` with a host's token. A refused or lost move raises."""
-    if urlsplit(url).hostname not in ("127.0.0.1", "::1", "localhost"):
-        raise ValueError("This puts a server under load, so it runs only against loopback.")
-    first = Connection(url)
-    event = await first.post("events/", token, name="Sample benchmark")
+async def _evening(venue: Venue, seconds: int) -> list[float]:
+    port, token = venue.stack.port, venue.token
+    first = Connection(port)
+    event = await first.post(f"{API}events/", token, name="Sample benchmark")
     first.close()
-    room = [Table(url, token, Random(number)) for number in range(tables)]
+    room = [Table(port, token, Random(number)) for number in range(TABLES)]
     try:
         for table in room:
             await table.open(event["key"])
@@ -156,22 +114,15 @@ async def measure(url: str, token: str, seconds: float, tables: int = TABLES) ->
     finally:
         for table in room:
             await table.close()
-    times = sorted(each for game in games for each in game.result())
-    if not times:
-        raise ValueError("No move was made. Allow more seconds.")
-    shares = {"p50_ms": 0.5, "p90_ms": 0.9, "p99_ms": 0.99, "max_ms": 1}
-    return {
-        "tables": tables,
-        "streams": tables * (PLAYERS + 1),
-        "moves": len(times),
-        **{name: round(times[math.ceil(len(times) * at) - 1], 1) for name, at in shares.items()},
-        "within_250_ms": sum(each <= GOAL_MS for each in times) / len(times),
-    }
+    return [each for game in games for each in game.result()]
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("url")
-    parser.add_argument("token", help="A host's or a manager's API token.")
-    parser.add_argument("--seconds", type=float, default=30)
-    print(json.dumps(asyncio.run(measure(**vars(parser.parse_args())))))
+def measure(seconds: int, rounds: int) -> Iterator[Figure]:
+    with running() as stack:
+        venue = venue_on(stack)
+        wait_for_quiet()
+        times = asyncio.run(_evening(venue, max(2 * seconds * rounds, 10)))
+    half, nearly_all = percentile(times, 0.5), percentile(times, 0.99)
+    measured = f"Half within {half:.0f} ms and 99% within {nearly_all:.0f} ms, of {len(times):,}"
+    work = f"Moves at {TABLES} card tables of {PLAYERS}"
+    yield Figure(work, measured, f"{GOAL_MS} ms", nearly_all <= GOAL_MS)

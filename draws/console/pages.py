@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -121,7 +122,7 @@ def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, A
         "turn": turn,
         "sale": drawn_sale(week) if turn else None,
         "seal": seal,
-        "seal_url": public_url(f"/l/{lottery.slug}/draw/?seal={seal}"),
+        "seal_url": public_url(f"{reverse('check-draw', args=[lottery.slug])}?seal={seal}"),
         "round": round_number,
         "round_due": round_number and beacon.due(round_number),
         "round_url": relay and f"{relay}/{beacon.CHAIN_HASH}/public/{round_number}",

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from draws.deck.services import Kind, envelopes_unrecorded
 from draws.prizes.models import Prize
+from draws.reports.reminders import reminders
 from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
@@ -61,6 +62,8 @@ def _tasks(week: Week) -> Iterator[Task]:
         if not lottery.is_frozen:
             detail = _("The rules can be changed until the first ticket is sold.")
             yield task(Role.MANAGER, detail, _("Check the rules"), "edit-rules")
+            detail = _("Did it start on paper or in a spreadsheet?")
+            yield task(Role.MANAGER, detail, _("Bring in past weeks"), "import-history")
     else:
         logged = lottery.deck_records.filter(kind=Kind.LEFT_OVER).exists()
         if week.rules.card_method.is_physical and not logged:
@@ -68,5 +71,7 @@ def _tasks(week: Week) -> Iterator[Task]:
             yield task(Role.HOST, detail, _("Log them"), "deck")
         if not Lottery.objects.filter(previous=lottery).exists():
             yield task(Role.MANAGER, _("This game is over."), _("Start the next game"), "next-game")
-    path = f"/staff/{lottery.slug}/books/"
-    yield Task(Role.AUDITOR, _("See where every cent has gone."), _("Open the books"), path)
+    for reminder in reminders(lottery):
+        yield Task(Role.AUDITOR, reminder.detail, _("Look into it"), reminder.path)
+    if lottery.is_frozen:
+        yield task(Role.AUDITOR, _("See where every cent has gone."), _("Open the books"), "books")

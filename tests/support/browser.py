@@ -46,10 +46,15 @@ def screenshot(page, name):
     assert_accessible(page)
 
 
-@pytest.fixture(scope="session")
-def _chromium():
+def chromium_path():
     path = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
     assert path, "The browser tests need Chromium. Install it, or set CHROMIUM to its path."
+    return path
+
+
+@pytest.fixture(scope="session")
+def _chromium():
+    path = chromium_path()
     expect.set_options(timeout=20_000)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django takes for async code.

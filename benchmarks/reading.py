@@ -1,0 +1,83 @@
+"""Public reads while sales go on, against an empty view under the same sales."""
+
+import asyncio
+import json
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.clients import Connection, Tills, read_rate
+from benchmarks.figures import Figure, ratios, spread
+from benchmarks.stack import Venue, running, venue_on, wait_for_quiet
+from tests.support.browser import PHONE, chromium_path
+
+# Edmonton's $100,000 a minute, in sales of $20.
+SALES_A_SECOND = 85
+
+
+async def _under_sales(tills: Tills, path: str, seconds: int, numbers: int) -> float:
+    reading = asyncio.to_thread(read_rate, tills.venue.stack.port, path, seconds, numbers=numbers)
+    rate, _ = await asyncio.gather(reading, tills.sell(seconds, pace=SALES_A_SECOND))
+    return rate
+
+
+async def _staleness(tills: Tills, seconds: int) -> float:
+    """In the rush: the longest that a sale had been acknowledged, and still wasn't in an answer."""
+    venue, seen = tills.venue, []
+    start, count = venue.ask()["tickets"], len(tills.sales)
+    rush = asyncio.create_task(_under_sales(tills, venue.api, seconds, 0))
+    # Several, so that each web process is asked.
+    phones = [Connection(venue.stack.port) for _ in range(8)]
+    while not rush.done():
+        for phone in phones:
+            asked = time.monotonic()
+            seen.append((asked, json.loads(await phone.get(venue.api))["tickets"] - start))
+            await asyncio.sleep(0.01)
+    for phone in phones:
+        phone.close()
+    sales = sorted(tills.sales[count:], key=lambda sale: int(sale["first"]))
+    return max(asked - sales[shown]["answered"] for asked, shown in seen if shown < len(sales))
+
+
+def _first_visit(venue: Venue) -> int:
+    sizes: list[int] = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        page = browser.new_page(viewport=PHONE)  # type: ignore[arg-type]
+        network = page.context.new_cdp_session(page)
+        network.send("Network.enable")
+        network.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
+        page.goto(f"http://127.0.0.1:{venue.stack.port}/l/{venue.slug}/")
+        page.wait_for_timeout(2000)
+        browser.close()
+    return sum(sizes)
+
+
+def measure(seconds: int, rounds: int) -> Iterator[Figure]:
+    rates = defaultdict(list)
+    with running() as stack, Tills(venue := venue_on(stack, weeks=20, weekly=1000)) as tills:
+        paths = {
+            "empty page": ("/empty/", 0),
+            "The public page": (f"/l/{venue.slug}/", 0),
+            "empty route": ("/api/empty/", 0),
+            "`GET L/`": (venue.api, 0),
+            "The ticket check's page": (f"/l/{venue.slug}/check/?ticket=", 60_000),
+            "`GET L/check/`": (f"{venue.api}check/?ticket=", 60_000),
+        }
+        weight = _first_visit(venue)
+        wait_for_quiet()
+        for _ in range(rounds):
+            for name, (path, numbers) in paths.items():
+                rates[name].append(asyncio.run(_under_sales(tills, path, seconds, numbers)))
+        stale = asyncio.run(_staleness(tills, seconds))
+    for name, (path, numbers) in paths.items():
+        if "empty" not in name:
+            empty = rates["empty route" if path.startswith("/api/") else "empty page"]
+            share, goal = ratios(rates[name], empty), 0.25 if numbers else 0.5
+            measured = f"{spread(share, '.0%')} of an empty view: {spread(rates[name])} a second"
+            yield Figure(name, measured, f"{goal:.0%}", median(share) >= goal)
+    yield Figure("Staleness in that rush", f"{stale:.2f} s at worst", "1 s", stale <= 1)
+    yield Figure("A buyer's first visit", f"{weight / 1000:.0f} KB", "100 KB", weight < 100_000)
