@@ -16,7 +16,7 @@ def busy_year() -> proofs.Chain:
 
 CASES = {
     "52 weeks of 2,000 ranges each": busy_year,
-    "20,000 weeks": lambda: proofs.many_weeks(20_000),
+    "10,000 weeks": lambda: proofs.many_weeks(10_000),
     "9,999 redraws in one week": lambda: proofs.many_redraws(9_999),
 }
 

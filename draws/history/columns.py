@@ -8,11 +8,12 @@ from draws.history.sheet import MOST_ROWS, Cell, Row, Sheet, refuse
 
 # The names after a bar count only where no column has one of the names before it.
 _NAMES = {
-    "week": "week, wk, semaine, sem | draw, round, tirage, game, night",
+    "week": "week, wk, draw week, semaine, sem | draw, round, tirage, game, night",
     "date": "date, draw date, date draw, date drawn, week ending, date tirage | day, jour, when,"
-    " drawn on",
+    " drawn on, draw night, draw day",
     "sales": "sales, ticket sales, gross sales, total sales, weekly sales, week sales, takings,"
     " sales amount, sales total, total ticket sales, gross ticket sales, ventes, vente,"
+    " gross takings, total takings, ticket revenue, total revenue, ventes totales,"
     " ventes billets, recettes | gross, revenue, gross revenue, gross proceeds, receipts, income,"
     " amount, amount sold, total, sold, collected, montant",
     "ticket": "ticket, winning ticket, ticket drawn, drawn ticket, winning, stub, billet,"
@@ -21,8 +22,8 @@ _NAMES = {
     "envelope": "envelope, env, envelope picked, envelope chosen, envelope selected,"
     " envelope opened, chosen envelope, enveloppe | slot, position, pick",
     "card": "card, card drawn, drawn card, card revealed, revealed card, card turned, card picked,"
-    " card pulled, card chosen, card selected, playing card, carte, carte tiree, carte pigee"
-    " | result, revealed",
+    " card pulled, card chosen, card selected, playing card, carte, carte tiree, carte pigee,"
+    " card found, card flipped, card opened | winning card, result, revealed",
     "weekly_prize": "weekly prize, weekly prizes, weekly pot, lot hebdomadaire, prix hebdomadaire",
     "jackpot": "jackpot, progressive jackpot, jackpot total, total jackpot, gros lot, cagnotte",
     "beneficiary": "beneficiary, charity, to charity, charity share, beneficiaire",
@@ -107,7 +108,7 @@ def _header(sheet: Sheet, needed: tuple[str, ...]) -> Row:
 
 
 def _columns(header: Row) -> dict[str, int]:
-    found = sorted((role, place) for place, c in enumerate(header.cells) if (role := _role(c)))
+    found = sorted((fit, place) for place, c in enumerate(header.cells) if (fit := _role(c)))
     best: dict[str, tuple[int, int]] = {}
     for (role, rank), place in found:
         first_rank, first = best.setdefault(role, (rank, place))

@@ -14,7 +14,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-import openpyxl
+from openpyxl import Workbook
+from openpyxl.reader.excel import ExcelReader
 
 from lottery.errors import BadInput
 
@@ -118,9 +119,7 @@ def _workbook(data: bytes) -> list[Sheet]:
         ):
             raise refuse("The workbook unpacks to more than 10 MB. Save just its weeks, as CSV.")
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(
-                io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-            )
+            book = _open(data)
             budget = iter(range(_MOST_SHEET_ROWS))
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             return [Sheet(_tidy(sheet.title), _filled(_rows(sheet, budget))) for sheet in shown]
@@ -129,6 +128,18 @@ def _workbook(data: bytes) -> list[Sheet]:
     # A damaged workbook can fail in the zip, the XML or any of openpyxl's own types.
     except Exception:
         raise _not_a_workbook() from None
+
+
+def _open(data: bytes) -> Workbook:
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader.read_manifest()
+    reader.read_workbook()
+    # Thousands of sheets that share one part would get round the limit on size.
+    parts = [part.target for _sheet, part in reader.parser.find_sheets()]
+    if len(set(parts)) < len(parts):
+        raise _not_a_workbook()
+    reader.read()
+    return reader.wb
 
 
 def _rows(sheet: Any, budget: Iterator[int]) -> Iterator[list[Cell]]:

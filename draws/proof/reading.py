@@ -29,6 +29,8 @@ def read_proof(text: bytes) -> dict[str, Any]:
 
 
 def _parse(text: bytes) -> object:
+    if not text.strip():
+        raise Unreadable("The file is empty.")
     if len(text) > LARGEST_PROOF:
         raise Unreadable(f"The file is larger than {MEGABYTES} MB, the most that is checked.")
     try:

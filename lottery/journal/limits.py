@@ -3,7 +3,7 @@
 from lottery.journal.chain import broken
 from lottery.journal.state import State
 
-MOST_WEEKS = 20_000
+MOST_WEEKS = 10_000
 MOST_ATTEMPTS = 10_000
 MOST_AMENDMENTS = 1_000
 LONGEST_SERIES = 200

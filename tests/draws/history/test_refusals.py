@@ -1,6 +1,7 @@
 """A file that is wrong or truly ambiguous is refused, with its row and its cause."""
 
 import io
+import re
 import zipfile
 from contextlib import suppress
 
@@ -95,6 +96,10 @@ FILES = [
     (b"\xd0\xcf\x11\xe0 an old workbook", "save it as CSV, or as xlsx with no password"),
     (as_xlsx()[:-200], "isn't a CSV or xlsx file that can be read"),
     (repacked(SHEET, lambda xml: b'<!DOCTYPE a [<!ENTITY a "a">]>' + xml), "can be read"),
+    (
+        repacked("xl/workbook.xml", lambda xml: re.sub(b"<sheet .*?>", rb"\g<0>" * 99, xml)),
+        "CSV or",
+    ),
     (b" " * (LARGEST_FILE + 1), "larger than 1 MB"),
     (repacked(SHEET, lambda xml: xml + b" " * 11 * 2**20), "unpacks to more than 10 MB"),
     (repacked(SHEET, lambda xml: xml.replace(b'row r="6"', b'row r="9999999999"')), "too many"),

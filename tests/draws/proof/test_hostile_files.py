@@ -70,7 +70,7 @@ def test_a_proof_that_an_editor_saved_again_still_holds(encoding):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (b"", "isn't JSON"),
+        (b"", "is empty"),
         (HONEST[:-9], "isn't JSON"),
         (b"\xff\x00\xfe", "isn't text"),
         (b"[]", "isn't a proof"),
