@@ -54,7 +54,7 @@ class Command(BaseCommand):
             found = _import(data, options) if options["lottery"] else _rehearse(data, options)
         except BadInput as error:
             option = "" if error.field == "file" else f"{error.field}: "
-            raise CommandError(f"{option}{error.detail}\nNothing was imported.") from None
+            raise CommandError(f"Nothing was imported.\n{option}{error.detail}") from None
         self.stdout.write(json.dumps(found.as_json()) if options["json"] else _told(found, options))
 
 

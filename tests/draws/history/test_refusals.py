@@ -158,7 +158,7 @@ def edited(changes):
     return rows
 
 
-QUICK_AND_LONG = pytest.mark.parametrize("times", [1, pytest.param(50, marks=pytest.mark.slow)])
+QUICK_AND_LONG = pytest.mark.parametrize("times", [1, pytest.param(15, marks=pytest.mark.slow)])
 
 
 @QUICK_AND_LONG

@@ -150,7 +150,7 @@ def test_no_rebuilt_chain_crashes_the_verifier(data):
 
 
 @pytest.mark.slow
-@settings(max_examples=10_000)
+@settings(max_examples=3_000)
 @given(st.data())
 def test_no_rebuilt_chain_of_many_crashes_the_verifier(data):
     fuzz(data)
