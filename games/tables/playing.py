@@ -114,7 +114,9 @@ def actions_for(table: Table, player: Player | None) -> tuple[str, ...]:
     if state is None or table.paused or not table.seats_of(player):
         return ()
     if isinstance(state, Scorekeeper):
-        return state.actions()
+        # Undoing the end would bring back anyone who has left since.
+        removals = sum(entry.action == "remove" for entry in state.entries)
+        return state.actions() if removals == len(table.seats) - len(table.seated) else ()
     if state.over:
         return ()
     if seat is None:

@@ -104,6 +104,13 @@ def test_the_scorekeeper_keeps_lives_dealer_and_pot_and_undoes_even_the_end(host
     assert ok(table.move(us, "undo"))["stakes"]["pot"] == "2.00"
 
 
+def test_the_scorekeeper_cannot_undo_its_way_back_to_someone_who_has_gone(host):
+    table = Sitting(host, "Ann,Ben", game="scorekeeper", rules={"lives": 1}).deal()
+    ok(table.move("Ann,Ben", "lose", seats=[1]))
+    ok(table.press("remove", seat=2))
+    assert refusal(table.move("Ann,Ben", "undo")) == (409, "illegal_move")
+
+
 def test_the_leaderboard_adds_up_an_events_tables_and_no_others(host, outsider, stack):
     stack("2S 9H", "9S 2H", "2S 9H")
     other = ok(host.api.post(EVENTS, {"name": "Another night"}), 201)["key"]
