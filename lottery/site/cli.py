@@ -18,6 +18,7 @@ from typing import Any
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, get_commands, load_command_class
+from django.core.management.base import CommandParser, handle_default_options
 from django.db import Error as DatabaseError
 
 from lottery.errors import Refusal
@@ -59,6 +60,10 @@ def run(typed: str = "help", *arguments: str) -> None:
     if typed in ("version", "--version"):
         print(f"{PROGRAM} {importlib.metadata.version(PROGRAM)}")
         return
+    early = CommandParser(add_help=False, allow_abbrev=False)
+    early.add_argument("--settings")
+    early.add_argument("--pythonpath")
+    handle_default_options(early.parse_known_args(arguments)[0])
     django.setup()
     if typed in ("help", "--help", "-h"):
         if not arguments or arguments[0].startswith("-"):
@@ -69,11 +74,12 @@ def run(typed: str = "help", *arguments: str) -> None:
     command = _load(name)
     ours = get_commands()[name] in _APPS
     if ours:
-        # Django's checks are for whoever changes the code, and import every page.
-        command.requires_system_checks = command.requires_system_checks if name == "migrate" else []
         command.suppressed_base_arguments = _DJANGO_OPTIONS | {"--version", "--verbosity"}
     command._called_from_command_line = True  # type: ignore[attr-defined]
     options = vars(command.create_parser(PROGRAM, typed).parse_args(arguments))
+    if ours:
+        # Django's checks are for whoever changes the code, and import every page.
+        options["skip_checks"] = True
     with _database_for(name, command, options, ours=ours):
         command.execute(*options.pop("args", ()), **options)
 

@@ -157,6 +157,7 @@ class Cluster:
             f"  chase-the-ace backup moving.zip\n"
             f"  mv {here} {aside}\n"
             f"  chase-the-ace restore moving.zip --nothing-since\n"
+            f"Copy settings.env back too, if there is one. "
             f"If {needed} can't be had, move the folder aside all the same, and restore the newest "
             f"file in its backups folder, without --nothing-since."
         )
