@@ -6,7 +6,7 @@ from typing import Any
 
 import segno
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html, json_script
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
@@ -52,10 +52,7 @@ def form_keys(context: template.Context) -> str:
 @register.simple_tag(takes_context=True)
 def nav(context: template.Context, label: str, name: str, *arguments: object) -> str:
     """One entry of a menu or a row of tabs, marked if it is the page being shown."""
-    try:
-        url = reverse(name, args=arguments)
-    except NoReverseMatch:
-        return ""
+    url = reverse(name, args=arguments)
     if url == context["request"].path:
         return format_html('<li><a href="{}" aria-current="page">{}</a></li>', url, label)
     return format_html('<li><a href="{}">{}</a></li>', url, label)
