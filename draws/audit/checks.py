@@ -9,7 +9,7 @@ from itertools import islice
 from django.db import DataError, transaction
 from django.utils.translation import gettext as _
 
-from draws.audit import guards, ledger, nights, prizes, rows, sales, totals
+from draws.audit import guards, ledger, nights, postings, prizes, rows, sales, totals
 from draws.audit.evidence import Evidence
 from draws.audit.models import AuditResult
 from draws.books.reading import one_moment
@@ -19,7 +19,7 @@ from lottery.weeks.models import Lottery, RuleSet
 
 MOST_OF_A_KIND = 100
 
-_OF_SALES = (sales.check_postings, sales.check_statuses, sales.check_numbers)
+_OF_SALES = (postings.check_postings, sales.check_statuses, sales.check_numbers)
 _AGAINST_THE_JOURNAL = (
     sales.check_seals,
     nights.check_rules,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from django.db.models import Sum
@@ -15,12 +16,12 @@ from draws.prizes.models import Payout
 from lottery.ledger.models import Account, PaidBy, Posting
 from lottery.ledger.postings import Leg, move, negated, netted
 from lottery.ledger.weekly import cancellation, week_postings
-from tickets.orders.models import Payment, Refund
+from lottery.weeks.models import Lottery
 from tickets.sales.models import SaleStatus
 
 _KINDS = ("split", "settlement", "import", "cancellation", "week_refunded")
 _PRIZE_KINDS = ("prize_paid", "overpayment", "prize_forfeited")
-_ORDER_KINDS = ("order_payment", "refund")
+_CASH_KINDS = ("cash_up", "deposit")
 # Only sales and the journal move these.
 _GUARDED = (
     Account.TAKINGS,
@@ -52,12 +53,12 @@ class Purpose(NamedTuple):
 def check_ledger(evidence: Evidence) -> Iterator[str]:
     due: dict[Purpose, list[Leg]] = defaultdict(list)
     posted, postings = defaultdict(list), defaultdict(set)
-    for purpose, legs in _called_for(evidence):
+    for purpose, legs in chain(_called_for(evidence), _recorded(evidence.lottery)):
         due[purpose] += legs
     for kind, week, subject, account, party, amount, ids in fetch(
         _POSTED,
         lottery=evidence.lottery.pk,
-        kinds=[*_KINDS, *_PRIZE_KINDS, *EntryKind.values, *_ORDER_KINDS],
+        kinds=[*_KINDS, *_PRIZE_KINDS, *_CASH_KINDS, *EntryKind.values],
         guarded=[account.value for account in _GUARDED],
     ):
         posted[Purpose(kind, week, subject)].append(Leg(account, amount, party))
@@ -87,20 +88,25 @@ def _called_for(evidence: Evidence) -> Iterator[tuple[Purpose, list[Leg]]]:
     for number, amount in refunded.values_list("week__number").annotate(Sum("amount")):
         legs = move(amount, debit=Account.TAKINGS, credit=Account.REFUNDS_DUE)
         yield Purpose("week_refunded", number), legs
-    for model, kind, sign in ((Payment, "order_payment", 1), (Refund, "refund", -1)):
-        for number, subject, amount, paid_by in model.objects.filter(
-            posting__lottery=lottery
-        ).values_list("posting__week", "posting__subject", "amount", "paid_by"):
-            legs = move(sign * amount, debit=PaidBy(paid_by).account, credit=Account.REFUNDS_DUE)
-            yield Purpose(kind, number, subject), legs
     for prize, due in reckonings(evidence):
         where = (prize.week.number, f"prize {prize.pk}")
         cost = move(due.overpaid, debit=Account.ORGANISER_COST, credit=Account.PRIZES_PAID)
         yield Purpose("overpayment", *where), cost
         lapsed = move(due.lapsed, debit=Account.PRIZES_LAPSED, credit=Account.FORFEITS_DUE)
         yield Purpose("prize_forfeited", *where), lapsed
+
+
+def _recorded(lottery: Lottery) -> Iterator[tuple[Purpose, list[Leg]]]:
+    """What staff say that they paid, counted or banked."""
     for entry in lottery.entries.all():
         yield Purpose(entry.kind, None), entry.legs
+    for count in lottery.cash_ups.filter(undone=False, signed_at__isnull=False):
+        legs = move(count.difference, debit=Account.CASH, credit=Account.ORGANISER_COST)
+        legs += move(count.card, debit=Account.BANK, credit=Account.CASH)
+        yield Purpose("cash_up", count.week, str(count.pk)), legs
+    for deposit in lottery.deposits.filter(undone=False):
+        legs = move(deposit.amount, debit=Account.BANK, credit=Account.CASH)
+        yield Purpose("deposit", deposit.week, str(deposit.pk)), legs
     payouts = Payout.objects.filter(payee__prize__week__lottery=lottery)
     for number, pk, amount, paid_by in payouts.values_list(
         "payee__prize__week__number", "payee__prize", "amount", "paid_by"

@@ -1,4 +1,4 @@
-"""The sales against their postings, their ticket numbers and each week's seal."""
+"""The sales against their withdrawals, their ticket numbers and each week's seal."""
 
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
@@ -7,63 +7,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from draws.audit.evidence import MOST_NAMED, Evidence, Run, row
-from draws.books.reading import fetch
-from lottery.ledger.models import Line, Posting
 from lottery.rules.entries import APP_SERIES, Entries, Range
-from tickets.sales.models import Sale, SaleStatus, Withdrawal
-
-# Everything that names a posting, gathered under it in one pass. `takings` is what its lines put
-# into that account, less what its sales and withdrawals say that they should.
-_UNSOUND_POSTINGS = """
-    SELECT id, sum(postings), sum(lines), sum(balance), sum(takings), min(week) = max(week),
-        bool_or(is_sale) AND NOT bool_or(explained)
-    FROM (
-        SELECT id, 1 AS postings, line_count::int AS lines, 0::bigint AS balance,
-            0::bigint AS takings, coalesce(week, 0) AS week, kind = 'sale' AS is_sale,
-            false AS explained
-        FROM lottery_posting WHERE lottery_id = %(lottery)s
-        UNION ALL
-        SELECT posting_id, 0, -1, amount, CASE account WHEN 'takings' THEN amount ELSE 0 END,
-            coalesce(week, 0), false, false
-        FROM lottery_line WHERE lottery_id = %(lottery)s
-        UNION ALL
-        SELECT posting_id, 0, 0, 0, amount, w.number, true, true
-        FROM tickets_sale s LEFT JOIN lottery_week w ON w.id = week_id
-        WHERE s.lottery_id = %(lottery)s AND posting_id IS NOT NULL
-        UNION ALL
-        SELECT x.posting_id, 0, 0, 0, -amount, NULL, true, true
-        FROM tickets_withdrawal x JOIN tickets_sale s ON s.id = sale_id
-        WHERE lottery_id = %(lottery)s AND x.posting_id IS NOT NULL
-    ) parts
-    GROUP BY id
-    HAVING sum(postings) <> 1 OR sum(lines) <> 0 OR sum(balance) <> 0 OR min(week) <> max(week)
-        OR bool_or(is_sale) AND (sum(takings) <> 0 OR NOT bool_or(explained))
-    ORDER BY id LIMIT %(most)s
-"""
-
-
-def check_postings(evidence: Evidence) -> Iterator[str]:
-    unsound = fetch(_UNSOUND_POSTINGS, lottery=evidence.lottery.pk, most=MOST_NAMED)
-    for pk, exists, short, balance, takings, one_week, unexplained in unsound:
-        if not exists:
-            fault = _("is missing")
-        elif short:
-            fault = _("has lost a line") if short > 0 else _("has gained a line")
-        elif balance:
-            fault = _("is out of balance by %s") % evidence.money(int(balance))
-        elif unexplained:
-            fault = _("is for a sale, or a void, that is missing")
-        elif not one_week:
-            fault = _("isn't in the same week as its lines and its sale")
-        else:
-            fault = _("differs from its sale by %s") % evidence.money(abs(int(takings)))
-        related = [
-            row(other)
-            for model in (Line, Sale, Withdrawal)
-            for other in model.objects.filter(posting=pk).order_by("pk")[:10]
-        ]
-        said = f"{row(Posting, pk)} {fault}."
-        yield f"{said} {_('See %s.') % ', '.join(related)}" if related else said
+from tickets.sales.models import Sale, SaleStatus
 
 
 def check_statuses(evidence: Evidence) -> Iterator[str]:

@@ -11,8 +11,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict, NotFound
-from lottery.ledger.models import Account, Line
-from lottery.ledger.postings import legs_of, post
+from lottery.ledger.postings import post
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 
@@ -26,13 +25,6 @@ def beneficiary_names(lottery: Lottery) -> list[str]:
     first = max(n for n, rule_set in enumerate(rule_sets) if rule_set.from_week == 1)
     names = [each.name for rule_set in rule_sets[first:] for each in rule_set.rules.beneficiaries]
     return list(dict.fromkeys(names))
-
-
-def unpaid_ticket_refunds(lottery: Lottery) -> int:
-    """For cancelled weeks. Online orders keep their own record of what is owed."""
-    postings = lottery.postings.filter(kind__in=("week_refunded", EntryKind.REFUNDS))
-    lines = Line.objects.filter(posting__in=postings, account=Account.REFUNDS_DUE)
-    return -sum(leg.amount for leg in legs_of(lines))
 
 
 def record_entry(
@@ -58,9 +50,6 @@ def record_entry(
             raise BadInput("day", _("Give the day on which it was paid: today or earlier."))
         if kind == EntryKind.BENEFICIARY:
             party = _beneficiary(lottery, party)
-        if kind == EntryKind.REFUNDS and amount > (due := unpaid_ticket_refunds(lottery)):
-            detail = _("Only %s is owed for cancelled tickets.") % formats.money(due, lottery)
-            raise Conflict("more_than_owed", detail, field="amount")
         entry = Entry(lottery=lottery, kind=kind, amount=amount, paid_by=paid_by, day=day or now)
         entry.party, entry.note, entry.reference = party, note, reference
         return _write(entry, "money_recorded", "%(kind)s: %(amount)s. %(note)s", by)

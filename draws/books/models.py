@@ -14,15 +14,13 @@ class EntryKind(models.TextChoices):
     BENEFICIARY = "to_beneficiary", _("Payment to a beneficiary")
     PAID_IN = "from_organiser", _("Paid in by the organiser")
     PAID_BACK = "to_organiser", _("Paid back to the organiser")
-    REFUNDS = "tickets_refunded", _("Cancelled tickets refunded")
 
 
 _ACCOUNTS = {
     EntryKind.EXPENSE: Account.EXPENSES,
     EntryKind.BENEFICIARY: Account.BENEFICIARY_PAID,
-    EntryKind.PAID_IN: Account.ORGANISER_PAID,
-    EntryKind.PAID_BACK: Account.ORGANISER_PAID,
-    EntryKind.REFUNDS: Account.REFUNDS_DUE,
+    EntryKind.PAID_IN: Account.FUNDS_PAID_IN,
+    EntryKind.PAID_BACK: Account.FUNDS_PAID_IN,
 }
 
 

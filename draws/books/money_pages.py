@@ -54,7 +54,6 @@ def money(request: PageRequest) -> HttpResponse:
         count = tried or now.against(now.bank, now.cash)
         kinds = [EntryKind.EXPENSE, EntryKind.BENEFICIARY, EntryKind.PAID_IN]
         kinds += [EntryKind.PAID_BACK] * (now.from_organiser < 0)
-        kinds += [EntryKind.REFUNDS] * (entries.unpaid_ticket_refunds(lottery) > 0)
         context = {
             "position": now,
             "form": form,

@@ -53,7 +53,7 @@ def position(lottery: Lottery) -> Position:
         cash=ledger[Account.CASH],
         from_organiser=books.funded
         + ledger[Account.ORGANISER_COST]
-        + ledger[Account.ORGANISER_PAID],
+        + ledger[Account.FUNDS_PAID_IN],
         jackpot=jackpot,
         prizes_owed=prizes - ledger[Account.PRIZES_PAID] - ledger[Account.PRIZES_LAPSED],
         refunds=-ledger[Account.REFUNDS_DUE],

@@ -147,7 +147,6 @@ class Migration(migrations.Migration):
                             ("to_beneficiary", "Payment to a beneficiary"),
                             ("from_organiser", "Paid in by the organiser"),
                             ("to_organiser", "Paid back to the organiser"),
-                            ("tickets_refunded", "Cancelled tickets refunded"),
                         ],
                         max_length=20,
                     ),

@@ -19,7 +19,6 @@ _ENTRIES = {
     EntryKind.BENEFICIARY.value: ("beneficiary_paid", 1),
     EntryKind.PAID_IN.value: ("paid_in", 1),
     EntryKind.PAID_BACK.value: ("paid_in", -1),
-    EntryKind.REFUNDS.value: ("refunded", 1),
 }
 # These are read straight from the ledger.
 _ACCOUNTS = (

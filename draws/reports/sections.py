@@ -38,7 +38,6 @@ def figure_names() -> dict[str, str]:
         "deposits": _("Deposits"),
         "paid_in": _("Paid in by the organiser"),
         "organiser_cost": _("Shortages and overpaid prizes"),
-        "refunded": _("Cancelled tickets refunded"),
         "reserve_carried": _("Reserve carried to the next game"),
     }
 

@@ -31,8 +31,6 @@ class Account(models.TextChoices):
     EXPENSES = "expenses", _("Expenses")
     # Shortages and overpaid prizes. They never shrink a prize.
     ORGANISER_COST = "organiser_cost", _("Organiser's cost")
-    # Money that met the funding and that cost.
-    ORGANISER_PAID = "organiser_paid", _("Paid in by the organiser")
     FORFEITS_DUE = "forfeits_due", _("Forfeited prizes due to the beneficiary")
     REFUNDS_DUE = "refunds_due", _("Refunds due")
 

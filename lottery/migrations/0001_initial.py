@@ -457,7 +457,6 @@ class Migration(migrations.Migration):
                             ("beneficiary_paid", "Paid to beneficiaries"),
                             ("expenses", "Expenses"),
                             ("organiser_cost", "Organiser's cost"),
-                            ("organiser_paid", "Paid in by the organiser"),
                             ("forfeits_due", "Forfeited prizes due to the beneficiary"),
                             ("refunds_due", "Refunds due"),
                         ],

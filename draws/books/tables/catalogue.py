@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from draws.books.tables import draws, money, paper, sales
+from draws.books.tables import draws, money, orders, paper, sales
 from draws.books.tables.exceptions import EXCEPTIONS
 from draws.books.tables.log import ACTIONS, LOG
 from draws.books.tables.table import Table
@@ -26,6 +26,9 @@ TABLES = [
     paper.ISSUES,
     paper.TALLIES,
     paper.WRITE_OFFS,
+    orders.ORDERS,
+    orders.PAYMENTS,
+    orders.REFUNDS,
     draws.DECK,
 ]
 

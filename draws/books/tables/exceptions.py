@@ -14,6 +14,7 @@ from draws.books.tables.sales import TicketRun
 from draws.books.tables.table import Column, Filters, Row, Table, person_columns, week_column
 from draws.prizes.models import Prize, PrizeStatus
 from lottery.weeks.models import Lottery
+from tickets.orders.models import Payment
 from tickets.rolls.models import Tally, WriteOff
 from tickets.sales.models import SaleStatus, Withdrawal
 
@@ -27,16 +28,27 @@ class Oddity(TextChoices):
     FORFEIT = "forfeit", _("Forfeit")
     UNPAID = "unpaid_prize", _("Unpaid prize")
     OVERPAID = "overpaid_prize", _("Overpaid prize")
+    REFUND = "refund", _("Refund")
     WRITE_OFF = "write_off", _("Tickets written off")
     DISRUPTION = "disruption", _("Disrupted draw")
     AUDIT = "audit", _("Audit")
 
 
 _LOGGED = {
-    Oddity.CORRECTION: ("corrected", "unsealed"),
-    Oddity.LATE: ("late_entry", "imported"),
+    Oddity.CORRECTION: ("corrected", "unsealed", "count_undone"),
+    Oddity.LATE: ("late_entry", "imported", "missed_sales"),
+    Oddity.VOID: ("range_voided", "numbers_lost"),
+    Oddity.REFUND: ("refunded",),
     Oddity.FORFEIT: ("forfeited", "prize_forfeited"),
-    Oddity.DISRUPTION: ("departed", "set_aside", "namesake", "postponed", "suspended", "cancelled"),
+    Oddity.DISRUPTION: (
+        "departed",
+        "set_aside",
+        "namesake",
+        "postponed",
+        "suspended",
+        "restored",
+        "cancelled",
+    ),
     Oddity.AUDIT: ("audit_failed", "rebuilt"),
 }
 _NONE = Value(None, BigIntegerField())
@@ -107,6 +119,16 @@ def _of_money(lottery: Lottery) -> Iterator[Iterator[Row]]:
         yield _found(Oddity.UNPAID, "prizes", owed, what=what, amount="owed", **prize)
     what, overpaid = Value(gettext("It is the organiser's cost.")), prizes.filter(overpaid__gt=0)
     yield _found(Oddity.OVERPAID, "prizes", overpaid, what=what, amount="overpaid", **prize)
+    bounced = Payment.objects.filter(order__lottery=lottery, amount__lt=0)
+    what = _words("order__reference", Value(": "), "posting__memo")
+    yield _found(
+        Oddity.CORRECTION,
+        "order-payments",
+        bounced,
+        what=what,
+        amount="amount",
+        week="posting__week",
+    )
     reversals = lottery.entries.exclude(reverses=None)
     what = _words(Value(gettext("An entry was reversed") + ": "), "note")
     yield _found(Oddity.CORRECTION, "entries", reversals, what=what, amount="amount", week=_NONE)

@@ -20,7 +20,7 @@ from lottery.ledger.models import Account, Line, PaidBy
 from lottery.weeks.models import Lottery
 
 # Each sale adds a line to two of these.
-_BUSY = (Account.CASH, Account.BANK, Account.TAKINGS)
+_BUSY = (Account.CASH, Account.BANK, Account.TAKINGS, Account.REFUNDS_DUE)
 _POSTINGS = {
     "sale": (_("Sale"), "tables/sales/?posting={posting}"),
     "split": (_("The week's split"), "weeks/{week}/"),
@@ -31,6 +31,9 @@ _POSTINGS = {
     "prize_paid": (_("Prize paid"), "tables/payouts/?posting={posting}"),
     "overpayment": (_("Prize overpaid"), "tables/prizes/?week={week}"),
     "prize_forfeited": (_("Prize forfeited"), "tables/prizes/?week={week}"),
+    "order_payment": (_("Payment for an order"), "tables/order-payments/?posting={posting}"),
+    "refund": (_("Refund"), "tables/refunds/?posting={posting}"),
+    "reserve_carried": (_("Reserve carried over"), ""),
     "cash_up": (_("Cash-up"), "tables/cash-ups/?week={week}"),
     "deposit": (_("Deposit"), "tables/deposits/?week={week}"),
 } | {kind.value: (kind.label, "tables/entries/?posting={posting}") for kind in EntryKind}

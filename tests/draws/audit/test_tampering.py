@@ -116,7 +116,7 @@ def test_a_deleted_row_is_missed_in_every_table(played):
     split = lottery.postings.filter(kind="split").earliest("pk")
     for row, words in [
         (sale, "The sale of tickets E 1–2, before tickets_sale row"),
-        (latest, f"lottery_posting row {latest.posting_id} is for a sale, or a void, that is miss"),
+        (latest, f"lottery_posting row {latest.posting_id} is for a sale, void or payment that"),
         (void.withdrawal, f"tickets_sale row {void.pk} (E 3–5) is marked “void”, but nobody"),
         (split, f"lottery_posting row {split.pk} is missing"),
         (split.lines.first(), f"lottery_posting row {split.pk} has lost a line"),
@@ -157,6 +157,7 @@ def test_forged_checksums_do_not_hide_what_the_other_records_show(played):
     for row, statements in [
         (split, skim),
         (latest, [change(latest, "amount = 1")]),
+        (latest, [change(latest, "paid_by = 'card'")]),
         (latest, [change(latest, "posting_id = NULL")]),
         (sale, [change(sale, "series = 'red'")]),
         (rules, [change(rules, "text = replace(text, '\"AS\"', '\"X1\"')")]),

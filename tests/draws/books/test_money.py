@@ -2,8 +2,10 @@ from decimal import Decimal
 
 from draws.audit.checks import audit_lottery
 from draws.schedule.changes import cancel_lottery
+from lottery.weeks.next_game import start_next_game
 from tests.support.books import rows_of, spend, tamper
-from tests.support.lotteries import ok, refused, start_game
+from tests.support.lotteries import Game, ok, refused, start_game
+from tickets.orders.refunds import pay_refund
 
 MONEY = "/staff/legion/books/money/"
 
@@ -75,13 +77,23 @@ def test_a_bad_entry_names_its_field_and_changes_nothing(manager):
     assert spend(game, "5.00", "to_beneficiary", party="sample rink")["party"] == "Sample Rink"
 
 
-def test_cancelled_tickets_are_refunded_up_to_what_is_owed(played, manager):
+def test_cancelled_tickets_are_owed_until_they_are_refunded(played, manager):
     cancel_lottery(lottery=played.lottery, jackpot_to="reserve", reason="Shut", by=manager.actor)
     assert position(played)["refunds"] == "30.00"
-    spend(played, "25.00", "tickets_refunded")
-    body = {"kind": "tickets_refunded", "amount": "5.01", "paid_by": "cash"}
-    refused(played.post("entries", body), "more_than_owed")
-    assert position(played)["refunds"] == "5.00"
+    sale = played.lottery.sales.latest("pk").pk
+    pay_refund(lottery=played.lottery, sale=sale, paid_by="cash", by=manager.actor)
+    assert position(played)["refunds"] == "15.00"
+    assert [row["amount"] for row in rows_of(played, "refunds")] == ["15.00"]
+
+
+def test_a_reserve_moves_to_the_next_game_and_covers_its_seed(manager):
+    game = start_game(manager, rules={"winner_percent": "90"})
+    game.play_week("AS", tickets=100)
+    assert position(game)["reserve"] == "15.00"
+    start_next_game(lottery=game.lottery, slug="again", by=manager.actor)
+    assert position(game)["reserve"] == "0.00"
+    now = position(Game(manager, "again"))
+    assert (now["bank"], now["jackpot"], now["from_organiser"]) == ("15.00", "15.00", "0.00")
 
 
 def test_a_reconciliation_says_whether_the_prizes_are_covered(played, auditor):
