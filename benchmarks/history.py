@@ -1,13 +1,16 @@
 """A lottery with a long past, which `audit` accepts. Django must be set up before it is imported.
 
-Sales and their postings are loaded by SQL with every trigger on. Each week is then closed, drawn,
+Sales and their postings are loaded by SQL, with their checksums. Each week is then closed, drawn,
 settled and paid through the product's own services. The week after the last is left on sale.
 """
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 from draws.night.cards import pick_envelope, reveal_card
 from draws.night.claims import claim_ticket
@@ -17,10 +20,13 @@ from draws.prizes.services import pay_prize
 from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
+from lottery.history import Checksum
 from lottery.journal.store import board_of, freeze
+from lottery.ledger.models import Line, Posting
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 from lottery.weeks.setup import create_lottery
+from tickets.sales.models import Sale
 
 SELLERS = 8
 # In minor units.
@@ -97,7 +103,8 @@ def load_sales(
         where = {"lottery": lottery.pk, "week": week.pk, "number": week.number, "now": clock.now()}
         what = {"sales": sales, "tickets": tickets_per_sale, "amount": amount}
         who = {"sellers": staff, "staff": len(staff) or 1}
-        cursor.execute(_LOAD, {"first": lottery.next_ticket} | where | what | who)
+        with _without_row_checks(cursor):
+            cursor.execute(_LOAD, {"first": lottery.next_ticket} | where | what | who)
         if week.number == 1:
             # Or the triggers that run at the commit would plan for empty tables.
             cursor.execute("ANALYZE lottery_posting, lottery_line, tickets_sale")
@@ -105,6 +112,24 @@ def load_sales(
         week.change(sales=week.sales + sales * amount, tickets=week.tickets + tickets)
         lottery.next_ticket += tickets
         lottery.save(update_fields=["next_ticket"])
+
+
+@contextmanager
+def _without_row_checks(cursor: CursorWrapper) -> Iterator[None]:
+    """Checking each row's keys and balance triples the time. Only a superuser may skip that."""
+    cursor.execute("SHOW is_superuser")
+    if cursor.fetchone() != ("on",):
+        yield
+        return
+    checksums = [(m._meta.db_table, Checksum().get_pgid(m)) for m in (Posting, Line, Sale)]
+    connection.check_constraints()
+    for table, name in checksums:
+        cursor.execute(f"ALTER TABLE {table} ENABLE ALWAYS TRIGGER {name}")
+    cursor.execute("SET LOCAL session_replication_role = replica")
+    yield
+    cursor.execute("SET LOCAL session_replication_role = origin")
+    for table, name in checksums:
+        cursor.execute(f"ALTER TABLE {table} ENABLE TRIGGER {name}")
 
 
 def _hire(organisation: Organisation, role: Role, number: int) -> Actor:

@@ -80,7 +80,7 @@ def write_xlsx(out: IO[bytes], report: Report) -> None:
     lines = [(), *([["_" * 20] * 4, ()] * 2), (_declaration(),)]
     rows = [[*line, *[""] * (4 - len(line))] for line in lines]
     signatures = Sheet(_("Signatures"), [Heading(label, Kind.TEXT) for label in _blanks()], rows)
-    write_workbook(out, [details, *sheets, signatures], report.lottery)
+    write_workbook(out, [details, *sheets, signatures], report.lottery.currency)
 
 
 class _Pages(Document):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ class Kind(StrEnum):
     COUNT = "count"
     MONEY = "money"
     DAY = "day"
+    # In a sheet, it is to the second on the venue's clock, and has no zone.
     TIME = "time"
 
 
@@ -32,21 +32,26 @@ class Sheet(NamedTuple):
     rows: Iterable[Sequence[Any]]
 
 
+# Spells many values of one kind at once, since a call for each cell would take most of the time.
+Speller = Callable[[list[Any]], Iterable[str]]
+
+
 def spelt_rows(
-    sheet: Sheet, spell: dict[Kind, Callable[[Any], str]], *, blank: str, between: str
+    sheet: Sheet, spell: dict[Kind, Speller], *, blank: str, between: str
 ) -> Iterator[list[str]]:
-    """Batches of rows. Most values repeat, so each column is spelt at once, through a cache."""
+    """In batches. Most of a column's values repeat, and each is spelt once in a batch."""
 
-    def speller(heading: Heading) -> Callable[[Any], str]:
-        in_words, choices = spell[heading.kind], heading.choices
+    def cells(heading: Heading, column: tuple[Any, ...]) -> Iterable[str]:
+        distinct, choices = set(column), heading.choices
+        blanks = {None, "", *(code for code, words in choices.items() if not words)}
+        if not choices and len(distinct) > len(column) / 3 and not distinct & blanks:
+            return spell[heading.kind](list(column))
+        values = list(distinct - blanks)
+        words = spell[heading.kind]([choices.get(value, value) for value in values])
+        spelt = dict(zip(values, words, strict=True)) | dict.fromkeys(blanks, blank)
+        return map(spelt.__getitem__, column)
 
-        def cell(value: Any) -> str:
-            value = choices.get(value, value) if choices else value
-            return blank if value is None or value == "" else in_words(value)
-
-        return lru_cache(ROWS_AT_ONCE)(cell)
-
-    spellers, rows = [speller(heading) for heading in sheet.headings], iter(sheet.rows)
+    rows = iter(sheet.rows)
     while batch := list(islice(rows, ROWS_AT_ONCE)):
-        columns = map(map, spellers, zip(*batch, strict=True))
+        columns = map(cells, sheet.headings, zip(*batch, strict=True))
         yield list(map(between.join, zip(*columns, strict=True)))

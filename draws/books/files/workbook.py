@@ -1,15 +1,15 @@
 """Writes xlsx directly, because openpyxl needs minutes for a million rows."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from datetime import date, datetime
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, timedelta
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from draws.books.files.sheet import Kind, Sheet, spelt_rows
-from lottery.formats import Venue
+from draws.books.files.sheet import Kind, Sheet, Speller, spelt_rows
+from lottery.money import Currency
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Excel's limits. One row of a sheet holds the headings.
@@ -22,8 +22,10 @@ _RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Excel would read this as an escaped character.
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
-_HARMLESS = re.compile(r"[0-9A-Za-z][0-9A-Za-z–]{0,40}( [0-9A-Za-z–]{1,40})?").fullmatch
+# Words with single spaces between them, of which XML and Excel change nothing.
+_PLAIN = re.compile(r"[0-9A-Za-z–]++(?: [0-9A-Za-z–]++)*+").fullmatch
 _EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+_DAY = timedelta(days=1)
 _WIDTHS = {Kind.TEXT: 22, Kind.MONEY: 14, Kind.DAY: 12, Kind.TIME: 20}
 
 # In the order of the cells' `s`: plain, text, a heading, money, a day and a time.
@@ -45,15 +47,15 @@ _FROZEN_HEADINGS = (
 )
 
 
-def write_workbook(out: IO[bytes], sheets: Iterable[Sheet], venue: Venue) -> None:
+def write_workbook(out: IO[bytes], sheets: Iterable[Sheet], currency: Currency) -> None:
     """A table that is too long for one sheet goes on in the next."""
     titles: list[str] = []
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as book:
         for sheet in chain.from_iterable(map(_parts, sheets)):
             titles.append(_unused_title(sheet.title, titles))
             with book.open(f"xl/worksheets/sheet{len(titles)}.xml", "w") as part:
-                _write_sheet(part, sheet, venue)
-        money = ("#,##0." + "0" * venue.currency.digits).rstrip(".")
+                _write_sheet(part, sheet, currency)
+        money = ("#,##0." + "0" * currency.digits).rstrip(".")
         book.writestr("xl/styles.xml", _STYLES % money)
         for name, xml in _contents(titles).items():
             book.writestr(name, xml)
@@ -72,37 +74,41 @@ def _unused_title(title: str, used: list[str]) -> str:
     return next(choice for choice in choices if choice not in used)
 
 
-def _text(value: object, style: int = 1) -> str:
-    if _HARMLESS(text := str(value)):
-        return f'<c s="{style}" t="inlineStr"><is><t>{text}</t></is></c>'
-    text = _LIKE_AN_ESCAPE.sub("_x005F_", _NOT_XML.sub("\ufffd", text))[:LONGEST_CELL]
-    return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{escape(text)}</t></is></c>'
+def _texts(texts: list[str], style: int = 1) -> list[str]:
+    start = f'<c s="{style}" t="inlineStr"><is><t'
+    if _PLAIN(joined := " ".join(texts)) and len(joined) <= LONGEST_CELL:
+        return [f"{start}>{text}</t></is></c>" for text in texts]
+    texts = [_NOT_XML.sub("\ufffd", text[:LONGEST_CELL]) for text in texts]
+    texts = [escape(_LIKE_AN_ESCAPE.sub("_x005F_", text)) for text in texts]
+    return [f'{start} xml:space="preserve">{text}</t></is></c>' for text in texts]
 
 
-def _write_sheet(out: IO[bytes], sheet: Sheet, venue: Venue) -> None:
-    zone, money, epoch = venue.zone, venue.currency.text, _EPOCH.replace(tzinfo=venue.zone)
+def _numbers(numbers: list[int]) -> list[str]:
+    return [f"<c><v>{number}</v></c>" for number in numbers]
 
-    def time(moment: datetime) -> str:
-        # Two times in one zone are subtracted by their clock faces.
-        since = moment.astimezone(zone) - epoch
-        return f'<c s="5"><v>{since.days + since.seconds / 86400:.8f}</v></c>'
 
-    def day(value: date) -> str:
-        return f'<c s="4"><v>{(value - _EPOCH.date()).days}</v></c>'
+def _days(days: list[date]) -> list[str]:
+    return [f'<c s="4"><v>{(day - _EPOCH.date()).days}</v></c>' for day in days]
 
-    spell: dict[Kind, Callable[[Any], str]] = {
-        Kind.TEXT: _text,
-        Kind.NUMBER: "<c><v>{}</v></c>".format,
-        Kind.COUNT: "<c><v>{}</v></c>".format,
-        Kind.MONEY: lambda minor: f'<c s="3"><v>{money(minor)}</v></c>',
-        Kind.DAY: day,
-        Kind.TIME: time,
+
+def _times(moments: list[datetime]) -> list[str]:
+    return [f'<c s="5"><v>{(moment - _EPOCH) / _DAY:.9f}</v></c>' for moment in moments]
+
+
+def _write_sheet(out: IO[bytes], sheet: Sheet, currency: Currency) -> None:
+    spell: dict[Kind, Speller] = {
+        Kind.TEXT: _texts,
+        Kind.NUMBER: _numbers,
+        Kind.COUNT: _numbers,
+        Kind.MONEY: lambda sums: [f'<c s="3"><v>{currency.text(n)}</v></c>' for n in sums],
+        Kind.DAY: _days,
+        Kind.TIME: _times,
     }
     widths = "".join(
         f'<col min="{n}" max="{n}" width="{_width(sheet, n - 1)}" customWidth="1"/>'
         for n in range(1, len(sheet.headings) + 1)
     )
-    top = "".join(_text(heading.label, style=2) for heading in sheet.headings)
+    top = "".join(_texts([heading.label for heading in sheet.headings], style=2))
     start = f"<worksheet {_MAIN}>{_FROZEN_HEADINGS}<cols>{widths}</cols><sheetData>"
     out.write(f"{start}<row>{top}</row>".encode())
     for rows in spelt_rows(sheet, spell, blank="<c/>", between=""):

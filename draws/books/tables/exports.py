@@ -27,9 +27,9 @@ def table_file(lottery: Lottery, table: Table, filters: Filters, extension: str)
     def write(out: IO[bytes]) -> None:
         with one_moment(lottery), table.sheet(lottery, filters) as sheet:
             if extension == "csv":
-                write_csv(out, sheet, lottery)
+                write_csv(out, sheet, lottery.currency)
             else:
-                write_workbook(out, [sheet], lottery)
+                write_workbook(out, [sheet], lottery.currency)
 
     return download(f"{lottery.slug}-{table.name}-{today(lottery)}.{extension}", write)
 
@@ -44,7 +44,7 @@ def write_everything(out: IO[bytes], lottery: Lottery, extension: str = "zip") -
     with one_moment(lottery):
         if extension == "xlsx":
             with closing(_sheets(lottery)) as sheets:
-                write_workbook(out, sheets, lottery)
+                write_workbook(out, sheets, lottery.currency)
             return
         with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as bundle:
             for table in _EVERYTHING:
@@ -52,7 +52,7 @@ def write_everything(out: IO[bytes], lottery: Lottery, extension: str = "zip") -
                     table.sheet(lottery, {}) as sheet,
                     bundle.open(f"{table.name}.csv", "w", force_zip64=True) as part,
                 ):
-                    write_csv(part, sheet, lottery)
+                    write_csv(part, sheet, lottery.currency)
             bundle.writestr("proof.json", proof_text(lottery))
             for n, rule_set in enumerate(lottery.rule_sets.order_by("pk"), 1):
                 bundle.writestr(f"rules/{n}-from-week-{rule_set.from_week}.json", rule_set.text)

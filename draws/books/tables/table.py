@@ -10,7 +10,7 @@ from typing import Any
 
 import psycopg
 from django.db import connection
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import DateTimeField, F, Func, Q, QuerySet, Sum, Value
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
@@ -48,6 +48,15 @@ class Column:
     def expression(self) -> Any:
         source = self.key if self.source is None else self.source
         return F(source) if isinstance(source, str) else source
+
+    def filed(self, value: Any, lottery: Lottery) -> Any:
+        """A value or an expression as a file takes it. PostgreSQL converts a time far faster."""
+        if self.kind != Kind.TIME:
+            return value
+        if isinstance(value, datetime):
+            return value.astimezone(lottery.zone).replace(tzinfo=None, microsecond=0)
+        local = "date_trunc('second', timezone(%(expressions)s))"
+        return Func(Value(lottery.time_zone), value, template=local, output_field=DateTimeField())
 
 
 def week_column(source: str = "week") -> Column:
@@ -136,12 +145,15 @@ class Table:
         return bool(day and filters.get("since", date.min) <= day <= filters.get("until", date.max))
 
     def select(self, lottery: Lottery, filters: Filters, newest: int | None = None) -> Any:
-        """Tuples, oldest first, or only so many of the newest, newest first."""
+        """Tuples for a page, with only so many of the newest. With no limit, all, for a file."""
         rows = self.matching(lottery, filters)
         if isinstance(rows, list):
-            rows = rows[::-1][:newest] if newest else rows
-            return [tuple(row[key] for key in self.keys) for row in rows]
-        values = rows.values_list(*(column.expression for column in self.columns))
+            if newest:
+                return [tuple(row[key] for key in self.keys) for row in rows[::-1][:newest]]
+            return [tuple(c.filed(row[c.key], lottery) for c in self.columns) for row in rows]
+        values = rows.values_list(
+            *(c.expression if newest else c.filed(c.expression, lottery) for c in self.columns)
+        )
         # Adding nothing makes PostgreSQL find a week by its index, not walk back to it.
         order = [F(name) + 0 if "week" in filters else F(name) for name in self.order]
         if newest:

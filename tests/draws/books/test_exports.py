@@ -2,9 +2,7 @@ import csv
 import io
 import json
 from datetime import UTC, date, datetime
-from types import SimpleNamespace
 from zipfile import ZipFile
-from zoneinfo import ZoneInfo
 
 import openpyxl
 import pytest
@@ -19,7 +17,6 @@ from lottery.money import Currency
 from tests.support.books import content, rows_of, spend
 from tests.support.lotteries import ok
 
-VENUE = SimpleNamespace(currency=Currency("CAD"), zone=ZoneInfo("America/St_Johns"))
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "\r=1", "＝1"]
 AWKWARD = [*FORMULAS, "004001", 'a "b", <c> & d\ne', "a;=1", "Zoë 🂡", "_x0041_", "#N/A"]
 
@@ -34,7 +31,7 @@ def as_workbook(data):
 
 def written(write, sheet):
     out = io.BytesIO()
-    write(out, sheet if write is write_csv else [sheet], VENUE)
+    write(out, sheet if write is write_csv else [sheet], Currency("CAD"))
     return out.getvalue()
 
 
@@ -60,9 +57,9 @@ def test_a_workbook_keeps_text_as_text():
     ]
 
 
-def test_money_is_a_number_and_time_is_the_venues():
+def test_money_and_times_are_numbers_that_a_spreadsheet_can_use():
     headings = [Heading("A", kind) for kind in (Kind.MONEY, Kind.TIME, Kind.DAY, Kind.COUNT)]
-    row = [-122263901, datetime(2025, 7, 1, 1, 0, 5, tzinfo=UTC), date(2025, 7, 1), 0]
+    row = [-122263901, datetime.fromisoformat("2025-06-30 22:30:05"), date(2025, 7, 1), 0]
     sheet = Sheet("A/B", headings, [row, [None] * 4])
     assert as_csv(written(write_csv, sheet))[1:] == [
         ["-1222639.01", "2025-06-30 22:30:05", "2025-07-01", "0"],
@@ -118,3 +115,11 @@ def test_the_full_export_holds_every_table_and_the_proof(played, auditor):
     assert len(lines) - 1 == played.lottery.lines.count()
     book = as_workbook(content(auditor.pages.get("/staff/legion/books/export.xlsx")))
     assert (len(book.sheetnames), book["Ledger"].max_row) == (len(TABLES) - 1, len(lines))
+
+
+def test_times_are_on_the_venues_clock(game, clock):
+    clock.set(datetime(2030, 7, 1, 1, 0, tzinfo=UTC))
+    ok(game.post(f"sales/{game.sell()['id']}/void", {"reason": "Twice"}))
+    for table, column in (("sales", 1), ("exceptions", 0)):
+        rows = as_csv(content(game.manager.api.get(f"{game.url}tables/{table}.csv")))
+        assert rows[1][column].startswith("2030-06-30 21:0")
