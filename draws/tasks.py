@@ -3,6 +3,7 @@ from celery import shared_task
 from draws.audit import services as audits
 from draws.mail import results
 from draws.privacy import retention
+from draws.reports import mail as reminder_mail
 from draws.schedule import sweep
 
 
@@ -24,3 +25,8 @@ def send_results() -> None:
 @shared_task
 def end_retention() -> None:
     retention.end_retention()
+
+
+@shared_task
+def remind_managers() -> None:
+    reminder_mail.remind_managers()

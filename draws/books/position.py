@@ -79,6 +79,6 @@ def verdict(count: Reconciliation, lottery: Lottery) -> str:
     if not count.covered:
         words = _("%(held)s doesn't cover the jackpot and prizes owed, %(needed)s: %(gap)s short.")
     else:
-        words = _("%(held)s covers the jackpot and prizes owed, %(needed)s, with %(gap)s over.")
+        words = _("%(held)s covers the jackpot and prizes owed, %(needed)s, with %(gap)s spare.")
     amounts = {"held": count.held, "needed": count.needed, "gap": abs(count.surplus)}
     return words % {name: formats.money(amount, lottery) for name, amount in amounts.items()}

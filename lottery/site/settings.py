@@ -194,6 +194,7 @@ CELERY_BEAT_SCHEDULE = {
     for name, seconds in {
         "lottery.site.tasks.back_up": 20,
         "lottery.site.tasks.note_worker": 15,
+        "draws.tasks.remind_managers": 3600,
         "draws.tasks.run_audits": 600,
         "draws.tasks.run_schedules": 2,
         "draws.tasks.send_results": 15,

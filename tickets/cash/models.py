@@ -2,11 +2,11 @@ from django.db import models
 
 from lottery.accounts.models import User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.weeks.models import Lottery
 
 
-class CashUp(models.Model):
+class CashUp(Checksummed):
     """A count of one seller's cash. It is posted, as `cash_up`, when a second person signs it."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="cash_ups")
@@ -29,7 +29,10 @@ class CashUp(models.Model):
     undone = models.BooleanField(default=False)
 
     class Meta:
-        triggers = append_only(but=("signed_by_id", "signed_at", "undone"))
+        triggers = [
+            *append_only(but=("signed_by_id", "signed_at", "undone")),
+            Checksum(but=("signed_by_id", "signed_at", "undone")),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=~models.Q(signed_by=models.F("counted_by")) | models.Q(signed_by=None),
@@ -51,7 +54,7 @@ class CashUp(models.Model):
         return abs(self.difference)
 
 
-class Deposit(models.Model):
+class Deposit(Checksummed):
     """Cash taken to the bank. It is posted as `deposit`."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="deposits")
@@ -64,7 +67,7 @@ class Deposit(models.Model):
     undone = models.BooleanField(default=False)
 
     class Meta:
-        triggers = append_only(but=("undone",))
+        triggers = [*append_only(but=("undone",)), Checksum(but=("undone",))]
         constraints = [
             models.CheckConstraint(condition=models.Q(amount__gt=0), name="deposit_is_positive")
         ]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
 from lottery.clock import Clock
-from lottery.history import append_only
+from lottery.history import Checksum, Checksummed, append_only
 from lottery.weeks.models import Lottery, Week
 from tickets.cash.models import CashUp
 from tickets.sales.models import Numbers, Sale
@@ -32,7 +32,7 @@ def _no_overlap(name: str, *within: str, **standing: Any) -> list[models.BaseCon
     ]
 
 
-class Roll(models.Model):
+class Roll(Checksummed):
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="rolls")
     # As `series_name` spells it. `name` is the same as it was typed.
     series = models.CharField(max_length=LONGEST_SERIES)
@@ -47,7 +47,7 @@ class Roll(models.Model):
     registered_at = models.DateTimeField(db_default=Clock())
 
     class Meta:
-        triggers = append_only(but=("on_sale", "removed"))
+        triggers = [*append_only(but=("on_sale", "removed")), Checksum(but=("on_sale", "removed"))]
         constraints = _no_overlap("rolls", "lottery", "series", removed=False)
 
     def __str__(self) -> str:
@@ -61,8 +61,10 @@ class Roll(models.Model):
         return run if first == last else f"{run}–{self.printed(last)}"
 
 
-class Issue(models.Model):
+class Issue(Checksummed):
     """A range in a seller's hands."""
+
+    lottery_path = "roll__lottery"
 
     roll = models.ForeignKey(Roll, models.PROTECT, related_name="issues")
     week = models.ForeignKey(Week, models.PROTECT, related_name="+")
@@ -73,15 +75,17 @@ class Issue(models.Model):
     is_out = models.BooleanField(default=True)
 
     class Meta:
-        triggers = append_only(but=("is_out",))
+        triggers = [*append_only(but=("is_out",)), Checksum(but=("is_out",))]
         constraints = _no_overlap("issues", "roll", is_out=True)
 
     def __str__(self) -> str:
         return self.roll.spell(self.first, self.last)
 
 
-class Tally(models.Model):
+class Tally(Checksummed):
     """One count of paper sales: a seller's range taken back or, with no issue, a week's entry."""
+
+    lottery_path = "week__lottery"
 
     week = models.ForeignKey(Week, models.PROTECT, related_name="tallies")
     issue = models.ForeignKey(Issue, models.PROTECT, null=True, related_name="tallies")
@@ -96,7 +100,7 @@ class Tally(models.Model):
     undone = models.BooleanField(default=False)
 
     class Meta:
-        triggers = append_only(but=("undone",))
+        triggers = [*append_only(but=("undone",)), Checksum(but=("undone",))]
 
 
 class Fate(models.TextChoices):
@@ -105,8 +109,10 @@ class Fate(models.TextChoices):
     VOID = "void", _("Void")
 
 
-class WriteOff(models.Model):
+class WriteOff(Checksummed):
     """Numbers that can't be sold. A void range is public, and is never restored."""
+
+    lottery_path = "roll__lottery"
 
     roll = models.ForeignKey(Roll, models.PROTECT, related_name="write_offs")
     week = models.ForeignKey(Week, models.PROTECT, related_name="+")
@@ -123,7 +129,7 @@ class WriteOff(models.Model):
     restored = models.BooleanField(default=False)
 
     class Meta:
-        triggers = append_only(but=("restored",))
+        triggers = [*append_only(but=("restored",)), Checksum(but=("restored",))]
         constraints = _no_overlap("write_offs", "roll", restored=False)
 
     def __str__(self) -> str:

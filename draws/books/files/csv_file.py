@@ -23,7 +23,7 @@ def _texts(texts: list[str]) -> list[str]:
 def write_csv(out: IO[bytes], sheet: Sheet, currency: Currency) -> None:
     spell: dict[Kind, Speller] = {kind: partial(map, str) for kind in Kind}
     spell |= {Kind.TEXT: _texts, Kind.MONEY: partial(map, currency.text)}
-    spell[Kind.TIME] = lambda moments: [moment.isoformat(" ") for moment in moments]
+    spell[Kind.TIME] = lambda moments: [moment.isoformat(" ", "seconds") for moment in moments]
     top = ",".join(_texts([heading.label for heading in sheet.headings]))
     # Without the byte order mark, Excel misreads accents.
     out.write(f"{top}\r\n".encode("utf-8-sig"))

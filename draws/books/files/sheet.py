@@ -15,7 +15,7 @@ class Kind(StrEnum):
     COUNT = "count"
     MONEY = "money"
     DAY = "day"
-    # In a sheet, it is to the second on the venue's clock, and has no zone.
+    # In a sheet, it is on the venue's clock, and has no zone.
     TIME = "time"
 
 

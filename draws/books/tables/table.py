@@ -54,9 +54,10 @@ class Column:
         if self.kind != Kind.TIME:
             return value
         if isinstance(value, datetime):
-            return value.astimezone(lottery.zone).replace(tzinfo=None, microsecond=0)
-        local = "date_trunc('second', timezone(%(expressions)s))"
-        return Func(Value(lottery.time_zone), value, template=local, output_field=DateTimeField())
+            return value.astimezone(lottery.zone).replace(tzinfo=None)
+        return Func(
+            Value(lottery.time_zone), value, function="timezone", output_field=DateTimeField()
+        )
 
 
 def week_column(source: str = "week") -> Column:

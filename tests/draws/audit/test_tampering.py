@@ -14,7 +14,11 @@ from draws.audit.services import run_audit
 from draws.prizes.models import Payout, Prize
 from lottery.accounts.actor import SYSTEM
 from lottery.history import Checksum
-from tests.support.books import tamper
+from tests.support import paper
+from tests.support.books import rows_of, tamper
+from tests.support.lotteries import ok
+from tickets.orders.models import Payment
+from tickets.rolls.models import Tally
 
 
 @contextmanager
@@ -220,3 +224,33 @@ def test_guards_that_are_still_off_are_named(game):
             cursor.execute(statement)
             (finding,) = audit_lottery(lottery)
             assert words in finding
+
+
+def test_paper_cash_and_orders_are_audited_too(shop, host):
+    game = shop.game
+    roll = paper.register(game, on_sale=True)
+    ok(paper.enter(game, "4001", "4010", "35.00"), 201)
+    game.sell(2)
+    ok(game.post("cash-ups", {"seller": game.manager.user.pk, "counted": "5", "note": "Lost"}), 201)
+    lottery = game.lottery
+    count = lottery.cash_ups.latest("pk")
+    ok(paper.post_as(host, game, f"cash-ups/{count.pk}/sign"))
+    ok(game.post("deposits", {"amount": "30.00"}), 201)
+    ok(game.post(f"orders/{shop.order()}/confirm"))
+    deposit, payment = lottery.deposits.get(), Payment.objects.get()
+    assert audit_lottery(lottery) == []
+    for row, assignment in [
+        (lottery.rolls.get(pk=roll["id"]), "last = last + 1"),
+        (Tally.objects.get(), "takings = 1"),
+        (count, "note = 'Fine'"),
+        (deposit, "day = day - 1"),
+        (payment, "amount = amount + 1"),
+    ]:
+        assert names(found_after(lottery, change(row, assignment)), row), row
+    assert f"“cash_up {count.pk}, week 1”" in found_after(lottery, change(count, "undone = true"))
+    assert f"“deposit {deposit.pk}, week 1”" in found_after(lottery, delete(deposit))
+    assert names(found_after(lottery, delete(payment)), payment.posting)
+    (shortage,) = rows_of(game, "exceptions")
+    assert (shortage["kind"], shortage["amount"]) == ("shortage", "-5.00")
+    assert rows_of(game, "rolls")[0]["numbers"] == "red 004001–005000"
+    assert [len(rows_of(game, name)) for name in ("orders", "order-payments")] == [1, 1]

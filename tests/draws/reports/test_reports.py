@@ -8,8 +8,10 @@ from django.db import IntegrityError, transaction
 from draws.books.reading import today
 from draws.corrections.services import correct_card, correct_sale
 from draws.reports.models import Report
+from draws.tasks import remind_managers
 from tests.support.books import content, spend
 from tests.support.lotteries import WITNESSES, ok, refused
+from tests.support.pdf import text_of
 
 
 def section(report, key):
@@ -113,7 +115,10 @@ def test_the_files_hold_the_report_and_lines_to_sign(played, auditor):
     assert [cell.value for cell in book["Summary"][2]] == ["Sales", 160, 160]
     assert (book["Expenses"]["B2"].data_type, book["Signatures"]["C1"].value) == ("s", "Signature")
     pdf = content(auditor.pages.get("/staff/legion/books/reports/draft.pdf"))
-    assert pdf.startswith(b"%PDF")
+    text = text_of(pdf, "licence-report")
+    for words in ("Net proceeds $75.00", "Jackpot owed $48.00", "=1+1 Zoë {nb}", "8 of hearts"):
+        assert words in text
+    assert text.count("Name Position Signature Date") == 2
 
 
 def test_a_report_falls_due_after_every_fourth_draw_and_the_last(saturdays, clock):
@@ -148,3 +153,12 @@ def test_the_licence_warns_well_before_its_limit_on_prizes(played):
         terms = ok(played.post("licence", {"prize_limit": limit}))
         assert (terms["prizes"], terms["draws_to_limit"], codes(played)) == ("95.00", draws, due)
     refused(played.post("licence", {"prize_limit": "0"}), "invalid", 400)
+
+
+def test_managers_are_mailed_a_reminder_once(game, manager, auditor, smtp):
+    ok(game.post("licence", {"expires_on": str(today(game.lottery))}))
+    remind_managers()
+    remind_managers()
+    (mail,) = smtp.deliver()
+    assert (mail["To"], "licence expires" in mail["Subject"]) == (manager.user.email, True)
+    assert "/staff/legion/books/reports/" in mail.get_content()
