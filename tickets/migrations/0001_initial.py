@@ -54,6 +54,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("week", models.PositiveIntegerField()),
                 ("through", models.BigIntegerField()),
                 ("takings", models.BigIntegerField()),
@@ -110,6 +111,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("week", models.PositiveIntegerField()),
                 ("amount", models.BigIntegerField()),
                 ("day", models.DateField()),
@@ -319,6 +321,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("series", models.CharField(max_length=60)),
                 ("name", models.CharField(max_length=130)),
                 ("first", models.BigIntegerField()),
@@ -346,6 +349,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("first", models.BigIntegerField()),
                 ("last", models.BigIntegerField()),
                 ("issued_at", models.DateTimeField(db_default=lottery.clock.Clock())),
@@ -584,6 +588,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("tickets", models.BigIntegerField()),
                 ("takings", models.BigIntegerField()),
                 ("is_declared", models.BooleanField(default=False)),
@@ -676,6 +681,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("checksum", models.BigIntegerField(db_default=0, editable=False)),
                 ("first", models.BigIntegerField()),
                 ("last", models.BigIntegerField()),
                 (
@@ -774,6 +780,20 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="cashup",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."card", NEW."counted", NEW."counted_at", NEW."counted_by_id", NEW."float_given", NEW."id", NEW."lottery_id", NEW."note", NEW."seller_id", NEW."takings", NEW."through", NEW."week"), 0); RETURN NEW;',
+                    hash="aefab11f246aa4fe249973cb73591b3d325099e4",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_0ced6",
+                    table="tickets_cashup",
+                    when="BEFORE",
+                ),
+            ),
+        ),
         migrations.AddConstraint(
             model_name="deposit",
             constraint=models.CheckConstraint(
@@ -804,6 +824,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_f39f7",
+                    table="tickets_deposit",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="deposit",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."amount", NEW."at", NEW."day", NEW."id", NEW."lottery_id", NEW."reference", NEW."user_id", NEW."week"), 0); RETURN NEW;',
+                    hash="c505399470f4e31a83f1b95e16d5bbe261d5c108",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_c6c72",
                     table="tickets_deposit",
                     when="BEFORE",
                 ),
@@ -910,6 +944,20 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="roll",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."digits", NEW."first", NEW."id", NEW."last", NEW."lottery_id", NEW."name", NEW."registered_at", NEW."series"), 0); RETURN NEW;',
+                    hash="04b9af4ccc247c9ac938ce09259692fcf163a31e",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_e85eb",
+                    table="tickets_roll",
+                    when="BEFORE",
+                ),
+            ),
+        ),
         migrations.AddConstraint(
             model_name="issue",
             constraint=django.contrib.postgres.constraints.ExclusionConstraint(
@@ -949,6 +997,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_98514",
+                    table="tickets_issue",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="issue",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."first", NEW."id", NEW."issued_at", NEW."last", NEW."roll_id", NEW."seller_id", NEW."week_id"), 0); RETURN NEW;',
+                    hash="7f825cd036323ff22bb1bd1f9147b6dccffe15b0",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_28499",
                     table="tickets_issue",
                     when="BEFORE",
                 ),
@@ -1108,6 +1170,20 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
+            model_name="tally",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."cash_up_id", NEW."id", NEW."is_declared", NEW."issue_id", NEW."takings", NEW."tickets", NEW."user_id", NEW."week_id"), 0); RETURN NEW;',
+                    hash="c29bf7faa28f707870b9e1c5e7387b795bb75338",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_2c362",
+                    table="tickets_tally",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
             model_name="withdrawal",
             trigger=pgtrigger.compiler.Trigger(
                 name="keep_rows",
@@ -1189,6 +1265,20 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_keep_table_43582",
+                    table="tickets_writeoff",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="writeoff",
+            trigger=pgtrigger.compiler.Trigger(
+                name="checksum",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func='NEW.checksum := hash_record_extended(ROW(NEW."at", NEW."fate", NEW."first", NEW."id", NEW."last", NEW."reason", NEW."replacement_id", NEW."roll_id", NEW."shift", NEW."tally_id", NEW."user_id", NEW."week_id"), 0); RETURN NEW;',
+                    hash="f9f2bac32148ca25713d0c300fcbd1ddb1d7f590",
+                    operation="INSERT",
+                    pgid="pgtrigger_checksum_b152a",
                     table="tickets_writeoff",
                     when="BEFORE",
                 ),
