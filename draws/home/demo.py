@@ -20,6 +20,9 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.schedule import Schedule
 from lottery.weeks.models import Lottery
 from lottery.weeks.setup import create_lottery
+from tickets.orders.payments import confirm_payment
+from tickets.orders.placing import place_order
+from tickets.orders.terms import set_terms
 from tickets.sales.services import sell_tickets, void_sale
 
 SLUG = "demo"
@@ -48,6 +51,7 @@ def ensure_demo_lottery() -> None:
         with clock.shifted(draws_at - now):
             _draw(lottery, number, chance, manager)
     _sell(lottery, 14, chance, seller, manager)
+    _order_online(lottery, manager)
 
 
 def _set_up(organisation: Organisation, manager: Actor, schedule: Schedule) -> Lottery:
@@ -90,6 +94,17 @@ def _sell(
         )
         if chance.random() < 0.01:
             void_sale(lottery=lottery, sale_id=sale.pk, reason="Rung up twice", by=manager)
+
+
+def _order_online(lottery: Lottery, by: Actor) -> None:
+    """One order is paid, one is overpaid, and one waits."""
+    transfer_to = "Sample only: send no money to pay@demo.example"
+    set_terms(lottery=lottery, takes_orders=True, transfer_to=transfer_to, week_limit=20000, by=by)
+    for n, paid in enumerate((1000, 1500, None), 1):
+        name, email = f"Sample Buyer {n}", f"buyer{n}@demo.example"
+        order = place_order(lottery=lottery, bundle=3, name=name, email=email, of_age=True)
+        if paid:
+            confirm_payment(lottery=lottery, reference=order.reference, amount=paid, by=by)
 
 
 def _draw(lottery: Lottery, number: int, chance: random.Random, by: Actor) -> None:

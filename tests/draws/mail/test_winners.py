@@ -98,3 +98,15 @@ def test_a_paper_tickets_prize_isnt_mailed_to_the_mistyped_ones_buyer(game, smtp
     correct_ticket(lottery=game.lottery, number=1, attempt=1, ticket="6", reason="Typo", by=SYSTEM)
     assert subjects(smtp, PAT)[3:] == ["a correction to your prize"]
     assert game.lottery.week(1).claims.get().contact == ""
+
+
+def test_a_buyer_who_ordered_in_french_is_written_to_in_french(shop, smtp, client):
+    form = {"bundle": "3:1:1000", "quantity": 1, "name": "Pat", "email": PAT, "pay_by": "bar"}
+    client.post("/l/legion/order/?lang=fr", form | {"of_age": "on"})
+    shop.confirm(shop.game.get("orders")["results"][0]["reference"])
+    shop.game.step("close")
+    shop.game.turn("7H")
+    texts = [mail.get_content() for mail in smtp.deliver()]
+    assert len(texts) == 4
+    assert all("billet" in text.lower() and "ticket" not in text.lower() for text in texts)
+    assert "2,00\N{NO-BREAK SPACE}$" in texts[-1]

@@ -278,3 +278,19 @@ def test_cash_for_an_order_counts_once_in_the_sellers_cash_up(shop, seller):
     reference = shop.order(pay_by="bar")
     ok(seller.api.post(f"{shop.game.url}orders/{reference}/confirm/", {"amount": "12.00"}))
     assert cash_due(shop.game.lottery)[seller.user.pk].takings == 1200
+
+
+def test_staff_take_a_late_payment_and_move_it_on_the_orders_page(shop, seller):
+    reference = shop.order()
+    shop.game.sell()
+    close_week(lottery=shop.game.lottery, number=1, by=SYSTEM)
+    path = f"/staff/legion/orders/{reference}/"
+    late = {"number": 1, "amount": "10", "paid_by": "cash", "is_late": "on"}
+    assert "$10.00 is due back to the buyer" in seller.pages.post(path, late, follow=True).text
+    assert seller.pages.post(path, {"move": ""}).status_code == 409
+    seller.pages.post(path, {"move": "", "consent": "on"})
+    assert shop.get(reference)["is_queued"]
+    seller.pages.post(path, {"cancel": ""})
+    form = {"reason": "Wrong order"}
+    assert shop.game.manager.pages.post(f"{path}take-back/", form).status_code == 302
+    assert (money(shop.get(reference)), shop.held()) == (("expired", "0.00", "0.00"), 0)

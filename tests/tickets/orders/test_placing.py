@@ -158,3 +158,15 @@ def test_an_exclusion_needs_a_contact_that_can_be_matched(manager):
         manager.api.post("/api/v1/exclusions/", {"contact": "Pat", "months": 6}), "invalid", 400
     )
     assert "contact" in problem["errors"]
+
+
+def test_what_a_stranger_types_stays_text_on_staff_pages(shop, anyone):
+    name, pages = '"><script>Pat', shop.game.manager.pages
+    reference = shop.order(name=name)
+    shop.confirm(reference, amount="11.00")
+    anyone.post(f"{shop.game.url}self-exclusion/", {"name": name, "contact": EMAIL, "months": 6})
+    paths = ["orders/?all", f"orders/{reference}/", "refunds/", f"orders/?q={name}"]
+    shown = [pages.get(f"/staff/legion/{path}") for path in paths]
+    shown += [pages.get("/o/branch-85/self-exclusions/")]
+    shown += [pages.post("/o/branch-85/personal-data/", {"name": name})]
+    assert all("&lt;script&gt;Pat" in page.text and name not in page.text for page in shown)
