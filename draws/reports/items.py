@@ -48,7 +48,8 @@ class Item:
 
     @classmethod
     def from_json(cls, key: str, saved: dict[str, Any]) -> Self:
-        return cls(key=key, **saved | {"day": date.fromisoformat(saved["day"])})
+        day = date.fromisoformat(saved["day"])
+        return cls(key, day, saved["what"], saved["figures"], draw=saved["draw"])
 
 
 def week_key(number: int) -> str:

@@ -1,11 +1,11 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from draws.reports import api, pages
 
 _DRAFT_FILE = r"^reports/draft\.(?P<extension>pdf|xlsx)$"
 _FILED_FILE = r"^report\.(?P<extension>pdf|xlsx)$"
 
-_pages = [
+_pages: list[URLPattern | URLResolver] = [
     path("licence/", pages.licence, name="licence"),
     path("reports/", pages.reports, name="reports"),
     path("reports/draft/", pages.draft, name="draft-report"),
@@ -16,7 +16,7 @@ _pages = [
         include([re_path(_FILED_FILE, pages.filed_file, name="report-file")]),
     ),
 ]
-_api = [
+_api: list[URLPattern | URLResolver] = [
     path("licence/", api.LicenceApi.as_view()),
     path("reminders/", api.Reminders.as_view()),
     path("reports/", api.Reports.as_view()),

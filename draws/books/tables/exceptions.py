@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import BigIntegerField, F, Q, QuerySet, TextChoices, TextField, Value
+from django.db.models import (
+    BigIntegerField,
+    Expression,
+    F,
+    Q,
+    QuerySet,
+    TextChoices,
+    TextField,
+    Value,
+)
 from django.db.models.functions import Concat
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -61,7 +70,7 @@ _LINKS = {
 }
 
 
-def _words(*parts: Any) -> Concat:
+def _words(*parts: Any) -> Expression:
     return Concat(*parts, output_field=TextField())
 
 
@@ -83,12 +92,12 @@ def _of_selling(lottery: Lottery) -> Iterator[Iterator[Row]]:
     yield _found(Oddity.VOID, "sales", withdrawn.exclude(mistyped), what=what, **sale)
     yield _found(Oddity.CORRECTION, "sales", withdrawn.filter(mistyped), what=what, **sale)
 
-    counts = lottery.cash_ups.alias(difference=CASH_DIFFERENCE)
+    counts = lottery.cash_ups.alias(over=CASH_DIFFERENCE)
     count = {"at": "counted_at", "user": "seller", "amount": CASH_DIFFERENCE}
     what = _words(Value(gettext("Cash-up") + ". "), "note")
     for kind, test in (
-        (Oddity.SHORTAGE, Q(difference__lt=0)),
-        (Oddity.OVERAGE, Q(difference__gt=0)),
+        (Oddity.SHORTAGE, Q(over__lt=0)),
+        (Oddity.OVERAGE, Q(over__gt=0)),
     ):
         yield _found(kind, "cash-ups", counts.filter(test, undone=False), what=what, **count)
     what = Value(gettext("A cash-up that was later undone."))

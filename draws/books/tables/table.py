@@ -78,7 +78,7 @@ def person_columns(source: str = "user", label: Words = "") -> tuple[Column, Col
 
 
 def yes_or_blank(key: str, label: Words, source: Any = None) -> Column:
-    choices = [(True, _("Yes")), (False, "")]
+    choices: list[tuple[bool, Words]] = [(True, _("Yes")), (False, "")]
     return Column(key, label, source=source, choices=choices, if_used=True)
 
 
