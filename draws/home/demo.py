@@ -20,9 +20,13 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.schedule import Schedule
 from lottery.weeks.models import Lottery
 from lottery.weeks.setup import create_lottery
+from tickets.cash.cash_ups import cash_up_seller, sign_off
+from tickets.cash.deposits import cash_in_hand, record_deposit
+from tickets.cash.due import cash_due
 from tickets.orders.payments import confirm_payment
 from tickets.orders.placing import place_order
 from tickets.orders.terms import set_terms
+from tickets.rolls.register import register_roll
 from tickets.sales.services import sell_tickets, void_sale
 
 SLUG = "demo"
@@ -50,6 +54,8 @@ def ensure_demo_lottery() -> None:
             _sell(lottery, 6 + 2 * number, chance, seller, manager)
         with clock.shifted(draws_at - now):
             _draw(lottery, number, chance, manager)
+            _cash_up(lottery, number, seller, manager)
+    register_roll(lottery=lottery, by=manager, series="Sample blue", first="000001", last="001000")
     _sell(lottery, 14, chance, seller, manager)
     _order_online(lottery, manager)
 
@@ -118,3 +124,14 @@ def _draw(lottery: Lottery, number: int, chance: random.Random, by: Actor) -> No
     if number < WEEKS_PAST:
         for prize in prizes_of(lottery).filter(owed__gt=0):
             pay_prize(lottery=lottery, prize_id=prize.pk, paid_by=PaidBy.CASH, by=by)
+
+
+def _cash_up(lottery: Lottery, number: int, seller: Actor, manager: Actor) -> None:
+    change, short = 5000, 200 if number == WEEKS_PAST - 2 else 0
+    counted = change + cash_due(lottery)[seller.user_id].takings - short
+    count = cash_up_seller(
+        lottery=lottery, seller=seller.user_id, float_given=change, counted=counted, by=seller
+    )
+    sign_off(lottery=lottery, cash_up_id=count.pk, by=manager)
+    if number < WEEKS_PAST and (cash := cash_in_hand(lottery)) > 0:
+        record_deposit(lottery=lottery, amount=cash, reference=f"Sample slip {number}", by=manager)

@@ -91,6 +91,12 @@ def test_a_large_week_prints_in_parts(game, manager):
     refused(ask(game, "weeks/1/stubs", paper="a0"), "invalid", 400)
 
 
+def test_the_night_reminds_the_host_to_put_the_stubs_in_the_drum(game, host):
+    game.sell()
+    game.step("close")
+    assert "Print their stubs" in host.pages.get("/staff/legion/night/").text
+
+
 def test_a_device_remembers_its_paper(game, manager):
     sample = manager.pages.get("/staff/legion/printing/sample.pdf?paper=58").content
     assert "SAMPLE 1 ticket" in text_of(sample)
