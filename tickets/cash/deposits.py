@@ -23,6 +23,12 @@ def deposits_of(lottery: Lottery) -> QuerySet[Deposit]:
     return lottery.deposits.filter(undone=False).select_related("user").order_by("-pk")
 
 
+def find_deposit(lottery: Lottery, deposit_id: int) -> Deposit:
+    if deposit := deposits_of(lottery).filter(pk=deposit_id).first():
+        return deposit
+    raise NotFound(_("There is no such deposit, or it has been undone already."))
+
+
 def cash_in_hand(lottery: Lottery) -> int:
     return balances(lottery, Account.CASH)[Account.CASH]
 
@@ -57,8 +63,7 @@ def record_deposit(
 def undo_deposit(*, lottery: Lottery, deposit_id: int, reason: str, by: Actor) -> Deposit:
     by.require(Role.MANAGER, lottery)
     with held(lottery):
-        if (deposit := deposits_of(lottery).filter(pk=deposit_id).first()) is None:
-            raise NotFound(_("There is no such deposit, or it has been undone already."))
+        deposit = find_deposit(lottery, deposit_id)
         deposit.undone = True
         deposit.save(update_fields=["undone"])
         what = _("Undid the deposit of %(amount)s on %(day)s.")

@@ -9,12 +9,18 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from lottery import clock
+from lottery import clock, formats
 from lottery.accounts.models import Role
 from lottery.web.forms import AmountField, LotteryForm, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from tickets.cash import cash_ups
-from tickets.cash.deposits import cash_in_hand, deposits_of, record_deposit, undo_deposit
+from tickets.cash.deposits import (
+    cash_in_hand,
+    deposits_of,
+    find_deposit,
+    record_deposit,
+    undo_deposit,
+)
 from tickets.cash.due import cash_due, holders
 from tickets.rolls.issuing import issues_out
 from tickets.till.forms import ReasonForm
@@ -120,13 +126,14 @@ def deposits(request: PageRequest) -> HttpResponse:
 
 @page(Role.MANAGER)
 def unbank(request: PageRequest, deposit_id: int) -> HttpResponse:
+    amount = formats.money(find_deposit(request.lottery, deposit_id).amount, request.lottery)
     return form_page(
         request,
         ReasonForm(posted(request)),
         partial(undo_deposit, lottery=request.lottery, deposit_id=deposit_id, by=request.actor),
         then=reverse("deposits", args=[request.lottery.slug]),
         done=_("The deposit is undone."),
-        title=_("Undo a deposit"),
+        title=_("Undo the deposit of %s") % amount,
         intro=_("The books will show the deposit, its reversal and your reason."),
         button=_("Undo the deposit"),
     )

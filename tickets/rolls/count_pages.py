@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
@@ -17,7 +18,7 @@ from lottery.errors import BadInput, Conflict
 from lottery.web.forms import form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED
-from tickets.rolls.counting import Sold, enter_week, take_back, undo_tally
+from tickets.rolls.counting import Sold, enter_week, find_tally, take_back, undo_tally
 from tickets.rolls.forms import NewBookForm, RowForm, TakeBackForm, WeekCashForm, WeekRowForm
 from tickets.rolls.issuing import find_issue
 from tickets.rolls.lookup import rolls_of, stretches
@@ -70,13 +71,14 @@ def week_entry(request: PageRequest) -> HttpResponse:
 
 @page(Role.MANAGER)
 def undo(request: PageRequest, tally_id: int) -> HttpResponse:
+    tally = find_tally(request.lottery, tally_id)
     return form_page(
         request,
         ReasonForm(posted(request)),
         partial(undo_tally, lottery=request.lottery, tally_id=tally_id, by=request.actor),
         then=reverse("rolls", args=[request.lottery.slug]),
         done=_("The count is undone. Enter it again before the seal."),
-        title=_("Undo a count"),
+        title=_("Undo the count of %s") % (tally.issue or _("the rolls at the bar")),
         intro=_(
             "Its tickets leave the draw and its takings leave the books, until it is entered again."
         ),
@@ -136,7 +138,7 @@ def _enter(request: PageRequest, form: WeekCashForm, rows: Sequence[RowForm]) ->
 
 
 def _register(request: PageRequest, mark: str, typed: dict[str, str]) -> str:
-    run = {"series": typed["series"], "first": typed["first"], "last": typed["last"]}
+    run: dict[str, Any] = {name: typed[name] for name in ("series", "first", "last")}
     return register_roll(lottery=request.lottery, by=request.actor, mark=mark, **run).series
 
 

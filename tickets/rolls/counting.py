@@ -101,13 +101,17 @@ def enter_week(
         return tally
 
 
+def find_tally(lottery: Lottery, tally_id: int) -> Tally:
+    if tally := Tally.objects.filter(week__lottery=lottery, pk=tally_id, undone=False).first():
+        return tally
+    raise NotFound(_("There is no such count, or it has been undone already."))
+
+
 def undo_tally(*, lottery: Lottery, tally_id: int, reason: str, by: Actor) -> Tally:
     """For a count that was mistyped. Its numbers can be entered again, unlike void ones."""
     by.require(Role.MANAGER, lottery)
     with locked(lottery):
-        tally = Tally.objects.filter(week__lottery=lottery, pk=tally_id, undone=False).first()
-        if tally is None:
-            raise NotFound(_("There is no such count, or it has been undone already."))
+        tally = find_tally(lottery, tally_id)
         week = lottery.week(tally.week.number)
         week.expect(*UNSEALED)
         if tally.sales.filter(status=SaleStatus.SUPERSEDED).exists():

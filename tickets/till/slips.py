@@ -1,5 +1,7 @@
 """A free promotion's unnumbered slips, which are recorded as a count."""
 
+from typing import Any
+
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
@@ -26,6 +28,6 @@ def count_slips(*, lottery: Lottery, number: int, count: int, by: Actor) -> Sale
         if not week.rules.slips:
             raise Conflict("no_slips", _("This lottery doesn't use unnumbered slips."))
         used = lottery.sales.filter(series=SLIP_SERIES).aggregate(last=Max("last"))["last"] or 0
-        run = {"series": SLIP_SERIES, "first": used + 1, "last": used + count}
+        run: dict[str, Any] = {"series": SLIP_SERIES, "first": used + 1, "last": used + count}
         record(lottery, "slips_counted", _("Counted %d slips.") % count, by=by, week=number)
         return record_sale(week, amount=0, by=by, channel=Channel.ROLL, **run)
