@@ -32,6 +32,8 @@ class WeekReport:
 class Report:
     # False if the file isn't a proof at all.
     readable: bool = True
+    # Whether the file itself passed, whatever the answer about a seal or a ticket.
+    consistent: bool = False
     lottery: str | None = None
     # The hash of the last event that was accepted. In a proof that holds, the file's own `head`.
     head: str | None = None
@@ -71,6 +73,8 @@ class Report:
         if self.holds:
             yield from _section("What no proof can show", list(ALWAYS_ON_TRUST))
             yield f"The proof holds. It has {self.events} events, and its head is {self.head}."
+        elif self.consistent:
+            yield "The proof is consistent, but it does NOT hold the seal or ticket that you gave."
         else:
             yield "The proof does NOT hold."
 

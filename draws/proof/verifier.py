@@ -45,7 +45,8 @@ def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> R
         report.problems.append(f"The field “{name[:40]}” is unknown here, so it can't be checked.")
     _describe(report, state)
     # A seal or a ticket in a broken chain would be false comfort.
-    if report.holds:
+    report.consistent = report.holds
+    if report.consistent:
         if seal is not None:
             _check_seal(report, read_seal(seal), hashes, withdrawn)
         if ticket is not None:

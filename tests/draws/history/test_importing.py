@@ -58,8 +58,13 @@ def test_a_second_file_must_go_on_where_the_first_stopped(game):
     assert ok(send(game, [HEADER, *WEEKS[2:]]))["jackpot"] == "901.65"
 
 
-@pytest.mark.parametrize("begin", [Game.sell, lambda game: game.step("close")])
-def test_it_is_too_late_after_a_sale_or_a_seal(game, manager, begin):
+def put_a_roll_on_sale(game):
+    roll = ok(game.post("rolls", {"series": "red", "first": "1", "last": "500"}), 201)
+    assert game.post(f"rolls/{roll['id']}/on-sale", {"on_sale": True}).status_code == 200
+
+
+@pytest.mark.parametrize("begin", [Game.sell, put_a_roll_on_sale, lambda game: game.step("close")])
+def test_it_is_too_late_once_selling_has_begun(game, manager, begin):
     begin(game)
     refused(send(game), "too_late_to_import")
     refused(game.post("history/position", {"week": 9, "jackpot": "5"}), "too_late_to_import")

@@ -84,7 +84,9 @@ def test_a_ticket_must_have_been_in_a_draw():
     }.items():
         assert chain.report(ticket=ticket).confirmed[0].endswith(words)
     for ticket in ("E:4", "E:9", "blue:41", "42", "E:", ""):
-        assert not chain.report(ticket=ticket).holds
+        report = chain.report(ticket=ticket)
+        assert not report.holds
+        assert "is consistent, but it does NOT hold the seal or ticket" in report.as_text()
 
 
 def test_a_broken_chain_confirms_nothing():
