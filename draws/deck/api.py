@@ -33,6 +33,8 @@ class CustodyAnswer(Shape):
 
 class Custody(Api):
     access = Access(read=Role.HOST, write=Role.HOST)
+    # Its answer names the witnesses.
+    remembers_answers = False
 
     @extend_schema(responses=CustodyAnswer(many=True), summary="The custody of the envelopes")
     def get(self, request: Request, slug: str) -> Response:

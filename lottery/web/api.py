@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.exceptions import AuthenticationFailed, MethodNotAllowed
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -41,7 +41,7 @@ class Api(APIView):
     # False for an answer that holds a secret or personal data. It is then stored encrypted, and
     # only a repeat of the request can open it.
     remembers_answers: ClassVar[bool] = True
-    # Each POST counts against the caller's address, whether or not it succeeds.
+    # Each POST without a member's token counts against the caller's address, even if it fails.
     limit: ClassVar[Limit | None] = None
     # For a route that is open to anyone but checks a bearer token of its own: what that token is.
     own_token: ClassVar[str] = ""
@@ -75,9 +75,15 @@ class Api(APIView):
         if request.META.get("QUERY_STRING"):
             check_input(request.query_params)
         if request.method == "POST":
-            if self.limit:
+            if self.limit and not self._has_members_token():
                 self.limit.spend(visitor(request))
             self.post: Callable[..., Response] = partial(self._once, self.post)
+
+    def _has_members_token(self) -> bool:
+        try:
+            return isinstance(self.request.auth, Actor)
+        except AuthenticationFailed:
+            return False
 
     @cached_property
     def organisation(self) -> Organisation:

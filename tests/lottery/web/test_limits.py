@@ -30,8 +30,9 @@ def test_page_counts_posts_and_costs_readers_no_query(db, client, django_assert_
         assert client.get("/limited/").status_code == 200
 
 
-def test_writes_with_a_token_are_never_counted(seller):
-    assert {seller.api.post("/api/write/").status_code for _ in range(20)} == {201}
+@pytest.mark.parametrize("route", ["/api/write/", "/api/open/"])
+def test_writes_with_a_members_token_are_never_counted(seller, route):
+    assert {seller.api.post(route).status_code for _ in range(20)} == {201}
     assert not Tally.objects.exists()
 
 
