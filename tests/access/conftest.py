@@ -3,6 +3,7 @@ from django.test import override_settings
 
 from tests.access.crawl import crawl
 from tests.access.routes import all_routes
+from tests.access.text import mark_all_text
 from tests.access.world import World, undone
 
 
@@ -24,8 +25,9 @@ def routes():
     return list(all_routes())
 
 
-@pytest.fixture
-def browse(world, routes):
-    """Visits every page that a manager can reach, by its route or by a link."""
-    starts = [world.address(route) for route in routes if not route.is_api]
-    return lambda: crawl(world, "manager", starts)
+@pytest.fixture(scope="package")
+def visited(_world, routes):
+    """Every page that a manager can reach, by its route or by a link, with markup in all text."""
+    with undone():
+        mark_all_text()
+        return list(crawl(_world, "manager", [_world.address(r) for r in routes if not r.is_api]))

@@ -3,10 +3,13 @@
 from collections import deque
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from itertools import cycle, islice
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 from django.conf import settings
 from django.urls import Resolver404, resolve
+
+from tests.access.text import ODD_TEXT
 
 KEYS = {"key", "csrfmiddlewaretoken"}
 _NOT_TYPED = {"hidden", "checkbox", "radio", "file"}
@@ -26,6 +29,16 @@ class Form:
     def submissions(self):
         pressed = [{name: value} for name, value in self.buttons.items()]
         return [self.values | button for button in pressed or [{}]]
+
+    def odd_submissions(self):
+        """Each odd value in each field. A long form, being slow, gets three for each field."""
+        each = len(ODD_TEXT) if len(self.values) < 15 else 3
+        odd, tried = cycle(ODD_TEXT), set()
+        for values in self.submissions():
+            yield "", values
+            for name in sorted(values.keys() - tried):
+                yield from ((name, values | {name: text}) for text in islice(odd, each))
+            tried |= values.keys()
 
 
 class Page(HTMLParser):

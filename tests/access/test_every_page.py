@@ -7,7 +7,7 @@ import pytest
 from django.urls import resolve
 
 from tests.access.crawl import KEYS
-from tests.access.text import MARK, ODD_TEXT, WORD, mark_all_text
+from tests.access.text import MARK, WORD
 
 ROOT = Path(__file__).parents[2]
 
@@ -21,29 +21,22 @@ def became_markup(answer):
     return answer.is_html and f"<{WORD}" in answer.text
 
 
-@pytest.fixture(scope="module")
-def _forms():
-    return {}
-
-
 @pytest.fixture
-def forms(browse, _forms):
+def forms(world, visited):
     """One of each kind."""
-    for _path, _answer, page in [] if _forms else browse():
-        for form in page.forms if page else []:
-            _forms.setdefault((_match(form).route, *form.values, *form.buttons), form)
-    assert len(_forms) > 10
-    return list(_forms.values())
+    found = [form for _path, _answer, page in visited if page for form in page.forms]
+    kinds = {(_match(form).route, *form.values, *form.buttons): form for form in found}
+    assert len(kinds) > 10
+    return list(kinds.values())
 
 
 def _match(form):
     return resolve(form.action.partition("?")[0])
 
 
-def test_stored_text_stays_text_and_no_page_needs_what_the_policy_forbids(browse):
-    mark_all_text()
+def test_stored_text_stays_text_and_no_page_needs_what_the_policy_forbids(world, visited):
     faults, marked = [], 0
-    for path, answer, page in browse():
+    for path, answer, page in visited:
         marked += WORD in answer.text
         if answer.status == 500 or became_markup(answer):
             faults.append(f"{path}: {answer.status} {answer.crash or 'markup'}")
@@ -93,12 +86,10 @@ def test_auditor_changes_nothing_with_any_staff_form(world, forms):
 
 @pytest.mark.slow
 def test_no_value_in_any_field_causes_a_server_error(world, forms):
-    faults = set()
+    faults = {}
     for form in forms:
-        for values in form.submissions():
-            for sent in [values, *(values | {name: odd} for name in values for odd in ODD_TEXT)]:
-                answer = world.ask("manager", form.method, form.action, sent)
-                if answer.status == 500:
-                    odd = {name: text[:30] for name, text in sent.items() - values.items()}
-                    faults.add(f"{form.action} {odd}: {answer.crash!r}"[:300])
-    assert sorted(faults) == []
+        for name, sent in form.odd_submissions():
+            answer = world.ask("manager", form.method, form.action, sent)
+            if answer.status == 500:
+                faults[form.action, name] = f"{sent.get(name, '')[:30]!r}: {answer.crash!r}"
+    assert faults == {}

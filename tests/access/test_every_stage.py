@@ -74,15 +74,16 @@ def test_no_value_in_any_form_causes_a_server_error(world, routes, game):
     for stage in stages(game):
         pages = [page for _path, _answer, page in pages_of(world, routes, game) if page]
         for form in (form for page in pages for form in page.forms):
-            for values in form.submissions():
-                if (kind := (form.action, *values)) in tried:
-                    continue
-                tried.add(kind)
-                likely = values | {n: LIKELY[n] for n in form.texts if n in LIKELY}
-                for name, odd in product(values, ODD_TEXT):
-                    answer = world.ask("manager", form.method, form.action, likely | {name: odd})
+            kind = (form.action, *form.values, *form.buttons)
+            # The forms that are there from the start are tried in test_every_page.py.
+            if kind not in tried and stage != "before the first sale":
+                form.values |= {name: LIKELY[name] for name in form.texts if name in LIKELY}
+                for name, sent in form.odd_submissions():
+                    answer = world.ask("manager", form.method, form.action, sent)
                     if answer.status == 500:
-                        faults[form.action, name] = f"{stage}, {odd[:30]!r}: {answer.crash!r}"
+                        odd = sent.get(name, "")[:30]
+                        faults[form.action, name] = f"{stage}, {odd!r}: {answer.crash!r}"
+            tried.add(kind)
     assert len(tried) > 5
     assert faults == {}
 

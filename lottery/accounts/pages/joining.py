@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -17,7 +18,7 @@ from lottery.web.pages import PageRequest, errors_on, page
 
 
 def _home_of(organisation: Organisation) -> str:
-    return f"/o/{organisation.slug}/"
+    return reverse("organisation", args=[organisation.slug])
 
 
 @never_cache

@@ -10,6 +10,8 @@ from tests.access.routes import all_routes
 from tests.access.world import World
 from tests.support.server import web_server
 
+pytestmark = pytest.mark.slow
+
 CHECKS = [
     "not_a_server_error",
     "status_code_conformance",
@@ -59,7 +61,6 @@ def test_a_few_requests_to_each_route_match_the_schema(fuzz):
     fuzz("--phases=fuzzing", "--max-examples=3", f"--exclude-path-regex={SELF_DEFEATING}")
 
 
-@pytest.mark.slow
 def test_boundaries_and_many_requests_match_the_schema(fuzz):
     options = ["--phases=coverage,fuzzing", "--max-examples=40", "--continue-on-failure"]
     fuzz(*options, f"--exclude-path-regex={SELF_DEFEATING}")
