@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 from django.http import HttpResponse
 from django.urls import path
 
@@ -57,19 +58,31 @@ def test_staff_addresses_are_for_members(routes):
 
 def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
     faults = []
-    for route in routes:
-        address = world.address(route)
+    for route, address in ((route, world.address(route)) for route in routes):
         for method, who in product(route.methods, CALLERS):
-            due, answer = refusal_due(route, method, who), world.ask(who, method, address)
-            sent_to_sign_in = answer.location.startswith("/sign-in/?next=")
-            if due is None:
-                asked_who = sent_to_sign_in or (answer.status == 401 and not route.own_token)
-                is_right = answer.status != 500 and not asked_who
+            # A NUL is refused just after the caller is let in, which spares running the view.
+            answer = world.ask(who, method, f"{address}?probe=%00")
+            due = refusal_due(route, method, who)
+            if due:
+                is_right = answer.status == due and not answer.wrote
+                is_right &= due != 302 or answer.location.startswith("/sign-in/?next=")
             else:
-                is_right = (answer.status, sent_to_sign_in) == (due, due == 302)
-                is_right &= not answer.wrote
+                # A page that is shared by a crowd ignores its query.
+                is_right = answer.status in ((200, 400) if route.access.read == "anyone" else [400])
             if not is_right:
                 faults.append(f"{method} {route} as {who}: {answer.status} {answer.crash!r}")
+    assert faults == []
+
+
+@pytest.mark.slow
+def test_no_route_fails_for_a_caller_that_it_lets_in(world, routes):
+    faults = []
+    for route, address in ((route, world.address(route)) for route in routes):
+        for method, who in product(route.methods, CALLERS):
+            if not refusal_due(route, method, who):
+                answer = world.ask(who, method, address)
+                if answer.status == 500:
+                    faults.append(f"{method} {route} as {who}: {answer.crash!r}")
     assert faults == []
 
 
