@@ -85,9 +85,17 @@ def enter_missed_sales(
                 lottery.week(week), high - low + 1, amount=amount, by=by, paid_by=paid_by
             )
         else:
-            run = {"series": series, "first": low, "last": high, "channel": Channel.ROLL}
-            digits = sum(map(str.isdigit, first))
-            sale = record_sale(live, amount=amount, by=by, paid_by=paid_by, digits=digits, **run)
+            sale = record_sale(
+                live,
+                amount=amount,
+                by=by,
+                series=series,
+                first=low,
+                last=high,
+                digits=sum(map(str.isdigit, first)),
+                channel=Channel.ROLL,
+                paid_by=paid_by,
+            )
         summary = _("Tickets %(run)s, sold for %(amount)s after the backup, were entered again.")
         summary %= {"run": sale, "amount": formats.money(amount, lottery)}
         record(lottery, "missed_sales", summary, by=by, week=week, public=True)
