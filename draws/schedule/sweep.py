@@ -11,7 +11,7 @@ from lottery import clock
 from lottery.accounts.actor import SYSTEM
 from lottery.clock import Clock
 from lottery.errors import Refusal
-from lottery.journal.store import board_of
+from lottery.journal.store import board_of, state_of
 from lottery.rules.house import Method
 from lottery.weeks.lock import held, locked
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
@@ -58,7 +58,13 @@ def _next_step(lottery: Lottery, number: int) -> bool:
     with held(lottery):
         week = lottery.week(number)
         attempt = current_attempt(week)
-        due = week.closes_at if week.state == WeekState.CLOSED else week.draws_at
+        if state_of(lottery).departed_week == number:
+            # Staff are finishing it with a drum and envelopes.
+            return False
+        # A manager who withdrew the seal has until the draw to put the list right.
+        withdrawn = lottery.activity.filter(action="unsealed", week=number)
+        seal_now = week.state == WeekState.CLOSED and not withdrawn.exists()
+        due = week.closes_at if seal_now else week.draws_at
     if due is None or due > clock.now():
         return False
     match week.state:

@@ -166,3 +166,31 @@ def test_a_real_worker_and_beat_run_a_scheduled_draw(transactional_db, manager, 
         wait_for(lambda: game.get("weeks/1")["state"] == "settled", 120)
     assert [event["type"] for event in game.proof()["events"]].count("drawn") == 1
     assert game.get("prizes")[0]["owed"] == "5.00"
+
+
+def test_an_unattended_schedule_leaves_a_week_that_is_being_finished_by_hand(manager, clock):
+    game = start_game(manager, rules=SOFTWARE, schedule=UNATTENDED)
+    game.sell(3)
+    game.step("close")
+    game.step("depart", **WHY)
+    clock.set(at(4))
+    game.draw()
+    run_schedules()
+    assert game.get()["state"] == "drawn"
+    game.step("claim", name="Sample Winner")
+    run_schedules()
+    assert game.step("pick", envelope=12)["attempts"][0]["envelope"] == 12
+
+
+def test_an_unattended_schedule_replaces_a_withdrawn_seal_only_at_draw_time(manager, clock):
+    game = start_game(manager, rules=SOFTWARE, schedule=UNATTENDED)
+    game.sell(3)
+    mistake = game.sell()
+    clock.set(at(4, 0, 51))
+    run_schedules()
+    game.step("unseal", **WHY)
+    run_schedules()
+    ok(game.post(f"sales/{mistake['id']}/void", WHY))
+    clock.set(at(4))
+    run_schedules()
+    assert (game.get("weeks/1")["state"], game.get("weeks/1")["tickets"]) == ("settled", 3)
