@@ -15,6 +15,7 @@ from lottery.journal.store import board_of, state_of
 from lottery.rules.house import Method
 from lottery.weeks.lock import held, locked
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
+from tickets import closing
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,9 @@ def _run(lottery: Lottery, number: int) -> None:
     elif just_closed:
         week = lottery.week(number)
         # An empty drum usually means paper tickets that staff have yet to enter.
-        if week.tickets or week.rules.ticket_method != Method.DRUM:
+        empty_drum = not week.tickets and week.rules.ticket_method == Method.DRUM
+        # The console lists the blockers as they stand. A copy of them would outlast them.
+        if not empty_drum and not closing.blockers(week):
             seal_week(lottery=lottery, number=number, by=SYSTEM)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from draws.schedule.sweep import run_schedules
 from tests.support.lotteries import SOFTWARE, ok, refused, start_game
+from tests.support.paper import SINGLES, enter, register
 from tests.support.server import running, wait_for
 
 # Fridays at 20:00 in Toronto, which is 01:00 UTC on Saturday.
@@ -194,3 +195,14 @@ def test_an_unattended_schedule_replaces_a_withdrawn_seal_only_at_draw_time(mana
     clock.set(at(4))
     run_schedules()
     assert (game.get("weeks/1")["state"], game.get("weeks/1")["tickets"]) == ("settled", 3)
+
+
+def test_the_console_stops_asking_for_paper_once_it_is_entered(manager, clock):
+    game = start_game(manager, prices=SINGLES, schedule=FRIDAYS)
+    register(game, on_sale=True)
+    game.sell()
+    clock.set(at(4))
+    run_schedules()
+    assert manager.pages.get("/staff/legion/night/").text.count("Enter the paper tickets") == 1
+    ok(enter(game, "4001", "4010", "20.00"), 201)
+    assert "Enter the paper tickets" not in manager.pages.get("/staff/legion/night/").text
