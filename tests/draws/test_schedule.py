@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.urls import reverse
 
 from draws.schedule.sweep import run_schedules
 from tests.support.lotteries import SOFTWARE, ok, refused, start_game
@@ -206,3 +207,23 @@ def test_the_console_stops_asking_for_paper_once_it_is_entered(manager, clock):
     assert manager.pages.get("/staff/legion/night/").text.count("Enter the paper tickets") == 1
     ok(enter(game, "4001", "4010", "20.00"), 201)
     assert "Enter the paper tickets" not in manager.pages.get("/staff/legion/night/").text
+
+
+@pytest.mark.parametrize("more_selling", ["skip", "reopen", "resume"])
+def test_a_roll_is_counted_again_if_sales_go_on_after_its_count(manager, clock, more_selling):
+    game = start_game(manager, prices=SINGLES, schedule=FRIDAYS)
+    register(game, on_sale=True)
+    if more_selling != "resume":
+        game.step("close")
+    ok(enter(game, "4001", "4010", "20.00"), 201)
+    if more_selling == "resume":
+        ok(game.post("suspend", WHY))
+        clock.set(at(5))
+        ok(game.post("resume"))
+    else:
+        game.step(more_selling, **WHY)
+
+    assert [each["code"] for each in game.step("close")["blockers"]] == ["week_not_entered"]
+    assert "No more were sold" in manager.pages.get(reverse("week-entry", args=["legion"])).text
+    ok(enter(game, "4011", "4015", "10.00"), 201)
+    assert game.step("seal")["tickets"] == 15

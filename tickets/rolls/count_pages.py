@@ -23,6 +23,7 @@ from tickets.rolls.forms import NewBookForm, RowForm, TakeBackForm, WeekCashForm
 from tickets.rolls.issuing import find_issue
 from tickets.rolls.lookup import rolls_of, stretches
 from tickets.rolls.models import Tally
+from tickets.rolls.outstanding import is_entered
 from tickets.rolls.register import register_roll
 from tickets.till.forms import ReasonForm
 
@@ -63,6 +64,7 @@ def week_entry(request: PageRequest) -> HttpResponse:
         "every": [*every, form],
         "has_errors": any(each.errors for each in [*every, form]),
         "week": week,
+        "is_entered": is_entered(week),
         "is_open": week.state in UNSEALED,
         "entered": week.tallies.filter(issue=None, undone=False).order_by("pk"),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -11,6 +12,7 @@ from tickets.rolls.lookup import rolls_of, stretches
 from tickets.sales.models import Channel
 
 Item = tuple[str, str, str]
+MORE_SELLING = ("reopened", "sales_extended")
 
 
 def uncounted_paper(week: Week) -> Iterator[Item]:
@@ -21,7 +23,7 @@ def uncounted_paper(week: Week) -> Iterator[Item]:
         detail = _("%(tickets)s is still out with %(seller)s. Take it back.")
         detail %= {"tickets": issue, "seller": issue.seller}
         yield "roll_out", detail, reverse("take-back", args=[lottery.slug, issue.pk])
-    if _is_entered(week):
+    if is_entered(week):
         return
     at_the_bar = stretches(lottery, [roll for roll in rolls if roll.on_sale])
     # Books that restart each week are registered as they are entered, so none is on sale yet.
@@ -50,5 +52,8 @@ def doubtful_paper(week: Week) -> Iterator[Item]:
         yield "no_tickets", detail, reverse("week-entry", args=[lottery.slug])
 
 
-def _is_entered(week: Week) -> bool:
-    return week.tallies.filter(issue=None, undone=False).exists()
+def is_entered(week: Week) -> bool:
+    """A count is out of date once sales have been reopened or extended after it."""
+    counted = week.tallies.filter(issue=None, undone=False).aggregate(last=Max("at"))["last"]
+    later = week.lottery.activity.filter(week=week.number, action__in=MORE_SELLING)
+    return counted is not None and not later.filter(at__gt=counted).exists()
