@@ -49,11 +49,11 @@ def correct_ticket(
         was, numbers[attempt - 1] = numbers[attempt - 1], as_printed(lottery, stub)
         _redirect_claim(week, attempt, mistaken, stub)
         # The true holder hasn't been called yet, so their clock starts now.
-        restart = week.claim_by and attempt == len(numbers)
-        week.change(
-            numbers=numbers,
-            claim_by=claim_deadline(week, clock.now()) if restart else week.claim_by,
-        )
+        claim_by, afresh = week.claim_by, claim_deadline(week, clock.now())
+        if claim_by and afresh and attempt == len(numbers):
+            # A postponed claim stays postponed.
+            claim_by = max(claim_by, afresh)
+        week.change(numbers=numbers, claim_by=claim_by)
         what = _("the ticket drawn was %(now)s, not %(was)s")
         what %= {"now": f"{stub.series} {numbers[attempt - 1]}", "was": was or "—"}
         return _publish(week, {"attempt": attempt, **stub._asdict()}, what, reason, by)
@@ -171,11 +171,13 @@ def _attempt(week: Week, attempt: int) -> Attempt:
 
 
 def _redirect_claim(week: Week, attempt: int, mistaken: Ticket | None, true: Ticket) -> None:
-    """A claim takes its contact from the sale, which here was someone else's."""
+    """A claim takes its contact and envelope from the sale, which here was someone else's."""
     wrong, right = mistaken and sale_of(week.lottery, mistaken), sale_of(week.lottery, true)
     if wrong and wrong.buyer and wrong.buyer.contact:
         claim = week.claims.filter(attempt=attempt, contact=wrong.buyer.contact)
         claim.update(contact=right.buyer.contact if right and right.buyer else "")
+    if (wrong and wrong.envelope) or (right and right.envelope):
+        week.claims.filter(attempt=attempt).update(envelope=right.envelope if right else None)
 
 
 def _withdraw(week: Week, sale_id: int, remove: bool, reason: str, by: Actor) -> Sale:

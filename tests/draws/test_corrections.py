@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from draws.audit.checks import audit_lottery
@@ -121,3 +123,24 @@ def test_the_correction_pages_call_the_same_services(game, manager):
     week = game.get("weeks/1")
     assert (week["attempts"][0]["number"], week["attempts"][0]["card"]) == ("6", "7D")
     assert week["sales"] == "1000.00"
+
+
+@pytest.mark.parametrize(("chosen", "played"), [(20, 20), (None, 1)])
+def test_a_corrected_ticket_plays_its_own_stubs_envelope(game, chosen, played):
+    game.sell(envelope=10)
+    game.sell(envelope=chosen)
+    game.step("close")
+    game.step("draw", number="1")
+    game.step("claim", name="Sample Winner")
+    ok(correct(game, "ticket", attempt=1, number="2"))
+    assert game.step("pick")["attempts"][0]["envelope"] == played
+
+
+def test_correcting_a_ticket_keeps_its_claim_postponed(manager, clock):
+    clock.set(datetime(2031, 1, 1, tzinfo=UTC))
+    game = start_game(manager, preset="atlantic")
+    game.sell(2)
+    game.step("close")
+    game.draw()
+    game.step("postpone", until="2031-01-02T01:00:00Z", reason="Snow")
+    assert ok(correct(game, "ticket", attempt=1, number="2"))["claim_by"] == "2031-01-02T01:15:00Z"
