@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from draws.night.cards import pick_envelope, reveal_card
 from draws.night.claims import claim_ticket
-from draws.night.drawing import draw_ticket, forfeit_ticket
+from draws.night.drawing import draw_ticket, forfeit_ticket, read_stub
 from draws.night.sealing import close_week, seal_week
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
@@ -99,6 +99,8 @@ def enter_turn(week: Week, turn: PaperTurn, witnesses: Sequence[str], by: Actor)
         week = draw_ticket(
             lottery=lottery, number=number, by=by, series=turn.series, ticket=turn.ticket
         )
+    else:
+        _check_same_turn(week, turn)
     if not turn.card:
         return forfeit_ticket(lottery=lottery, number=number, by=by)
     if week.state == WeekState.DRAWN:
@@ -108,3 +110,15 @@ def enter_turn(week: Week, turn: PaperTurn, witnesses: Sequence[str], by: Actor)
     if week.state == WeekState.CLAIMED:
         pick_envelope(lottery=lottery, number=number, by=by, envelope=turn.envelope)
     return reveal_card(lottery=lottery, number=number, by=by, card=turn.card, witnesses=witnesses)
+
+
+def _check_same_turn(week: Week, turn: PaperTurn) -> None:
+    """A sheet that disagrees with the turn under way would give its prize to the wrong person."""
+    sealed = journal.sealed_record(week)
+    begun = sealed.attempts[-1]
+    if turn.ticket and read_stub(sealed, turn.series, turn.ticket) != begun.ticket:
+        detail = _("Ticket %s is already recorded as drawn. Start from it, or correct it first.")
+        raise BadInput("turns", detail % week.numbers[-1])
+    if turn.envelope and begun.envelope not in (None, turn.envelope):
+        detail = _("Envelope %d is already recorded as picked. Enter it, and correct it after.")
+        raise BadInput("turns", detail % begun.envelope)

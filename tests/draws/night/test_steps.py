@@ -188,3 +188,14 @@ def test_a_paper_night_by_the_usual_methods_is_not_a_departure(game):
     game.step("paper-night", turns=[turn], reason="No laptop", witnesses=WITNESSES)
     assert not game.state().week(1).departed
     assert [notice["action"] for notice in game.get("notices")] == ["late_entry"]
+
+
+@pytest.mark.parametrize(("slip", "said"), [({"number": "4"}, "Ticket 1"), ({"envelope": 9}, "12")])
+def test_a_paper_night_must_agree_with_the_turn_under_way(game, drawn, slip, said):
+    game.step("claim", name="Sample Winner")
+    game.step("pick", envelope=12)
+    turn = {"number": "1", "name": "Sample Winner", "envelope": 12, "card": "7H"}
+    night = {"reason": "Power cut", "witnesses": WITNESSES}
+    problem = refused(game.try_step("paper-night", turns=[turn | slip], **night), "invalid", 400)
+    assert said in problem["detail"]
+    assert game.step("paper-night", turns=[turn], **night)["state"] == "settled"
