@@ -15,6 +15,7 @@ from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.weeks.models import Lottery, Status, Week, WeekState
+from tickets.rolls.lookup import rolls_of
 
 # The night becomes the first thing to do this long before sales close.
 SOON = timedelta(minutes=30)
@@ -50,7 +51,8 @@ def _tasks(week: Week) -> Iterator[Task]:
             yield task(
                 Role.SELLER, _("Week %d is on sale.") % week.number, _("Sell tickets"), "till"
             )
-        if on_sale and week.tickets and not week.closes_at:
+        # Paper tickets aren't in the week's total until they are counted.
+        if on_sale and not week.closes_at and (week.tickets or rolls_of(lottery).exists()):
             yield task(Role.HOST, _("Draw when you are ready."), _("Run the draw night"), "night")
     if owed := Prize.objects.filter(week__lottery=lottery).aggregate(owed=Sum("owed"))["owed"]:
         detail = _("Winners are owed %s.") % formats.money(owed, lottery)

@@ -3,6 +3,7 @@
 import re
 
 from tests.support.lotteries import start_game
+from tests.support.paper import register
 
 NIGHT = "/staff/legion/night/"
 
@@ -86,3 +87,13 @@ def test_a_paper_night_and_a_postponement_from_their_pages(game, manager, clock)
     later = {"until": f"{year}-01-01T00:30", "reason": "Snow", "keep_selling": "on"}
     manager.pages.post("/staff/legion/weeks/2/postpone/", later)
     assert game.get()["draws_at"] == f"{year}-01-01T05:30:00Z"
+
+
+def test_an_empty_week_offers_paper_entry_though_no_roll_is_registered(game, host):
+    assert "paper tickets</a>" in press(host, "close").text
+
+
+def test_a_pub_that_sells_only_from_a_roll_is_offered_its_draw_night(game, host):
+    assert "Draw when you are ready" not in host.pages.get("/staff/legion/").text
+    register(game, on_sale=True)
+    assert "Draw when you are ready" in host.pages.get("/staff/legion/").text
