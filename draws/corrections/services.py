@@ -22,7 +22,7 @@ from lottery.journal.corrections import restated
 from lottery.journal.state import Attempt
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES, Ticket, series_name
 from lottery.weeks.lock import locked
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Lottery, Status, Week
 from tickets.rolls.numbers import read_number
 from tickets.rolls.stock import require_sellable
 from tickets.sales.models import Channel, Sale, SaleStatus
@@ -208,6 +208,9 @@ def _publish(week: Week, change: dict[str, Any], what: str, reason: str, by: Act
     lottery, change = week.lottery, {"week": week.number} | change
     amounts = restated(journal.state_of(lottery), change)
     state = journal.append(lottery, "corrected", by=by, memo=reason, restated=amounts, **change)
+    if lottery.status == Status.WON and not state.won and hasattr(lottery, "next_game"):
+        detail = _("This would reopen the lottery, and its next game has already started.")
+        raise Conflict("cannot_correct", detail)
     for changed in amounts:
         award_prizes(lottery.week(changed["week"]), by)
     move_on(lottery.week(state.weeks[-1].number), by)

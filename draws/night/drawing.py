@@ -70,7 +70,7 @@ def draw_ticket(
 
 def claim_deadline(week: Week, start: datetime) -> datetime | None:
     minutes = week.rules.claim_minutes
-    return start + timedelta(minutes=minutes) if minutes else None
+    return None if minutes is None else start + timedelta(minutes=minutes)
 
 
 def as_printed(lottery: Lottery, ticket: Ticket) -> str:

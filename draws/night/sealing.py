@@ -33,7 +33,8 @@ def reopen_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None
             detail = _("The advertised time has passed. To sell more, postpone the night.")
             raise Conflict("sales_closed", detail)
         week.change(state=WeekState.ON_SALE)
-        record(lottery, "reopened", _("Reopened sales."), by=by, week=number)
+        summary = _("Week %d's tickets are on sale again.") % number
+        record(lottery, "reopened", summary, by=by, week=number, public=True)
         return week
 
 

@@ -121,6 +121,8 @@ class HouseRules:
                 )
                 % minutes
             )
+        elif minutes == 0:
+            yield _("Its holder must claim when it is called, or another ticket is drawn.")
         else:
             yield _("You needn't be there to win.")
         if rules.proxy:

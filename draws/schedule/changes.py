@@ -18,6 +18,7 @@ from lottery.journal import store as journal
 from lottery.weeks.calendar import next_deadlines
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
+from lottery.weeks.next_game import hand_back_reserve
 
 LONGEST_POSTPONEMENT = timedelta(days=366)
 _LIVE = [state for state in WeekState if state not in FINISHED]
@@ -113,6 +114,8 @@ def cancel_lottery(*, lottery: Lottery, jackpot_to: str, reason: str, by: Actor)
         )
         call_off(week, reason=reason, by=by)
         set_status(lottery, Status.CANCELLED)
+        if week.number == 1:
+            hand_back_reserve(lottery, by)
         summary = _(
             "The lottery is cancelled. Week %(week)d's tickets, %(refunds)s in all, are refunded,"
             " and the jackpot of %(jackpot)s goes to the %(fate)s. %(reason)s"

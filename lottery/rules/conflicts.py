@@ -80,8 +80,6 @@ def _in_the_prizes(rules: Rules) -> Found:
         yield "misses_share", "Misses either share the weekly prize or get a fixed one, not both."
     if rules.misses_share and not rules.weekly_percent:
         yield "misses_share", "There is no weekly prize for the misses to share."
-    if rules.claim_minutes == 0:
-        yield "claim_minutes", "Give the winner at least a minute, or switch the clock off."
 
 
 def _in_the_selling(rules: Rules) -> Found:

@@ -69,6 +69,16 @@ def start_next_game(*, lottery: Lottery, by: Actor, name: str = "", slug: str = 
         return game
 
 
+def hand_back_reserve(lottery: Lottery, by: Actor) -> None:
+    """For a game that is cancelled before its seed went into any jackpot."""
+    if last := lottery.previous:
+        legs = move(lottery.carried_in, debit=Account.FUNDS_PAID_IN, credit=Account.BANK)
+        post(lottery, "reserve_carried", legs, by=by, memo=last.slug, is_reversal=True)
+        with held(last):
+            legs = move(lottery.carried_in, debit=Account.BANK, credit=Account.RESERVE_CARRIED)
+            post(last, "reserve_carried", legs, by=by, memo=lottery.slug, is_reversal=True)
+
+
 def _own_seed(lottery: Lottery) -> int:
     return (lottery.rule_set_for(1).rules.seed or 0) - lottery.carried_in
 

@@ -184,7 +184,7 @@ def check_unattended(schedule: Schedule | None, rules: Rules) -> None:
         return
     if not {rules.ticket_method, rules.card_method} <= {Method.SERVER, Method.BEACON}:
         reason = _("Nobody would be there to draw. Use the server or the beacon for both draws.")
-    elif rules.claim_minutes or rules.absent_percent:
+    elif rules.claim_minutes is not None or rules.absent_percent:
         reason = _("These rules depend on whether the winner is in the room.")
     elif rules.pre_chosen and rules.envelope_taken == WhenTaken.PHONE:
         reason = _("Nobody would be there to phone a winner whose envelope is taken.")

@@ -134,6 +134,18 @@ def test_a_reserve_too_big_for_the_cap_waits_for_the_game_after(manager):
     assert ok(second.post("next-game"), 201)["jackpot"] == "23.00"
 
 
+def test_a_game_cancelled_before_its_first_seal_hands_its_reserve_back(manager):
+    game = start_game(manager, rules={"reserve_percent": "10"})
+    game.play_week("AS")
+    second = Game(manager, ok(game.post("next-game"), 201)["slug"])
+    mistyped = {"attempt": 1, "card": "AC", "witnesses": ["A", "B"], "reason": "Sample"}
+    refused(game.try_step("corrections/card", **mistyped), "cannot_correct")
+    ok(second.post("cancel", {"jackpot_to": "reserve", "reason": "Sample"}))
+
+    assert ok(second.post("next-game"), 201)["jackpot"] == "5.00"
+    assert audit_lottery(game.lottery) == audit_lottery(second.lottery) == []
+
+
 def test_the_forecast_starts_from_where_the_lottery_stands(game, auditor):
     game.play_week("7H", 100)
     weeks = ok(auditor.api.get(f"{game.url}forecast/?growth_percent=10"))

@@ -114,6 +114,14 @@ def test_a_forfeit_waits_for_the_claim_clock_and_every_attempt_is_kept(manager, 
     assert (week["state"], week["weekly_prize"], week["jackpot"]) == ("settled", "0.00", "25.00")
 
 
+def test_with_no_minutes_to_claim_staff_may_forfeit_at_once(manager):
+    game = start_game(manager, rules={"claim_minutes": 0})
+    game.sell(2)
+    game.step("close")
+    game.draw()
+    assert game.step("forfeit")["state"] == "sealed"
+
+
 def test_without_a_claim_clock_a_ticket_stands(game, drawn):
     refused(game.try_step("forfeit"), "no_claim_clock")
 

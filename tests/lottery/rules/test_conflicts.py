@@ -52,7 +52,7 @@ def test_a_deck_of_any_size_keeps_its_target_and_its_prize_cards(size):
         ({"dice_sides": 8}, "rules.dice_sides", "6, 10"),
         ({"reshuffle": 1}, "rules.reshuffle", "true, false"),
         ({"claim_minutes": True}, "rules.claim_minutes", "whole number"),
-        ({"claim_minutes": 0}, "rules.claim_minutes", "at least a minute"),
+        ({"claim_minutes": -1}, "rules.claim_minutes", "from 0"),
         ({"jackpot": "5"}, "rules.jackpot", "not a rule"),
         ({"seed": "10.001"}, "rules.seed", "2 decimal places"),
         ({"seed": "600", "cap": "500"}, "rules.seed", "more than the jackpot's cap"),
