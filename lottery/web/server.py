@@ -70,7 +70,7 @@ class Application(BaseHandler):
             return problem(400, "invalid", "The address or the Content-Type can't be read.")
         # Everything is UTF-8. A caller could otherwise name any of Python's codecs.
         if request.encoding:
-            request.encoding = None
+            request.encoding = "utf-8"
         # A chunked request states no length, and would be read as empty.
         request.META["CONTENT_LENGTH"] = str(size)
         response = self.get_response(request)
