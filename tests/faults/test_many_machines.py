@@ -34,6 +34,7 @@ class Machines(Installation):
             DATABASE_URL=self.database.url,
             CELERY_BROKER_URL=f"redis://127.0.0.1:{self.redis_port}/0",
             CHASE_SECRET_KEY="shared by every machine",
+            CHASE_LOG_LEVEL="info",
         )
         self.turns = itertools.cycle(self.ports)
         self.parts = {}
