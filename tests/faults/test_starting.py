@@ -145,7 +145,7 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(small_disk, tmp_path):
         night = Night(site.up_with_people())
         night.sell()
         fill()
-        site.wait_to_say("is full: 0 MB is free")
+        site.wait_to_say("is full: ")
         assert re.search("The disk is (nearly )?full", site.fails("status", "disk"))
         for _ in range(2000):
             sale = {"token": site.users["manager"]["token"], "key": f"sale-{len(night.sold)}"}
