@@ -1,8 +1,10 @@
 """Serializer fields that the API's routes share."""
 
+from copy import deepcopy
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 LARGEST_NUMBER = 2**31 - 1
 
@@ -22,6 +24,18 @@ class CountField(serializers.IntegerField):
 
 class Shape(serializers.Serializer[Any]):
     """The fields of a request or an answer."""
+
+    def get_fields(self) -> dict[str, Any]:
+        """DRF copies every field for each request, which is slow. Skip those that weren't sent."""
+        sent = getattr(self, "initial_data", None)
+        return {
+            name: deepcopy(field)
+            for name, field in self._declared_fields.items()
+            if type(sent) is not dict
+            or name in sent
+            or field.required
+            or field.default is not empty
+        }
 
 
 class ReasonBody(Shape):

@@ -22,14 +22,16 @@ from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
 from lottery.web.problems import problem
 
-THREADS = 6
+# Writes queue for a lottery's lock, so reads have threads of their own.
+READERS = WRITERS = 4
 LARGEST_BODY = 12 * 2**20
 
 
 class Application(BaseHandler):
     def __init__(self) -> None:
         self.load_middleware()
-        self.pool = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
+        self.pool = ThreadPoolExecutor(READERS, thread_name_prefix="read")
+        self.writers = ThreadPoolExecutor(WRITERS, thread_name_prefix="write")
         self.hub = Hub()
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
@@ -43,7 +45,9 @@ class Application(BaseHandler):
                 body.write(message.get("body", b""))
                 if body.tell() > LARGEST_BODY or not message.get("more_body"):
                     break
-            response = await self._run(self._respond, scope, body)
+            pool = self.writers if scope["method"] == "POST" else self.pool
+            loop = asyncio.get_running_loop()
+            response = await loop.run_in_executor(pool, self._respond, scope, body)
         await send(_start(response))
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from lottery.site import environment
 
-# Each web process holds up to nine connections, and PostgreSQL allows 100 unless told otherwise.
+# Each web process holds up to 11 connections, and PostgreSQL allows 100 unless told otherwise.
 MOST_WEB_PROCESSES = 8
 MOST_CONNECTIONS = 16384
 
