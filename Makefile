@@ -8,7 +8,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-slow lint bench keep-backup test-tools
+.PHONY: run test test-slow lint bench screenshots keep-backup test-tools
 
 run: $(VENV)/installed
 	@scripts/need postgresql
@@ -33,6 +33,9 @@ lint: $(VENV)/installed-dev
 bench: $(VENV)/installed-dev
 	@scripts/need postgresql chromium wrk
 	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: test-tools
+	$(BIN)/python -m scripts.screenshots
 
 # Run at each release, and commit the two files that it writes.
 keep-backup: test-tools
