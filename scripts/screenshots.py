@@ -21,12 +21,12 @@ def shot(page: Page, path: str) -> Image.Image:
 
 
 def save(name: str, *pictures: Image.Image) -> None:
-    """Side by side, with few enough colours to stay small."""
+    """Side by side."""
     step = pictures[0].width + GAP
     sheet = Image.new("RGBA", (step * len(pictures) - GAP, pictures[0].height))
     for place, picture in enumerate(pictures):
         sheet.paste(picture, (place * step, 0))
-    sheet.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
+    sheet.save(FOLDER / f"{name}.png", optimize=True)
 
 
 def draw(demo: Installation, page: Page) -> None:

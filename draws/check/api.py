@@ -9,10 +9,9 @@ from rest_framework.response import Response
 from draws.check.findings import Finding, Result
 from draws.check.services import check_tickets
 from draws.check.winnings import winnings
+from draws.results.api import CrowdApi
 from lottery.errors import BadInput
 from lottery.journal.chain import timestamp
-from lottery.web.access import Access
-from lottery.web.api import Api
 from lottery.web.fields import Shape
 from lottery.web.limits import visitor
 from lottery.weeks.models import Lottery
@@ -55,9 +54,7 @@ def _run_body(lottery: Lottery, run: Finding) -> dict[str, Any]:
     return body
 
 
-class Check(Api):
-    access = Access(read="anyone", write="anyone")
-
+class Check(CrowdApi):
     @extend_schema(
         summary="Check a ticket",
         parameters=[
@@ -67,7 +64,7 @@ class Check(Api):
         responses=CheckAnswer,
     )
     def get(self, request: Request, slug: str) -> Response:
-        asked = request.query_params
+        asked, self.lottery = request.query_params, self.shared_lottery()
         checked = check_tickets(
             lottery=self.lottery,
             text=asked.get("ticket", ""),

@@ -1,5 +1,7 @@
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from typing import TypeVar
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -14,25 +16,36 @@ from lottery.accounts.models import Role
 from lottery.journal.store import proof_text
 from lottery.ledger.books import books
 from lottery.live.response import LiveResponse
-from lottery.web.access import Access
+from lottery.web.access import Access, find_lottery
 from lottery.web.api import Api
+from lottery.weeks.models import Lottery
+
+T = TypeVar("T")
 
 
 class PublicApi(Api):
     access = Access(read="anyone", write="anyone")
 
 
-class OneLottery(PublicApi):
+class CrowdApi(PublicApi):
+    """For a route that a whole hall asks at once."""
+
     finds_lottery = False
 
+    def shared(self, what: str, build: Callable[[], T]) -> T:
+        # Staff's own programs must see what they have just written.
+        if "HTTP_AUTHORIZATION" in self.request.META:
+            return build()
+        return shared_when_busy((what, self.kwargs["slug"]), build)
+
+    def shared_lottery(self) -> Lottery:
+        return self.shared("row", partial(find_lottery, self.kwargs["slug"]))
+
+
+class OneLottery(CrowdApi):
     @extend_schema(responses=answers.LotteryAnswer, summary="A lottery and its latest week")
     def get(self, request: Request, slug: str) -> HttpResponse:
-        def build() -> bytes:
-            return JSONRenderer().render(read_lottery(slug))
-
-        # Staff's own programs must see what they have just written.
-        fresh = "HTTP_AUTHORIZATION" in request.META
-        body = build() if fresh else shared_when_busy(("lottery", slug), build)
+        body = self.shared("body", lambda: JSONRenderer().render(read_lottery(slug)))
         return HttpResponse(body, content_type="application/json")
 
 
@@ -44,13 +57,13 @@ class OneWeek(PublicApi):
         return Response(week_body(read_week(slug, number)))
 
 
-class Live(PublicApi):
+class Live(CrowdApi):
     @extend_schema(
         responses={(200, "text/event-stream"): str},
         summary="The lottery as server-sent events: at once, and whenever it changes",
     )
     def get(self, request: Request, slug: str) -> LiveResponse:
-        return LiveResponse(self.lottery.topic, partial(read_lottery, slug))
+        return LiveResponse(self.shared_lottery().topic, partial(read_lottery, slug))
 
 
 class Proof(PublicApi):

@@ -19,25 +19,34 @@ from lottery.rules.shares import Shares, split
 from lottery.rules.spelling import proof_rules
 from lottery.weeks.models import Lottery, Week
 
-# Each lottery's last known state. It is used only where its head proves it right.
-_folded: dict[int, State] = {}
+# Each lottery's last few states, newest first. One is used only where its head proves it right.
+# There are several because, just after an event, many readers still hold the row from before it.
+_folded: dict[int, list[State]] = {}
+STATES_KEPT = 6
+_EMPTY = State()
 
 
 def state_of(lottery: Lottery) -> State:
     """The journal's state as it was when the lottery's row was read."""
-    known = _folded.get(lottery.pk, State())
+    earlier = (state for state in _folded.get(lottery.pk, ()) if state.n <= lottery.events)
+    known = max(earlier, key=lambda state: state.n, default=_EMPTY)
     if known.head == lottery.head:
         return known
     try:
         state = _fold(lottery, known)
     except Refusal:
         try:
-            state = _fold(lottery, State())
+            state = _fold(lottery, _EMPTY)
         except Refusal as refusal:
             detail = _("The journal is damaged. Run “chase-the-ace audit”. %s") % refusal.detail
             raise Conflict("journal_damaged", detail) from None
-    _folded[lottery.pk] = state
+    _keep(lottery, state)
     return state
+
+
+def _keep(lottery: Lottery, state: State) -> None:
+    others = [other for other in _folded.get(lottery.pk, ()) if other.n != state.n]
+    _folded[lottery.pk] = [state, *others][:STATES_KEPT]
 
 
 def _fold(lottery: Lottery, state: State) -> State:
@@ -124,7 +133,7 @@ def append(
     lottery.journal.create(n=state.n, body=canonical(event).decode(), hash=state.head)
     lottery.events, lottery.head = state.n, state.head
     lottery.save(update_fields=["events", "head"])
-    _folded[lottery.pk] = state
+    _keep(lottery, state)
     _post_money(lottery, before, state, by, memo)
     if kind in ("revealed", "corrected", "imported"):
         _record_cards(lottery, state)

@@ -1,0 +1,48 @@
+import pytest
+
+from draws.results import shared
+from lottery.journal.store import state_of
+
+
+@pytest.fixture
+def rush(settings, monkeypatch):
+    """Every read after the first is in a rush, and time moves only when the test moves it."""
+    settings.FRESH_READS_PER_SECOND = 1
+    now = [0.0]
+    monkeypatch.setattr(shared, "_recent", {})
+    monkeypatch.setattr(shared, "time", type("Stopped", (), {"monotonic": lambda: now[0]}))
+    return now
+
+
+def test_a_crowd_shares_an_answer_for_half_a_second_but_staff_never_do(
+    game, anyone, rush, django_assert_num_queries
+):
+    anyone.get(game.url)
+    game.sell()
+    with django_assert_num_queries(0):
+        assert anyone.get(game.url).json()["tickets"] == 0
+    assert game.get()["tickets"] == 1
+    rush[0] += 0.5
+    assert anyone.get(game.url).json()["tickets"] == 1
+
+
+def test_in_a_rush_a_check_takes_one_query_and_knows_the_latest_sale(
+    game, anyone, rush, django_assert_num_queries
+):
+    game.sell()
+    assert anyone.get(f"{game.url}check/?ticket=2").json()["result"] == "unknown"
+    game.sell()
+    with django_assert_num_queries(1):
+        assert anyone.get(f"{game.url}check/?ticket=2").json()["result"] == "waiting"
+
+
+def test_readers_on_either_side_of_an_event_do_not_refold_the_journal(
+    game, django_assert_num_queries
+):
+    game.sell(3)
+    game.step("close")
+    before = game.lottery
+    game.draw()
+    after = game.lottery
+    with django_assert_num_queries(0):
+        assert [len(state_of(row).latest.attempts) for row in (before, after, before)] == [0, 1, 0]
