@@ -20,7 +20,7 @@ from draws.prizes.services import pay_prize
 from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
-from lottery.history import Checksum
+from lottery.append_only import Checksum
 from lottery.journal.store import board_of, freeze
 from lottery.ledger.models import Line, Posting
 from lottery.weeks.lock import held

@@ -8,7 +8,7 @@ from statistics import median
 from benchmarks.clients import Connection, Tills
 from benchmarks.figures import Figure, percentile, spread
 from benchmarks.stack import Venue, memory_of, running, venue_on, wait_for_quiet
-from lottery.site.launcher.services import allow_many_connections
+from lottery.site.launcher.parts import allow_many_connections
 
 WITNESSES = ["Sample One", "Sample Two"]
 PHONES = 5000

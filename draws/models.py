@@ -3,6 +3,8 @@
 # ruff: noqa: F401
 import draws.audit.models
 import draws.books.models
+import draws.deck.models
+import draws.ineligible.models
 import draws.mail.models
 import draws.night.models
 import draws.privacy.models

@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("draws.corrections.urls")),
     path("", include("draws.deck.urls")),
     path("", include("draws.home.urls")),
+    path("", include("draws.ineligible.urls")),
     path("", include("draws.prizes.urls")),
     path("", include("draws.rules.urls")),
     path("", include("draws.schedule.urls")),

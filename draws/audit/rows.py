@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from draws.audit.evidence import MOST_NAMED, row
 from lottery.activity.models import Activity
-from lottery.history import Checksum
+from lottery.append_only import Checksum
 from lottery.journal.models import JournalEntry
 from lottery.weeks.models import Lottery
 

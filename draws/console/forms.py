@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from draws.deck.widgets import CardField, EnvelopeField, WitnessesField
+from draws.ineligible.services import ineligible_match
 from draws.night import cards, claims, drawing, sealing
 from draws.night.step import current_attempt
 from lottery.accounts.actor import Actor
@@ -160,7 +161,7 @@ class Claim(StepForm):
             no_receipt=not (sale and sale.code),
             envelope=not rules.pre_chosen or (sale and sale.envelope),
             proxy=not rules.proxy,
-            namesake=not claims.ineligible_match(organisation, *names),
+            namesake=not ineligible_match(organisation, *names),
         )
 
     def clean(self) -> None:

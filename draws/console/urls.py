@@ -1,6 +1,6 @@
 from django.urls import path
 
-from draws.console import ineligible, pages, trouble
+from draws.console import pages, trouble
 
 _WEEK = "staff/<slug:slug>/weeks/<int:number>"
 
@@ -14,7 +14,4 @@ urlpatterns = [
     path("staff/<slug:slug>/suspend/", trouble.suspend, name="suspend"),
     path("staff/<slug:slug>/resume/", trouble.resume, name="resume"),
     path("staff/<slug:slug>/cancel/", trouble.cancel, name="cancel"),
-    path("o/<slug:org>/ineligible/", ineligible.people, name="ineligible"),
-    path("api/v1/ineligible/", ineligible.People.as_view()),
-    path("api/v1/ineligible/<int:person_id>/remove/", ineligible.Remove.as_view()),
 ]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from draws.deck.models import DeckRecord
 from draws.night.cards import check_witnesses
-from draws.night.models import DeckRecord
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record

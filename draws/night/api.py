@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from draws.night import cards, claims, drawing, sealing
+from draws.night.paper import PaperTurn, depart, enter_paper_night
 from draws.results.answers import WeekAnswer
 from draws.results.snapshot import read_week, week_body
 from draws.routes import text, week_step, witnesses
@@ -68,6 +69,23 @@ class RevealBody(EntropyBody):
     witnesses = witnesses(required=False)
 
 
+class PaperTurnBody(Shape):
+    series = text(60)
+    number = text(40, source="ticket")
+    name = text(100)
+    absent = field.BooleanField(required=False)
+    envelope = CountField(required=False)
+    card = text(40, help_text="Left out for a ticket that went unclaimed.")
+
+    def validate(self, attrs: Any) -> PaperTurn:
+        return PaperTurn(**attrs)
+
+
+class PaperNightBody(ReasonBody):
+    turns = field.ListField(child=PaperTurnBody(), max_length=100)
+    witnesses = witnesses()
+
+
 class Blocker(Shape):
     code = field.CharField()
     detail = field.CharField()
@@ -102,4 +120,8 @@ STEPS: dict[str, Callable[..., Any]] = {
     "forfeit": week_step(drawing.forfeit_ticket, ForfeitBody, "Forfeit the ticket"),
     "pick": week_step(cards.pick_envelope, PickBody, "Pick an envelope"),
     "reveal": week_step(cards.reveal_card, RevealBody, "Turn the card"),
+    "depart": week_step(depart, ReasonBody, "Finish the week by hand", Role.MANAGER),
+    "paper-night": week_step(
+        enter_paper_night, PaperNightBody, "Enter a paper night", Role.MANAGER
+    ),
 }

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from draws.ineligible.services import name_words
 from draws.night import entropy
-from draws.night.claims import name_words
 from draws.night.drawing import forfeit
 from draws.night.settling import move_on
 from draws.night.step import current_attempt, step

@@ -1,16 +1,13 @@
 """Who holds the drawn ticket, and whether they may play."""
 
-import re
-import unicodedata
-
 from django.utils.translation import gettext as _
 
-from draws.night.models import Claim, IneligiblePerson
+from draws.ineligible.services import ineligible_match
+from draws.night.models import Claim
 from draws.night.step import current_attempt, step
 from lottery.accounts.actor import Actor
-from lottery.accounts.models import Organisation, Role
 from lottery.activity.log import record
-from lottery.errors import BadInput, Conflict, NotFound
+from lottery.errors import Conflict
 from lottery.journal.store import sealed_record
 from lottery.weeks.models import Lottery, Week, WeekState
 from tickets.sales.models import Sale
@@ -88,38 +85,3 @@ def _check_code(sale: Sale | None, code: str) -> bool:
         detail = _("That isn't this ticket's check code. Look at the receipt again.")
         raise Conflict("wrong_code", detail, field="code")
     return True
-
-
-def name_words(name: str) -> frozenset[str]:
-    """A name without its case, accents, punctuation or order."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
-    return frozenset(re.findall(r"\w+", bare))
-
-
-def ineligible_match(organisation_id: int, *names: str) -> IneligiblePerson | None:
-    """A middle name on either side doesn't hide a match."""
-    for person in IneligiblePerson.objects.filter(organisation_id=organisation_id):
-        listed = name_words(person.name)
-        for words in filter(None, map(name_words, names)):
-            shorter, longer = sorted((words, listed), key=len)
-            if words == listed or (len(shorter) > 1 and shorter <= longer):
-                return person
-    return None
-
-
-def list_as_ineligible(
-    *, organisation: Organisation, name: str, by: Actor, reason: str = ""
-) -> IneligiblePerson:
-    by.require(Role.MANAGER, organisation)
-    if not name_words(name):
-        raise BadInput("name", _("Give the person's name."))
-    record(organisation, "ineligible_added", _("Added someone who may not play."), by=by)
-    return organisation.ineligible.create(name=name, reason=reason)
-
-
-def unlist_as_ineligible(*, organisation: Organisation, person_id: int, by: Actor) -> None:
-    by.require(Role.MANAGER, organisation)
-    if not organisation.ineligible.filter(pk=person_id).delete()[0]:
-        raise NotFound(_("That person isn't on the list."))
-    record(organisation, "ineligible_removed", _("Took someone off the ineligible list."), by=by)

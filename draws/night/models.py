@@ -2,12 +2,10 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.utils.translation import gettext_lazy as _
 
-from lottery.accounts.models import Organisation, User
+from lottery.accounts.models import User
 from lottery.clock import Clock
-from lottery.history import Checksum, Checksummed, append_only
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Week
 
 
 class Claim(models.Model):
@@ -29,38 +27,3 @@ class Claim(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["week", "attempt"], name="one_claim_each")]
-
-
-class IneligiblePerson(models.Model):
-    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="ineligible")
-    name = models.CharField(max_length=100)
-    reason = models.CharField(max_length=200, default="")
-
-
-class DeckRecord(Checksummed):
-    """The custody of physical envelopes."""
-
-    class Kind(models.TextChoices):
-        SEALED = "sealed", _("Envelopes sealed")
-        HANDED_OVER = "handed_over", _("Envelopes handed over")
-        REBUILT = "rebuilt", _("Deck rebuilt")
-        LEFT_OVER = "left_over", _("Remaining envelopes opened")
-
-    lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="deck_records")
-    kind = models.CharField(max_length=12, choices=Kind)
-    week = models.PositiveIntegerField()
-    witnesses = ArrayField(models.CharField(max_length=100))
-    keeper = models.CharField(max_length=100, default="")
-    note = models.CharField(max_length=500, default="")
-    # The cards that were sealed or found, and how they differ from the board.
-    cards = ArrayField(models.CharField(max_length=3), default=list)
-    missing = ArrayField(models.CharField(max_length=3), default=list)
-    unexpected = ArrayField(models.CharField(max_length=3), default=list)
-    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    at = models.DateTimeField(db_default=Clock())
-
-    class Meta:
-        triggers = [
-            *append_only(erasable=("witnesses", "keeper")),
-            Checksum(but=("witnesses", "keeper")),
-        ]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from draws.ineligible.models import IneligiblePerson
+from draws.ineligible.services import name_words
 from draws.mail.models import Subscription
-from draws.night.claims import name_words
-from draws.night.models import Claim, IneligiblePerson
+from draws.night.models import Claim
 from draws.prizes.models import Payee
 from lottery.accounts.models import Organisation
 from lottery.errors import BadInput

@@ -4,8 +4,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
+from draws.deck.models import DeckRecord
 from draws.mail.subscriptions import forget_unconfirmed
-from draws.night.models import Claim, DeckRecord
+from draws.night.models import Claim
 from draws.privacy.models import Retention
 from draws.prizes.models import Payee, Prize
 from lottery import clock

@@ -1,9 +1,7 @@
 """Sample organisations and people, and the file that says how to sign in as them."""
 
 import json
-import os
 import secrets
-import tempfile
 from pathlib import Path
 
 from django.conf import settings
@@ -14,6 +12,7 @@ from lottery.accounts.organisations import DEMO, DEMO_OUTSIDER
 from lottery.accounts.tokens import issue_token
 from lottery.accounts.users import find_user
 from lottery.errors import Conflict
+from lottery.private_files import write_privately
 
 ORGANISATIONS = {DEMO: "Sample Legion (demo)", DEMO_OUTSIDER: "Sample Rugby Club (demo)"}
 PEOPLE = {
@@ -37,7 +36,8 @@ def ensure_demo_accounts() -> Logins:
     if Organisation.objects.filter(slug=DEMO, is_demo=True).exists() and (logins := _read()):
         return logins
     logins = {who: _hire(who, slug, role) for who, (slug, role) in PEOPLE.items()}
-    _write(logins)
+    demo_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_privately(demo_file(), json.dumps({"users": logins}, indent=2).encode())
     return logins
 
 
@@ -65,14 +65,3 @@ def _read() -> Logins | None:
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
     return logins
-
-
-def _write(logins: Logins) -> None:
-    """A temporary file is private from its first byte, and renaming it is all or nothing."""
-    folder = demo_file().parent
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
-        json.dump({"users": logins}, file, indent=2)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(demo_file())

@@ -1,7 +1,7 @@
 import pgtrigger
 from django.db import models
 
-from lottery.history import append_only
+from lottery.append_only import append_only
 from lottery.weeks.models import Lottery
 
 

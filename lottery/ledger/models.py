@@ -5,8 +5,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
+from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
-from lottery.history import Checksum, Checksummed, append_only
 from lottery.weeks.models import Lottery
 
 

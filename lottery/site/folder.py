@@ -10,6 +10,8 @@ from typing import IO, Self
 
 import platformdirs
 
+from lottery.private_files import write_privately
+
 
 class DataFolder:
     def __init__(self, path: Path) -> None:
@@ -54,31 +56,3 @@ class DataFolder:
             return file.read_text("utf-8-sig", errors="replace").strip()
         except (FileNotFoundError, NotADirectoryError):
             return ""
-
-
-@contextmanager
-def replacing(file: Path) -> Iterator[IO[bytes]]:
-    """Write a file that only its owner can read. A power cut leaves all of it or none."""
-    partial = file.with_name(f".{file.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with open(partial, "x+b", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
-            yield out
-            out.flush()
-            os.fsync(out.fileno())
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
-    flush_folder(file.parent)
-
-
-def write_privately(file: Path, content: bytes) -> None:
-    with replacing(file) as out:
-        out.write(content)
-
-
-def flush_folder(folder: Path) -> None:
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)

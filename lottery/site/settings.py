@@ -181,10 +181,10 @@ LOGGING: dict[str, Any] = {
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://localhost"
 if CELERY_BROKER_URL.startswith("filesystem:"):
-    CELERY_BROKER_TRANSPORT = "lottery.site.sweeps:Transport"
+    CELERY_BROKER_TRANSPORT = "lottery.site.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(_folder.broker), "polling_interval": 0.2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULER = "lottery.site.sweeps:Scheduler"
+CELERY_BEAT_SCHEDULER = "lottery.site.beat:Scheduler"
 CELERY_RESULT_EXPIRES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True

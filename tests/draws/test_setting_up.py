@@ -3,7 +3,7 @@ import html
 import pytest
 
 from draws.audit.checks import audit_lottery
-from draws.home.demo import ensure_demo_lottery
+from draws.demo import ensure_demo_lottery
 from draws.proof.verifier import verify
 from lottery.accounts.demo import ensure_demo_accounts
 from lottery.journal.store import proof_text

@@ -9,8 +9,8 @@ from django.db.backends.postgresql.psycopg_any import NumericRange
 from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
+from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
-from lottery.history import Checksum, Checksummed, append_only
 from lottery.ledger.models import PaidBy, Posting
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery, Week

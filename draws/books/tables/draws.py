@@ -10,7 +10,8 @@ from draws.books.files.sheet import Kind
 from draws.books.tables.money import POSTING
 from draws.books.tables.table import Column, Filters, Row, Table, Words, person_columns, week_column
 from draws.books.weeks import WeekMoney, weeks_of
-from draws.night.models import Claim, DeckRecord
+from draws.deck.models import DeckRecord
+from draws.night.models import Claim
 from draws.prizes.models import Kind as PrizeKind
 from draws.prizes.models import Payout, Prize, PrizeStatus
 from lottery.journal.state import Attempt

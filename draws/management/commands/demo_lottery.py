@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from draws.home.demo import ensure_demo_lottery
+from draws.demo import ensure_demo_lottery
 
 
 class Command(BaseCommand):

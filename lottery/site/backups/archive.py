@@ -18,8 +18,9 @@ from django.core.management import CommandError
 from django.db import connection, connections
 from psycopg import sql
 
+from lottery.private_files import replacing
 from lottery.site.database import schema
-from lottery.site.folder import DataFolder, replacing
+from lottery.site.folder import DataFolder
 
 FORMAT = "chase-the-ace-backup/1"
 MANIFEST = "backup.json"

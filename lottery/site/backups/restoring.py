@@ -10,10 +10,11 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
+from lottery.private_files import write_privately
 from lottery.site.backups.archive import Archive
 from lottery.site.database.cluster import Cluster
 from lottery.site.database.opening import database, existing_secret_key
-from lottery.site.folder import DataFolder, write_privately
+from lottery.site.folder import DataFolder
 from lottery.site.launcher import checks
 
 _NOT_DATA = {"run", "settings.env", "lost+found", ".DS_Store"}

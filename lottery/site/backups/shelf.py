@@ -11,8 +11,9 @@ from pathlib import Path
 from django.conf import settings
 
 from lottery import clock
+from lottery.private_files import replacing
 from lottery.site.backups import archive
-from lottery.site.folder import DataFolder, replacing
+from lottery.site.folder import DataFolder
 
 _STAMP = "%Y%m%dT%H%M%SZ"
 

@@ -19,9 +19,10 @@ from urllib.parse import quote
 import psutil
 from django.core.management import CommandError
 
+from lottery.private_files import flush_folder, write_privately
 from lottery.site import processes
 from lottery.site.database import programs
-from lottery.site.folder import DataFolder, flush_folder, write_privately
+from lottery.site.folder import DataFolder
 
 _SETTINGS = {
     "listen_addresses": "",

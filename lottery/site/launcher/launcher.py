@@ -15,12 +15,13 @@ from django.core.management import CommandError, call_command
 from django.db import connections, transaction
 
 from lottery.accounts.models import Organisation
+from lottery.private_files import write_privately
 from lottery.site import environment
 from lottery.site.database.cluster import Cluster
 from lottery.site.database.opening import database
-from lottery.site.folder import DataFolder, write_privately
+from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
-from lottery.site.launcher import checks, children, services
+from lottery.site.launcher import checks, children, parts
 from lottery.site.launcher.children import Child
 from lottery.web.address import public_reach
 
@@ -103,12 +104,12 @@ class Launcher:
         return "\n\n".join(["\n".join(lines), *filter(None, notes), "Press Ctrl-C to stop."])
 
     def _start_children(self) -> list[Child]:
-        services.allow_many_connections()
+        parts.allow_many_connections()
         self._wipe_broker()
         return [
-            self._child("web server", services.web(self.host, self.port)),
-            self._child("worker", services.worker()),
-            self._child("scheduler", services.beat()),
+            self._child("web server", parts.web(self.host, self.port)),
+            self._child("worker", parts.worker()),
+            self._child("scheduler", parts.beat()),
         ]
 
     def _wipe_broker(self) -> None:

@@ -13,7 +13,7 @@ from draws.audit.checks import audit_lottery
 from draws.audit.services import run_audit
 from draws.prizes.models import Payout, Prize
 from lottery.accounts.actor import SYSTEM
-from lottery.history import Checksum
+from lottery.append_only import Checksum
 from tests.support import paper
 from tests.support.books import rows_of, tamper
 from tests.support.lotteries import ok

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from lottery.site.launcher import checks, services
+from lottery.site.launcher import checks, parts
 from lottery.site.launcher.arguments import add_address
 
 
@@ -23,8 +23,8 @@ class Command(BaseCommand):
         if settings.PRIVATE_DATABASE:
             raise CommandError("Set DATABASE_URL, or use “chase-the-ace up” on a single machine.")
         if part == "web":
-            services.allow_many_connections()
-            command = services.web(checks.free_address(host, port), port)
+            parts.allow_many_connections()
+            command = parts.web(checks.free_address(host, port), port)
         else:
-            command = services.worker() if part == "worker" else services.beat()
+            command = parts.worker() if part == "worker" else parts.beat()
         os.execv(command[0], command)
