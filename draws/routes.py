@@ -24,10 +24,6 @@ def under(prefix: str, views: Mapping[str, Callable[..., Any]]) -> list[URLPatte
     return [path(f"{prefix}/{name}/", view) for name, view in views.items()]
 
 
-def text(longest: int, **options: Any) -> field.CharField:
-    return field.CharField(max_length=longest, required=False, allow_blank=True, **options)
-
-
 def witnesses(**options: Any) -> field.ListField:
     return field.ListField(child=field.CharField(max_length=100), max_length=10, **options)
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db import connection, models
+
+# A typed day outside these is a slip of the finger.
+EARLIEST_DAY, LATEST_DAY = date(2000, 1, 1), date(2100, 12, 31)
 
 
 class Clock(models.Func):
@@ -19,6 +22,10 @@ def now() -> datetime:
         cursor.execute("SELECT lottery_clock()")
         moment: datetime = cursor.fetchone()[0]
     return moment
+
+
+def in_this_century(day: date) -> bool:
+    return EARLIEST_DAY.year <= day.year <= LATEST_DAY.year
 
 
 @contextmanager

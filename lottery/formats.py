@@ -1,6 +1,7 @@
 """Money and times as a venue's people read them."""
 
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
@@ -30,6 +31,10 @@ def money(minor: int, venue: Venue) -> str:
 
 def count(number: int, venue: Venue) -> str:
     return numbers.format_decimal(number, locale=locale(venue))
+
+
+def percent(share: Decimal, venue: Venue) -> str:
+    return numbers.format_percent(share / 100, locale=locale(venue), decimal_quantization=False)
 
 
 def day(moment: date, venue: Venue) -> str:

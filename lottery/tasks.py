@@ -7,12 +7,8 @@ from lottery.web import idempotency, limits
 
 
 @shared_task
-def forget_old_keys() -> None:
-    idempotency.forget_old_keys()
-
-
-@shared_task
 def forget_what_has_expired() -> None:
+    idempotency.forget_old_keys()
     links.forget_expired_links()
     limits.forget_old_tallies()
     SessionStore.clear_expired()

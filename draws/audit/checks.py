@@ -47,11 +47,6 @@ class Examination:
         return self.damage + self.drift
 
 
-def audit_lottery(lottery: Lottery) -> list[str]:
-    """What is wrong, in sentences that name the rows. It is empty when all is well."""
-    return examine(lottery).findings
-
-
 def examine(lottery: Lottery) -> Examination:
     with one_moment(lottery):
         at, evidence, now = clock.now(), Evidence(lottery), rows.Baseline()

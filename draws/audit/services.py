@@ -1,9 +1,7 @@
 """Running the audit and keeping its result, and rebuilding the running totals."""
 
-import logging
 from datetime import datetime, timedelta
 
-from django.db import connection
 from django.utils.translation import gettext as _
 
 from draws.audit import totals
@@ -14,14 +12,12 @@ from lottery.accounts.actor import SYSTEM, Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import Conflict
+from lottery.sweeps import alone_at, carrying_on
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery
 
-logger = logging.getLogger(__name__)
-
 # In the venue's time. A laptop that was off then is audited once it is next on.
 NIGHTLY_HOUR = 4
-_NIGHTLY_LOCK = "hashtext('nightly audits')"
 
 
 def latest_audit(lottery: Lottery) -> AuditResult | None:
@@ -45,26 +41,15 @@ def run_audit(*, lottery: Lottery, by: Actor) -> AuditResult:
 
 
 def run_nightly_audits() -> None:
-    with connection.cursor() as cursor:
-        # One at a time, so that a long audit never ties up a second worker.
-        cursor.execute(f"SELECT pg_try_advisory_lock({_NIGHTLY_LOCK})")
-        if not cursor.fetchone()[0]:
+    # One at a time, so that a long audit never ties up a second worker.
+    with alone_at("nightly audits") as alone:
+        if not alone:
             return
-        try:
-            _audit_those_due()
-        finally:
-            cursor.execute(f"SELECT pg_advisory_unlock({_NIGHTLY_LOCK})")
-
-
-def _audit_those_due() -> None:
-    now, audited = clock.now(), dict(AuditResult.objects.values_list("lottery", "at"))
-    for lottery in Lottery.objects.order_by("pk"):
-        try:
-            if audited.get(lottery.pk, lottery.created_at) < _last_night(lottery, now):
-                run_audit(lottery=lottery, by=SYSTEM)
-        except Exception:
-            # One lottery's fault must not leave the others unaudited.
-            logger.exception("The audit of lottery %d failed", lottery.pk)
+        now, audited = clock.now(), dict(AuditResult.objects.values_list("lottery", "at"))
+        for lottery in Lottery.objects.order_by("pk"):
+            with carrying_on("The audit of lottery", lottery.pk):
+                if audited.get(lottery.pk, lottery.created_at) < _last_night(lottery, now):
+                    run_audit(lottery=lottery, by=SYSTEM)
 
 
 def _last_night(lottery: Lottery, now: datetime) -> datetime:

@@ -17,7 +17,7 @@ from lottery.accounts.models import Role
 from lottery.ledger.models import PaidBy
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import MoneyField, ReasonBody, Shape
+from lottery.web.fields import MoneyField, ReasonBody, Shape, text
 
 
 class BooksApi(Api):
@@ -38,10 +38,6 @@ def files(*extensions: str) -> dict[tuple[int, str], Any]:
     return {
         (200, CONTENT_TYPES[each].partition(";")[0]): OpenApiTypes.BINARY for each in extensions
     }
-
-
-def _words(most: int) -> serializers.CharField:
-    return serializers.CharField(max_length=most, required=False, allow_blank=True)
 
 
 class JackpotReason(Shape):
@@ -71,9 +67,9 @@ class MoneyEntry(Shape):
     amount = Amount(help_text="A reversal's is negative.")
     paid_by = serializers.ChoiceField(PaidBy.choices)
     day = serializers.DateField(required=False, help_text="The default is today.")
-    party = _words(100)
-    note = _words(500)
-    reference = _words(100)
+    party = text(100)
+    note = text(500)
+    reference = text(100)
     reverses = serializers.IntegerField(source="reverses_id", read_only=True, allow_null=True)
     posting = serializers.IntegerField(source="posting_id", read_only=True)
 
@@ -100,7 +96,7 @@ class Reversal(BooksApi):
 class Counted(Shape):
     bank = Amount()
     cash = Amount()
-    note = _words(500)
+    note = text(500)
     at = serializers.DateTimeField(read_only=True)
     jackpot = Amount(read_only=True)
     prizes_owed = Amount(read_only=True)

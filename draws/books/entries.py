@@ -5,17 +5,15 @@ from datetime import date
 from django.utils.translation import gettext as _
 
 from draws.books.models import Entry, EntryKind
-from draws.books.reading import today
 from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.clock import EARLIEST_DAY
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.ledger.postings import post
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
-
-EARLIEST_DAY = date(2000, 1, 1)
 
 
 def beneficiary_names(lottery: Lottery) -> list[str]:
@@ -45,7 +43,7 @@ def record_entry(
     if kind == EntryKind.EXPENSE and not note:
         raise BadInput("note", _("Say what the expense was for."))
     with held(lottery):
-        now = today(lottery)
+        now = lottery.today()
         if day and not EARLIEST_DAY <= day <= now:
             raise BadInput("day", _("Give the day on which it was paid: today or earlier."))
         if kind == EntryKind.BENEFICIARY:

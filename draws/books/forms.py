@@ -1,4 +1,3 @@
-from datetime import date
 from typing import Any, Self
 
 from django import forms
@@ -6,8 +5,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from draws.books.entries import EARLIEST_DAY, beneficiary_names
+from draws.books.entries import beneficiary_names
 from draws.books.models import EntryKind
+from lottery.clock import EARLIEST_DAY, LATEST_DAY
 from lottery.errors import BadInput
 from lottery.ledger.models import PaidBy
 from lottery.web.forms import AmountField, LotteryForm
@@ -16,7 +16,7 @@ from lottery.weeks.models import Lottery
 
 class DayField(forms.DateField):
     widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
-    default_validators = [MinValueValidator(EARLIEST_DAY), MaxValueValidator(date(2100, 12, 31))]
+    default_validators = [MinValueValidator(EARLIEST_DAY), MaxValueValidator(LATEST_DAY)]
 
 
 class QueryForm(forms.Form):

@@ -13,7 +13,7 @@ from draws.books import entries
 from draws.books.forms import EntryForm, ReconcileForm, ReversalForm
 from draws.books.models import EntryKind
 from draws.books.position import position, reconcile, verdict
-from draws.books.reading import one_moment, today
+from draws.books.reading import one_moment
 from draws.books.tables.money import ENTRIES, RECONCILIATIONS
 from draws.books.tables.showing import table_page
 from lottery.accounts.models import Role
@@ -96,7 +96,7 @@ def new_entry(request: PageRequest, kind: str) -> HttpResponse:
     }
     return form_page(
         request,
-        EntryForm(posted(request), lottery=lottery, kind=kind, initial={"day": today(lottery)}),
+        EntryForm(posted(request), lottery=lottery, kind=kind, initial={"day": lottery.today()}),
         partial(entries.record_entry, lottery=lottery, kind=kind, by=request.actor),
         then=_back(request),
         done=_("It is in the books."),

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
 from typing import Any
 
 from django.db import connection, transaction
 
-from lottery import clock
 from lottery.weeks.models import Lottery
 
 
@@ -30,11 +28,3 @@ def fetch(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return list(cursor.fetchall())
-
-
-def local_day(moment: datetime, lottery: Lottery) -> date:
-    return moment.astimezone(lottery.zone).date()
-
-
-def today(lottery: Lottery) -> date:
-    return local_day(clock.now(), lottery)

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from draws.books.reading import local_day
 from lottery import formats
 from lottery.journal.state import WeekRecord
 from lottery.journal.store import record_of, shares_of, state_of
@@ -32,7 +31,7 @@ class WeekMoney:
         if record.day:
             return date.fromisoformat(record.day)
         drawn_at = record.attempts[0].drawn_at if record.attempts else None
-        return local_day(drawn_at or record.sealed_at or self.week.opened_at, self.week.lottery)
+        return self.week.lottery.day_of(drawn_at or record.sealed_at or self.week.opened_at)
 
     @property
     def figures(self) -> dict[str, int]:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from draws.console.forms import STEPS, StepForm
 from draws.deck.services import envelopes_unrecorded
+from draws.night import relays
 from draws.night.cards import check_card, check_witnesses
 from draws.night.claims import drawn_sale
 from draws.night.step import current_attempt
@@ -125,7 +126,7 @@ def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, A
         "seal_url": public_url(f"{reverse('check-draw', args=[lottery.slug])}?seal={seal}"),
         "round": round_number,
         "round_due": round_number and beacon.due(round_number),
-        "round_url": relay and f"{relay}/{beacon.CHAIN_HASH}/public/{round_number}",
+        "round_url": relay and round_number and relays.address(round_number, relay),
     }
 
 

@@ -1,9 +1,9 @@
 from rest_framework import serializers as field
 
 from draws.corrections import services
-from draws.routes import text, week_step, witnesses
+from draws.routes import week_step, witnesses
 from lottery.accounts.models import Role
-from lottery.web.fields import CountField, MoneyField, ReasonBody
+from lottery.web.fields import CountField, MoneyField, ReasonBody, text
 
 
 class TicketCorrection(ReasonBody):

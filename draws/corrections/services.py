@@ -23,7 +23,8 @@ from lottery.journal.state import Attempt
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES, Ticket, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Status, Week
-from tickets.rolls.numbers import read_number
+from tickets.rolls.models import LONGEST_SERIES
+from tickets.rolls.numbers import read_digits, read_run
 from tickets.rolls.stock import require_sellable
 from tickets.sales.models import Channel, Sale, SaleStatus
 from tickets.sales.records import record_sale, sale_of, tickets_in_draw, withdraw_sale
@@ -196,12 +197,10 @@ def _run_of_tickets(old: dict[str, Any], series: str, first: str, last: str) -> 
     if "series" in old and not (series or first or last):
         return {}
     name = series_name(series) or old.get("series", "")
-    if not name or len(name) > 60 or APP_SERIES in (name, old.get("series")):
+    if not name or len(name) > LONGEST_SERIES or APP_SERIES in (name, old.get("series")):
         raise BadInput("series", _("Name a paper series. The app's own numbers can't be changed."))
-    low, high = read_number(first, "first"), read_number(last, "last")
-    if high < low:
-        raise BadInput("last", _("The last number is lower than the first."))
-    return {"series": name, "first": low, "last": high, "digits": sum(map(str.isdigit, first))}
+    low, high = read_run(first, last)
+    return {"series": name, "first": low, "last": high, "digits": len(read_digits(first, "first"))}
 
 
 def _publish(week: Week, change: dict[str, Any], what: str, reason: str, by: Actor) -> Week:

@@ -4,11 +4,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from draws.deck.services import Kind, record_custody
-from draws.routes import text, witnesses
+from draws.routes import witnesses
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import Shape
+from lottery.web.fields import Shape, text
 
 
 class CustodyBody(Shape):

@@ -1,6 +1,3 @@
-import base64
-
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as field
 from rest_framework.request import Request
@@ -14,19 +11,13 @@ from draws.results.snapshot import read_lottery
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, MoneyField, Shape
+from lottery.web.fields import Base64Field, CountField, MoneyField, Shape
 
 
 class HistoryBody(Shape):
-    file = field.CharField(help_text="CSV or xlsx of up to 1 MB, in base64.")
+    file = Base64Field(help_text="CSV or xlsx of up to 1 MB, in base64.")
     dates = field.ChoiceField(ORDERS, required=False, source="date_order")
     dry_run = field.BooleanField(required=False, help_text="Check it, and bring nothing in.")
-
-    def validate_file(self, text: str) -> bytes:
-        try:
-            return base64.b64decode("".join(text.split()), validate=True)
-        except ValueError:
-            raise field.ValidationError(_("Send the file in base64.")) from None
 
 
 class PastTurnAnswer(Shape):

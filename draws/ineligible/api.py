@@ -4,11 +4,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from draws.ineligible.services import list_as_ineligible, unlist_as_ineligible
-from draws.routes import text
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import Shape
+from lottery.web.fields import Shape, text
 
 
 class IneligiblePerson(Shape):

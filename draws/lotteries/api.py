@@ -9,11 +9,12 @@ from rest_framework.response import Response
 from draws.results.answers import LotteryAnswer
 from draws.results.snapshot import read_lottery
 from lottery.accounts.models import Role
+from lottery.clock import in_this_century
 from lottery.rules.presets import PRESETS
 from lottery.rules.schedule import DAYS_BETWEEN, Schedule
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, Shape
+from lottery.web.fields import CountField, Shape, text
 from lottery.weeks.models import Lottery
 from lottery.weeks.next_game import start_next_game
 from lottery.weeks.setup import SLUG, change_details, change_schedule, create_lottery
@@ -27,7 +28,7 @@ class ScheduleBody(Shape):
     unattended = field.BooleanField(required=False)
 
     def validate_first_day(self, day: date) -> date:
-        if not 2000 <= day.year <= 2100:
+        if not in_this_century(day):
             raise field.ValidationError("Give a day in this century.")
         return day
 
@@ -38,9 +39,9 @@ class ScheduleBody(Shape):
 class DetailsBody(Shape):
     name = field.CharField(max_length=100, required=False)
     locale = field.CharField(max_length=16, required=False)
-    licence_number = field.CharField(max_length=50, required=False, allow_blank=True)
-    place = field.CharField(max_length=200, required=False, allow_blank=True)
-    contact = field.CharField(max_length=200, required=False, allow_blank=True)
+    licence_number = text(50)
+    place = text(200)
+    contact = text(200)
     minimum_age = CountField(min_value=0, max_value=99, required=False)
     help_line = field.CharField(max_length=200, required=False)
 

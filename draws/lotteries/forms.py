@@ -9,6 +9,7 @@ from draws.deck.widgets import CardsField
 from draws.history.past import PastTurn, PastWeek
 from draws.rules.form import RulesForm
 from lottery.cards import ALL_CARDS
+from lottery.clock import in_this_century
 from lottery.errors import BadInput
 from lottery.money import Currency
 from lottery.rules.schedule import Schedule
@@ -61,7 +62,7 @@ class ScheduleForm(forms.Form):
             if given["unattended"]:
                 raise BadInput("repeat", str(_("Draws that run by themselves need a schedule.")))
             return None
-        if not given["first_day"] or not 2000 <= given["first_day"].year <= 2100:
+        if not given["first_day"] or not in_this_century(given["first_day"]):
             raise BadInput("first_day", str(_("Give the day of the first draw.")))
         if given["time"] is None:
             raise BadInput("time", str(_("Give the time of each draw.")))

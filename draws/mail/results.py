@@ -1,7 +1,5 @@
 """The sweep that mails a settled week's result. A long list must not hold the lottery's lock."""
 
-import logging
-
 from django.conf import settings
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
@@ -13,12 +11,11 @@ from draws.public.results import Result, results_of
 from draws.results.snapshot import read_week
 from lottery import formats
 from lottery.look.cards import spoken_name
+from lottery.sweeps import carrying_on
 from lottery.web.address import public_url
 from lottery.weeks.models import Week, WeekState
 from tickets.buyers.exclusions import exclusions_of
 from tickets.buyers.mail import fact, in_language, lines, write_to
-
-logger = logging.getLogger(__name__)
 
 # In one sweep, so that a receipt never waits behind a whole mailing list.
 BATCH = 200
@@ -32,11 +29,8 @@ def send_results() -> None:
     latest = Subquery(settled.order_by("-number").values("number")[:1])
     behind = Subscription.objects.exclude(confirmed_at=None).filter(last_week__lt=latest)
     for slug, number in behind.values_list("lottery__slug", latest).distinct():
-        try:
+        with carrying_on("Mailing the results of week", number):
             _send_batch(read_week(slug, number))
-        except Exception:
-            # One lottery's fault must not hold up the others.
-            logger.exception("The results of week %d could not be mailed", number)
 
 
 @transaction.atomic

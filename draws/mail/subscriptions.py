@@ -10,15 +10,15 @@ from django.utils.translation import gettext as _
 
 from draws.mail.models import Subscription
 from lottery.clock import Clock
-from lottery.errors import BadInput, Conflict, NotFound
+from lottery.errors import Conflict, NotFound
 from lottery.journal.store import state_of
 from lottery.languages import offered
 from lottery.web.address import public_url
 from lottery.web.limits import Limit
 from lottery.weeks.models import Lottery
-from tickets.buyers.contacts import contact_keys, email_in
+from tickets.buyers.contacts import contact_keys
 from tickets.buyers.exclusions import is_excluded
-from tickets.buyers.mail import in_language, lines, write_to
+from tickets.buyers.mail import check_plain_address, in_language, lines, write_to
 
 CONFIRM_WITHIN = timedelta(days=7)
 REQUESTS = Limit("subscriptions", 300, minutes=10)
@@ -35,8 +35,7 @@ def require_mail(lottery: Lottery) -> None:
 def subscribe(*, lottery: Lottery, email: str, language: str | None = None) -> None:
     """It answers alike whoever asks, so it tells nobody who subscribes or is excluded."""
     require_mail(lottery)
-    if email_in(email) != email:
-        raise BadInput("email", _("Give a plain email address, such as name@example.org."))
+    check_plain_address(email)
     keys, language = contact_keys(email), offered(language, lottery.locale)
     REQUESTS_EACH.spend(lottery.pk, keys)
     if is_excluded(lottery, keys):

@@ -13,11 +13,11 @@ from draws.night import cards, claims, drawing, sealing
 from draws.night.paper import PaperTurn, depart, enter_paper_night
 from draws.results.answers import WeekAnswer
 from draws.results.snapshot import read_week, week_body
-from draws.routes import text, week_step, witnesses
+from draws.routes import week_step, witnesses
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, ReasonBody, Shape
+from lottery.web.fields import CountField, ReasonBody, Shape, text
 
 
 class StepBody(Shape):

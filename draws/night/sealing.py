@@ -16,6 +16,7 @@ from lottery.journal import store as journal
 from lottery.rules.house import Method
 from lottery.weeks.models import Lottery, Week, WeekState
 from tickets import closing
+from tickets.outstanding import Outstanding
 from tickets.sales.records import tickets_in_draw
 
 
@@ -40,7 +41,7 @@ def reopen_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None
 
 def close_and_seal(
     *, lottery: Lottery, number: int, by: Actor, attempt: int | None = None
-) -> list[closing.Outstanding]:
+) -> list[Outstanding]:
     """Sales close whatever happens. The answer is what stopped the seal, if anything did."""
     by.require(Role.HOST, lottery)
     stopped = None
@@ -56,7 +57,7 @@ def close_and_seal(
             _seal(lottery, number, by, None)
     except Conflict as refusal:
         stopped = refusal
-    return [closing.Outstanding(stopped.code, stopped.detail, "")] if stopped else []
+    return [Outstanding(stopped.code, stopped.detail, "")] if stopped else []
 
 
 def seal_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:

@@ -8,12 +8,12 @@ from draws.privacy.services import erase_person, export_person
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, Shape
+from lottery.web.fields import CountField, Shape, text
 
 
 class WhoseData(Shape):
-    contact = field.CharField(max_length=200, required=False, allow_blank=True)
-    name = field.CharField(max_length=100, required=False, allow_blank=True)
+    contact = text(200)
+    name = text(100)
 
 
 def _records() -> field.ListField:

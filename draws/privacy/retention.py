@@ -13,6 +13,7 @@ from lottery import clock
 from lottery.accounts.actor import SYSTEM, Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.activity.log import record
+from lottery.sweeps import carrying_on
 from lottery.weeks.models import FINISHED
 from tickets.buyers.exclusions import months_long
 
@@ -42,7 +43,8 @@ def set_retention(
 def end_retention() -> None:
     forget_unconfirmed()
     for organisation in Organisation.objects.all():
-        _end_retention(organisation)
+        with carrying_on("Erasing the old records of organisation", organisation.pk):
+            _end_retention(organisation)
 
 
 @transaction.atomic

@@ -9,12 +9,11 @@ from rest_framework.response import Response
 from draws.prizes import services
 from draws.prizes.awards import portions
 from draws.prizes.models import Prize
-from draws.routes import text
 from lottery.accounts.models import Role
 from lottery.ledger.models import PaidBy
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, MoneyField, Shape
+from lottery.web.fields import CountField, MoneyField, Shape, text
 
 
 class PayoutAnswer(Shape):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from draws.prizes.awards import portions, reckon
 from draws.prizes.models import Payout, Prize, PrizeStatus
-from lottery import clock, formats
+from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -48,7 +48,7 @@ def held_until(prize: Prize) -> date | None:
     """The last day on which an unclaimed prize must still be paid."""
     if (months := prize.week.rules.unclaimed_months) is None:
         return None
-    won = prize.won_at.astimezone(prize.week.lottery.zone)
+    won = prize.week.lottery.day_of(prize.won_at)
     year, month = divmod(won.year * 12 + won.month - 1 + months, 12)
     return date(year, month + 1, min(won.day, calendar.monthrange(year, month + 1)[1]))
 
@@ -120,7 +120,7 @@ def mark_prize(*, lottery: Lottery, prize_id: int, status: str, note: str, by: A
         prize = find_prize(lottery, prize_id)
         if prize.status == PrizeStatus.PAID:
             raise Conflict("already_paid", _("This prize has already been paid."))
-        until, today = held_until(prize), clock.now().astimezone(lottery.zone).date()
+        until, today = held_until(prize), lottery.today()
         lapsing = status == PrizeStatus.FORFEITED and prize.status != PrizeStatus.DISPUTED
         if lapsing and until and today <= until:
             detail = _("The house rules hold an unclaimed prize until %s.")

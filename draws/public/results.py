@@ -6,18 +6,11 @@ from datetime import date, datetime
 from django.utils.translation import gettext_lazy as _
 
 from draws.night.models import Claim
+from draws.prizes.models import Kind
 from lottery.journal.state import WeekRecord
 from lottery.journal.store import record_of
-from lottery.rules.shares import PrizeKind
 from lottery.weeks.models import Week
 
-PRIZE_NAMES = {
-    PrizeKind.WEEKLY: _("Weekly prize"),
-    PrizeKind.JACKPOT: _("Jackpot"),
-    PrizeKind.CARD: _("Card prize"),
-    PrizeKind.CONSOLATION: _("Consolation prize"),
-    PrizeKind.MISS: _("Prize for a miss"),
-}
 FORFEITS = {
     "unclaimed": _("Not claimed in time"),
     "ineligible": _("Its holder may not play"),
@@ -70,7 +63,7 @@ def _turns(week: Week, record: WeekRecord, names: dict[tuple[int, int], str]) ->
             forfeit=str(FORFEITS.get(attempt.forfeit or "", "")),
             winner="" if attempt.forfeit else names.get((week.pk, n), ""),
             prizes=[
-                (str(PRIZE_NAMES[award.kind]), award.amount)
+                (str(Kind(award.kind).label), award.amount)
                 for award in record.shares.awards
                 if award.attempt == n
             ],

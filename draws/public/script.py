@@ -5,7 +5,8 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from draws.public.results import FORFEITS, PRIZE_NAMES
+from draws.prizes.models import Kind
+from draws.public.results import FORFEITS
 from draws.public.standing import Standing
 from lottery import formats
 
@@ -21,7 +22,7 @@ def script(standing: Standing) -> dict[str, Any]:
         "digits": lottery.minor_digits,
         "sealCode": reverse("seal-code", args=[lottery.slug, "0" * 64]).replace("0" * 64, "{seal}"),
         "milestones": {name: standing.body[name] for name in MILESTONES},
-        "prizes": {kind.value: str(name) for kind, name in PRIZE_NAMES.items()},
+        "prizes": {kind.value: str(kind.label) for kind in Kind},
         "forfeits": {reason: str(words) for reason, words in FORFEITS.items()},
         "words": {
             "closed": _("Sales are closed"),

@@ -6,13 +6,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from draws.recovery import services
-from draws.routes import text, witnesses
+from draws.routes import witnesses
 from lottery.accounts.models import Role
 from lottery.journal.chain import timestamp
 from lottery.ledger.models import PaidBy
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, MoneyField, Shape
+from lottery.web.fields import CountField, MoneyField, Shape, text
 
 
 class CatchUpAnswer(Shape):

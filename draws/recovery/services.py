@@ -20,7 +20,8 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.entries import APP_SERIES, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
-from tickets.rolls.numbers import read_number
+from tickets.rolls.models import LONGEST_SERIES
+from tickets.rolls.numbers import read_digits, read_number
 from tickets.sales.models import Channel, Sale, SaleStatus
 from tickets.sales.records import issue_tickets, record_sale, withdraw_sale
 from tickets.sales.services import LARGEST_SALE
@@ -73,8 +74,8 @@ def enter_missed_sales(
         own = series == APP_SERIES
         low = lottery.next_ticket if own and not first else read_number(first, "first")
         high = read_number(last, "last")
-        if len(series) > 60:
-            raise BadInput("series", _("Use at most %d characters.") % 60)
+        if len(series) > LONGEST_SERIES:
+            raise BadInput("series", _("Use at most %d characters.") % LONGEST_SERIES)
         if not low <= high < low + MOST_MISSED_TICKETS:
             raise BadInput("last", _("Check the last number: this run starts at %d.") % low)
         if amount > LARGEST_SALE:
@@ -92,7 +93,7 @@ def enter_missed_sales(
                 series=series,
                 first=low,
                 last=high,
-                digits=sum(map(str.isdigit, first)),
+                digits=len(read_digits(first, "first")),
                 channel=Channel.ROLL,
                 paid_by=paid_by,
             )

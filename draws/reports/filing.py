@@ -4,7 +4,7 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from draws.books.reading import local_day, one_moment, today
+from draws.books.reading import one_moment
 from draws.books.weeks import weeks_of
 from draws.reports.items import all_items
 from draws.reports.models import Report
@@ -14,6 +14,7 @@ from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.clock import in_this_century
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
@@ -26,9 +27,9 @@ def draft_report(
     with one_moment(lottery):
         items, filed = all_items(lottery, weeks_of(lottery)), filed_reports(lottery)
         for name, day in (("first_day", first_day), ("last_day", last_day)):
-            if day and not 2000 <= day.year <= 2100:
+            if day and not in_this_century(day):
                 raise BadInput(name, _("Give a day in this century."))
-        now, started = today(lottery), local_day(lottery.created_at, lottery)
+        now, started = lottery.today(), lottery.day_of(lottery.created_at)
         first_day = first_day or usual_first_day(items, filed, started, now)
         last_day = last_day or max(now, first_day)
         if last_day < first_day:
@@ -43,7 +44,7 @@ def draft_report(
 
 
 def why_not_filed(lottery: Lottery, period: Period) -> Conflict | None:
-    if period.last_day > today(lottery):
+    if period.last_day > lottery.today():
         detail = _("A report can be filed only up to today.")
         return Conflict("period_not_over", detail, field="last_day")
     last = lottery.reports.defer("sections", "items").order_by("number").last()

@@ -8,7 +8,6 @@ from typing import Any, Self
 from django.utils.translation import gettext as _
 
 from draws.books.models import EntryKind
-from draws.books.reading import local_day
 from draws.books.weeks import WeekMoney
 from lottery.journal.store import state_of
 from lottery.ledger.models import Account
@@ -90,7 +89,7 @@ def _cancellation(lottery: Lottery) -> Iterator[Item]:
     state = state_of(lottery)
     if state.cancelled_to and (posting := lottery.postings.filter(kind="cancellation").first()):
         figures = {"jackpot": -state.jackpot, state.cancelled_to: state.jackpot}
-        yield Item("cancellation", local_day(posting.at, lottery), _("Cancellation"), figures)
+        yield Item("cancellation", lottery.day_of(posting.at), _("Cancellation"), figures)
 
 
 def _ledger(lottery: Lottery, weeks: list[WeekMoney]) -> Iterator[Item]:
@@ -100,6 +99,6 @@ def _ledger(lottery: Lottery, weeks: list[WeekMoney]) -> Iterator[Item]:
         "pk", "week", "account", "amount", "posting__kind", "posting__at"
     ):
         # An imported week's prizes were paid on its own night.
-        day = (kind == "import" and nights.get(week or 0)) or local_day(at, lottery)
+        day = (kind == "import" and nights.get(week or 0)) or lottery.day_of(at)
         what = _("Week %d") % week if week else str(Account(account).label)
         yield Item(f"line {pk}", day, what, {account: amount})

@@ -5,13 +5,13 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from draws.books.reading import today
 from draws.books.weeks import WeekMoney
 from draws.reports.models import Licence
 from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.clock import in_this_century
 from lottery.errors import BadInput
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
@@ -35,7 +35,7 @@ def change_licence(*, lottery: Lottery, by: Actor, **terms: date | int | None) -
         for name, value in terms.items():
             setattr(licence, name, value)
         expiry, limit = licence.expires_on, licence.prize_limit
-        if expiry and not 2000 <= expiry.year <= 2100:
+        if expiry and not in_this_century(expiry):
             raise BadInput("expires_on", _("Give a day in this century."))
         if limit == 0:
             raise BadInput("prize_limit", _("Give an amount above zero, or leave it empty."))
@@ -69,7 +69,7 @@ def outlook(lottery: Lottery, weeks: list[WeekMoney]) -> Outlook:
     draws = None
     if licence.prize_limit and sum(recent) > 0 and not lottery.has_ended:
         draws = max(-((prizes - licence.prize_limit) * len(recent) // sum(recent)), 0)
-    days = (licence.expires_on - today(lottery)).days if licence.expires_on else None
+    days = (licence.expires_on - lottery.today()).days if licence.expires_on else None
     return Outlook(licence, days, prizes, draws)
 
 

@@ -9,7 +9,6 @@ from django.utils.translation import ngettext
 
 from draws.audit.services import latest_audit
 from draws.books.position import verdict
-from draws.books.reading import today
 from draws.books.weeks import WeekMoney, weeks_of
 from draws.reports.items import week_key
 from draws.reports.licence import WARN_DAYS, WARN_DRAWS, WARN_PERCENT, Outlook, outlook
@@ -17,7 +16,7 @@ from draws.reports.period import filed_reports, reported
 from lottery import formats
 from lottery.errors import Conflict
 from lottery.weeks.models import Lottery
-from tickets.closing import Outstanding
+from tickets.outstanding import Outstanding
 
 
 def reminders(lottery: Lottery) -> list[Outstanding]:
@@ -89,7 +88,7 @@ def report_due(lottery: Lottery, weeks: list[WeekMoney]) -> Iterator[tuple[str, 
     night = waiting[-1].day
     if night is None or rules.report_days is None:
         yield "report_due", _("A licence report is due.")
-    elif (deadline := night + timedelta(days=rules.report_days)) < today(lottery):
+    elif (deadline := night + timedelta(days=rules.report_days)) < lottery.today():
         yield "report_late", _("A licence report was due by %s.") % formats.day(deadline, lottery)
     else:
         yield "report_due", _("A licence report is due by %s.") % formats.day(deadline, lottery)

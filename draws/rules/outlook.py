@@ -12,7 +12,7 @@ FIRST_GUESS = 500
 def usual_sales(lottery: Lottery) -> int:
     """The average of the last three weeks, or this week's so far if that is more."""
     latest = lottery.latest_week()
-    if not any(price.price for price in latest.rules.prices):
+    if latest.rules.is_free:
         return 0
     recent = [week.sales for week in lottery.weeks.exclude(pk=latest.pk).order_by("-number")[:3]]
     average = sum(recent) // (len(recent) or 1) or FIRST_GUESS * 10**lottery.minor_digits

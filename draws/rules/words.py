@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from babel import dates, lists, numbers
+from babel import dates, lists
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -41,8 +41,8 @@ class HouseRules:
 
     def example(self) -> tuple[str, list[tuple[str, str]]]:
         """A few weeks' money, worked out by the code that runs the real ones."""
-        rules, free = self.rules, not any(price.price for price in self.rules.prices)
-        sales = 0 if free else EXAMPLE_SALES * 10**self.lottery.minor_digits
+        rules = self.rules
+        sales = 0 if rules.is_free else EXAMPLE_SALES * 10**self.lottery.minor_digits
         weeks, carried = [], 0
         last = min(EXAMPLE_WEEKS, rules.must_go_week or EXAMPLE_WEEKS)
         for week in range(1, last + 1):
@@ -79,15 +79,14 @@ class HouseRules:
         return formats.money(amount, self.lottery)
 
     def _percent(self, percent: Decimal) -> str:
-        locale = formats.locale(self.lottery)
-        return numbers.format_percent(percent / 100, locale=locale, decimal_quantization=False)
+        return formats.percent(percent, self.lottery)
 
     def _listed(self, items: list[str], style: str = "standard") -> str:
         return lists.format_list(items, style, formats.locale(self.lottery))  # type: ignore[arg-type]
 
     def _tickets(self) -> Sentences:
         rules = self.rules
-        if any(price.price for price in rules.prices):
+        if not rules.is_free:
             prices = [
                 _("%(tickets)d for %(price)s")
                 % {"tickets": p.tickets, "price": self._money(p.price)}
@@ -198,7 +197,7 @@ class HouseRules:
             *((b.name, b.percent or rules.beneficiary_percent) for b in rules.beneficiaries),
             (_("the beneficiary"), None if rules.beneficiaries else rules.beneficiary_percent),
         ]
-        if any(price.price for price in rules.prices):
+        if not rules.is_free:
             parts = [
                 _("%(share)s for %(use)s") % {"share": self._percent(share), "use": use}
                 for use, share in shares

@@ -1,7 +1,5 @@
 """What the schedule does by itself. It is safe to run twice, at once, or late."""
 
-import logging
-
 from draws.night.cards import pick_envelope, reveal_card
 from draws.night.claims import claim_ticket, drawn_sale
 from draws.night.drawing import draw_ticket
@@ -13,23 +11,20 @@ from lottery.clock import Clock
 from lottery.errors import Refusal
 from lottery.journal.store import board_of, state_of
 from lottery.rules.house import Method
+from lottery.sweeps import carrying_on
 from lottery.weeks.lock import held, locked
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
 from tickets import closing
-
-logger = logging.getLogger(__name__)
 
 
 def run_schedules() -> None:
     due = Week.objects.filter(lottery__status=Status.RUNNING, closes_at__lte=Clock())
     for week in due.exclude(state__in=FINISHED).select_related("lottery"):
-        try:
-            _run(week.lottery, week.number)
-        except Refusal as refusal:
-            _explain_wait(week, refusal)
-        except Exception:
-            # One lottery's fault must not hold up the others.
-            logger.exception("The schedule of lottery %d failed", week.lottery_id)
+        with carrying_on("The schedule of lottery", week.lottery_id):
+            try:
+                _run(week.lottery, week.number)
+            except Refusal as refusal:
+                _explain_wait(week, refusal)
 
 
 def _run(lottery: Lottery, number: int) -> None:

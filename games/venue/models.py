@@ -1,12 +1,10 @@
-from zoneinfo import ZoneInfo
-
 from django.db import models
 
 from lottery.accounts.models import Organisation
-from lottery.money import Currency
+from lottery.venue import AtAVenue
 
 
-class VenueDetails(models.Model):
+class VenueDetails(AtAVenue):
     """A table keeps a copy of these, so that its stakes mean the same whatever changes later."""
 
     currency_code = models.CharField(max_length=3, default="GBP")
@@ -17,14 +15,6 @@ class VenueDetails(models.Model):
 
     class Meta:
         abstract = True
-
-    @property
-    def currency(self) -> Currency:
-        return Currency(self.currency_code, self.minor_digits)
-
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
 
 
 DETAILS = [field.name for field in VenueDetails._meta.fields]

@@ -1,7 +1,4 @@
-from itertools import count
-
 from django.db import connection, transaction
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import SYSTEM, Actor
@@ -12,6 +9,7 @@ from lottery.accounts.models import Link, Membership, Organisation, Purpose, Rol
 from lottery.accounts.users import create_user
 from lottery.activity.log import record
 from lottery.errors import Conflict, Forbidden
+from lottery.slugs import free_slug
 
 DEMO, DEMO_OUTSIDER = "demo", "demo-outsider"
 
@@ -80,7 +78,6 @@ def _take_turns() -> None:
 
 
 def _create(name: str) -> Organisation:
-    stem = slugify(name)[:40].strip("-") or "organisation"
     taken = {DEMO, DEMO_OUTSIDER, *Organisation.objects.values_list("slug", flat=True)}
-    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return Organisation.objects.create(slug=next(s for s in slugs if s not in taken), name=name)
+    slug = free_slug(name, taken, otherwise="organisation")
+    return Organisation.objects.create(slug=slug, name=name)

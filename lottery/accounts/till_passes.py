@@ -1,9 +1,7 @@
 """A manager shows a QR code, and a volunteer who scans it can sell for one shift."""
 
-import secrets
 from datetime import timedelta
 
-from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -12,7 +10,8 @@ from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.links import Issued, dead_link, issue_link, live_links
 from lottery.accounts.members import add_member, lock_people, members_of
-from lottery.accounts.models import VOLUNTEER_DOMAIN, Link, Membership, Purpose, Role, User
+from lottery.accounts.models import Link, Membership, Purpose, Role
+from lottery.accounts.users import create_volunteer
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.live.response import announce
@@ -63,9 +62,7 @@ def join_till(*, link: Link, name: str) -> Membership:
     if members_of(lottery.organisation).filter(user__name__iexact=name).exists():
         # Cash-up is by name, so two sellers must never look alike.
         raise BadInput("name", _("Someone here has that name. Add an initial or a surname."))
-    user = User.objects.create(
-        email=secrets.token_hex(12) + VOLUNTEER_DOMAIN, name=name, password=make_password(None)
-    )
+    user = create_volunteer(name)
     announce(topic(lottery))
     return add_member(
         lottery.organisation, user, Role.SELLER, only_lottery=lottery, ends_at=clock.now() + SHIFT

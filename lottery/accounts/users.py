@@ -1,5 +1,8 @@
 """An account is one person, who may belong to several organisations."""
 
+import secrets
+
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -42,6 +45,12 @@ def create_user(*, email: str, name: str, password: str, is_operator: bool = Fal
     user.set_password(password)
     _save(user)
     return user
+
+
+def create_volunteer(name: str) -> User:
+    """Someone known only by name. With no address or password, they can't sign in."""
+    email = secrets.token_hex(12) + VOLUNTEER_DOMAIN
+    return User.objects.create(email=email, name=name, password=make_password(None))
 
 
 @transaction.atomic

@@ -1,8 +1,6 @@
-import base64
 from typing import Any
 
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +12,7 @@ from lottery.branding.services import set_branding
 from lottery.web.access import Access
 from lottery.web.address import public_url
 from lottery.web.api import Api
+from lottery.web.fields import Base64Field
 
 
 class BrandingChange(serializers.Serializer[Any]):
@@ -21,15 +20,9 @@ class BrandingChange(serializers.Serializer[Any]):
     colour = serializers.CharField(
         required=False, allow_blank=True, help_text="As #0d4634. Empty is the standard green."
     )
-    logo = serializers.CharField(
+    logo = Base64Field(
         required=False, allow_blank=True, help_text="A picture in base64. Empty removes it."
     )
-
-    def validate_logo(self, text: str) -> bytes:
-        try:
-            return base64.b64decode("".join(text.split()), validate=True)
-        except ValueError:
-            raise serializers.ValidationError(_("Send the picture's file in base64.")) from None
 
 
 class Branding(serializers.Serializer[Any]):

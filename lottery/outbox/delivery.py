@@ -24,7 +24,6 @@ LONGEST_WAIT = timedelta(hours=4)
 LEASE = timedelta(minutes=10)
 # A scheduled draw may be waiting for this worker.
 LONGEST_SWEEP = timedelta(seconds=10)
-TIMEOUT_SECONDS = 20
 
 
 def send_due_mail() -> None:
@@ -32,7 +31,7 @@ def send_due_mail() -> None:
     if not settings.MAIL_CONFIGURED:
         return
     stop_at = clock.now() + LONGEST_SWEEP
-    server = get_connection(timeout=TIMEOUT_SECONDS)
+    server = get_connection()
     try:
         while (mail := _lease_next()) and _deliver(mail, server) and clock.now() < stop_at:
             pass

@@ -8,7 +8,8 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from lottery.errors import Conflict, Forbidden, NotFound
+from lottery.accounts.organisations import require_operator
+from lottery.errors import Conflict, NotFound
 from lottery.site.backups import routine, shelf
 from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
@@ -38,7 +39,7 @@ def wifi_help(request: PageRequest) -> HttpResponse:
 
 @page("signed_in", atomic=False)
 def installation(request: PageRequest) -> HttpResponse:
-    _require_operator(request)
+    require_operator(request.user)
     if request.method == "POST":
         if "clock" in request.POST:
             troubles.accept_clock()
@@ -62,14 +63,9 @@ def installation(request: PageRequest) -> HttpResponse:
 
 @page("signed_in")
 def download(request: PageRequest, name: str) -> FileResponse:
-    _require_operator(request)
+    """A backup holds every organisation's data, so managing one of them isn't enough."""
+    require_operator(request.user)
     for backup in shelf.listed(DataFolder.chosen().backups):
         if backup.file.name == name:
             return FileResponse(backup.file.open("rb"), as_attachment=True)
     raise NotFound(_("That backup is no longer kept. Choose a newer one."))
-
-
-def _require_operator(request: PageRequest) -> None:
-    """A backup holds every organisation's data, so managing one of them isn't enough."""
-    if not request.user.is_operator:
-        raise Forbidden(_("Only whoever runs this installation can see its health and backups."))

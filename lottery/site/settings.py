@@ -25,7 +25,7 @@ PUBLIC_URL = (
     or _folder.read(_folder.address)
     or "http://127.0.0.1:8000"
 )
-# Where `up` listens, as HOST:PORT. It is empty when something else started the web server.
+# Where `up` listens, as a URL. It is empty when something else started the web server.
 LISTENING_ON = os.environ.get("CHASE_LISTENING_ON", "")
 
 TRUSTED_PROXIES = environment.networks("CHASE_TRUSTED_PROXIES")
@@ -201,7 +201,6 @@ CELERY_BEAT_SCHEDULE = {
         "draws.tasks.end_retention": 3600,
         "games.tasks.expire_idle_tables": 60,
         "games.tasks.play_due_moves": 2,
-        "lottery.tasks.forget_old_keys": 3600,
         "lottery.tasks.forget_what_has_expired": 3600,
         "lottery.tasks.send_due_mail": 5,
         "tickets.tasks.issue_queued_orders": 15,

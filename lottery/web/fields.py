@@ -1,8 +1,10 @@
 """Serializer fields that the API's routes share."""
 
+import base64
 from copy import deepcopy
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.fields import empty
 
@@ -20,6 +22,22 @@ class MoneyField(serializers.CharField):
 class CountField(serializers.IntegerField):
     def __init__(self, min_value: int = 1, max_value: int = LARGEST_NUMBER, **kwargs: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **kwargs)
+
+
+class Base64Field(serializers.CharField):
+    """A file outside, and its bytes inside."""
+
+    def run_validation(self, data: Any = serializers.empty) -> bytes:
+        spelt = super().run_validation(data)
+        try:
+            return base64.b64decode("".join(spelt.split()), validate=True)
+        except ValueError:
+            raise serializers.ValidationError(_("Send the file in base64.")) from None
+
+
+def text(longest: int, **options: Any) -> serializers.CharField:
+    """Text that may be blank or left out."""
+    return serializers.CharField(max_length=longest, required=False, allow_blank=True, **options)
 
 
 class Shape(serializers.Serializer[Any]):

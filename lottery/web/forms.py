@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lottery.clock import in_this_century
 from lottery.errors import BadInput
 from lottery.money import Currency
 from lottery.web.pages import PageRequest, errors_on
@@ -51,7 +52,7 @@ class LocalTimeField(forms.DateTimeField):
 
     def to_python(self, value: Any) -> datetime | None:
         moment = super().to_python(value)
-        if moment and not 2000 <= moment.year <= 2100:
+        if moment and not in_this_century(moment):
             raise forms.ValidationError(_("Give a day in this century."))
         return moment and moment.astimezone(UTC)
 

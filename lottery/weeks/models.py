@@ -1,7 +1,6 @@
 from datetime import date, time
 from functools import lru_cache
 from json import loads
-from zoneinfo import ZoneInfo
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -17,6 +16,7 @@ from lottery.money import Currency
 from lottery.rules.house import Rules
 from lottery.rules.schedule import Schedule
 from lottery.rules.spelling import read_rules
+from lottery.venue import AtAVenue
 
 
 class Status(models.TextChoices):
@@ -41,7 +41,7 @@ UNSEALED = (WeekState.ON_SALE, WeekState.CLOSED)
 FINISHED = (WeekState.SETTLED, WeekState.CANCELLED)
 
 
-class Lottery(models.Model):
+class Lottery(AtAVenue):
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="lotteries")
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100)
@@ -72,14 +72,6 @@ class Lottery(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def currency(self) -> Currency:
-        return Currency(self.currency_code, self.minor_digits)
-
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
 
     @property
     def schedule(self) -> Schedule | None:

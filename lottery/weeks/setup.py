@@ -3,13 +3,11 @@
 import json
 from collections.abc import Mapping
 from functools import cache
-from itertools import count
 from typing import Any
 from zoneinfo import available_timezones
 
 from babel import Locale, UnknownLocaleError, numbers
 from django.db import IntegrityError, transaction
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from lottery import formats
@@ -24,6 +22,7 @@ from lottery.rules.house import Method, Rules, WhenTaken
 from lottery.rules.presets import PRESETS, preset_rules
 from lottery.rules.schedule import Schedule
 from lottery.rules.spelling import proof_rules, write_rules
+from lottery.slugs import free_slug
 from lottery.weeks.calendar import next_deadlines, open_week
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, RuleSet, WeekState
@@ -82,7 +81,8 @@ def create_lottery(
     check_unattended(schedule, house_rules)
     lottery = draft_lottery(currency=currency, preset=preset, **details)
     lottery.organisation, lottery.schedule = organisation, schedule
-    lottery.slug = lottery.slug or _free_slug(lottery.name)
+    taken = Lottery.objects.values_list("slug", flat=True)
+    lottery.slug = lottery.slug or free_slug(lottery.name, taken, otherwise="lottery")
     try:
         lottery.save()
     except IntegrityError:
@@ -92,12 +92,6 @@ def create_lottery(
     open_week(lottery, 1)
     record(lottery, "created", _("Set the lottery up."), by=by)
     return lottery
-
-
-def _free_slug(name: str) -> str:
-    stem = slugify(name)[:44].strip("-_") or "lottery"
-    taken = set(Lottery.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    return next(s for n in count(1) if (s := f"{stem}-{n}" if n > 1 else stem) not in taken)
 
 
 def change_details(*, lottery: Lottery, by: Actor, **details: Any) -> None:

@@ -17,7 +17,6 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from draws.audit.checks import audit_lottery
 from draws.corrections import services as corrections
 from draws.night import cards, claims, drawing, paper, sealing
 from draws.prizes.models import Prize
@@ -34,6 +33,7 @@ from lottery.money import Currency
 from lottery.rules.presets import PRESETS, preset_rules
 from lottery.rules.spelling import read_rules, write_rules
 from lottery.weeks.setup import amend_rules, create_lottery
+from tests.support.books import audit_lottery
 from tests.support.lotteries import WITNESSES
 from tickets.sales.services import sell_tickets, void_sale
 

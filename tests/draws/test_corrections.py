@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from draws.audit.checks import audit_lottery
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
+from tests.support.books import audit_lottery
 from tests.support.lotteries import SOFTWARE, WITNESSES, ok, refused, start_game
 
 

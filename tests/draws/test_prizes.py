@@ -1,8 +1,8 @@
 import pytest
 
-from draws.audit.checks import audit_lottery
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
+from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused, start_game
 
 

@@ -2,7 +2,6 @@ import html
 
 import pytest
 
-from draws.audit.checks import audit_lottery
 from draws.demo import ensure_demo_lottery
 from draws.proof.verifier import verify
 from lottery.accounts.demo import ensure_demo_accounts
@@ -10,6 +9,7 @@ from lottery.journal.store import proof_text
 from lottery.money import Currency
 from lottery.rules.presets import PRESETS, preset_rules
 from lottery.weeks.models import Lottery
+from tests.support.books import audit_lottery
 from tests.support.lotteries import PRICES, Game, ok, refused, start_game
 
 NEW = "/o/branch-85/new/rules/?preset="

@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 
+from draws.audit.checks import examine
 from draws.prizes.models import Prize
 from draws.prizes.services import pay_prize
 from tests.support.lotteries import ok
@@ -15,6 +16,11 @@ def tamper(*statements):
             cursor.execute(statement)
             assert cursor.rowcount, statement
         cursor.execute("SET session_replication_role = origin")
+
+
+def audit_lottery(lottery):
+    """What the audit finds wrong. It is empty when all is well."""
+    return examine(lottery).findings
 
 
 @pytest.fixture

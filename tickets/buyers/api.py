@@ -6,13 +6,13 @@ from rest_framework.response import Response
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, Shape
+from lottery.web.fields import CountField, Shape, text
 from tickets.buyers import exclusions
 
 
 class NewExclusion(Shape):
     contact = field.CharField(max_length=200, help_text="Email addresses and phone numbers.")
-    name = field.CharField(max_length=100, required=False, allow_blank=True)
+    name = text(100)
     months = CountField(max_value=exclusions.LONGEST_MONTHS)
 
 

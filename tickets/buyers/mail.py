@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from lottery import formats
+from lottery.errors import BadInput
 from lottery.languages import offered, speaking
 from lottery.outbox.mail import send_later
 from lottery.weeks.models import Lottery, Week
@@ -19,6 +20,11 @@ from tickets.sales.models import Sale, SaleStatus
 def in_language(language: str, lottery: Lottery) -> AbstractContextManager[None]:
     """The buyer's, or else the venue's."""
     return speaking(offered(language, lottery.locale))
+
+
+def check_plain_address(email: str) -> None:
+    if email_in(email) != email:
+        raise BadInput("email", _("Give a plain email address, such as name@example.org."))
 
 
 def write_to(

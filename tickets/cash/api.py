@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
-from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
+from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape, text
 from tickets.cash.cash_ups import cash_up_seller, sign_off, undo_cash_up, visible_cash_ups
 from tickets.cash.deposits import cash_in_hand, deposits_of, record_deposit, undo_deposit
 from tickets.cash.due import holders
@@ -24,13 +24,13 @@ class NewCashUp(Shape):
     counted = MoneyField(help_text="All the cash, with the float.")
     float_given = MoneyField(required=False)
     card = MoneyField(required=False, help_text="Paper tickets that were paid for by card.")
-    note = field.CharField(max_length=500, required=False, allow_blank=True)
+    note = text(500)
 
 
 class NewDeposit(Shape):
     amount = MoneyField()
     day = field.DateField(required=False)
-    reference = field.CharField(max_length=100, required=False, allow_blank=True)
+    reference = text(100)
 
 
 class DueAnswer(Shape):

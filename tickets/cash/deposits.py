@@ -5,18 +5,17 @@ from datetime import date
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from lottery import clock, formats
+from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.clock import EARLIEST_DAY
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances, move, restate
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 from tickets.cash.models import Deposit
-
-EARLIEST = date(2000, 1, 1)
 
 
 def deposits_of(lottery: Lottery) -> QuerySet[Deposit]:
@@ -38,10 +37,10 @@ def record_deposit(
 ) -> Deposit:
     by.require(Role.MANAGER, lottery)
     with held(lottery):
-        today = clock.now().astimezone(lottery.zone).date()
+        today = lottery.today()
         if not amount:
             raise BadInput("amount", _("Give an amount above zero."))
-        if day and not EARLIEST <= day <= today:
+        if day and not EARLIEST_DAY <= day <= today:
             raise BadInput("day", _("Give the day on which it was banked, today at the latest."))
         if amount > (cash := cash_in_hand(lottery)):
             detail = _(

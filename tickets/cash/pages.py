@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from lottery import clock, formats
+from lottery import formats
 from lottery.accounts.models import Role
 from lottery.web.forms import AmountField, LotteryForm, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
@@ -111,7 +111,7 @@ def cash_up(request: PageRequest, cash_up_id: int) -> HttpResponse:
 @page(Role.HOST, write=Role.MANAGER)
 def deposits(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
-    today = clock.now().astimezone(lottery.zone).date()
+    today = lottery.today()
     return form_page(
         request,
         DepositForm(posted(request), lottery=lottery, initial={"day": today}),

@@ -1,5 +1,8 @@
 """Unpaid orders, as their week is sealed or called off."""
 
+from collections.abc import Iterator
+
+from django.urls import reverse
 from django.utils.translation import ngettext
 
 from lottery.accounts.actor import Actor
@@ -8,10 +11,23 @@ from lottery.weeks.models import Week
 from tickets.orders.finding import orders_of
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import OrderStatus
+from tickets.outstanding import Outstanding
 
 
 def unpaid_orders(week: Week) -> int:
     return week.orders.filter(status=OrderStatus.WAITING).count()
+
+
+def awaited_payments(week: Week) -> Iterator[Outstanding]:
+    if unpaid := unpaid_orders(week):
+        detail = ngettext(
+            "%d online order is unpaid, and will expire at the seal. Look for its payment first.",
+            "%d online orders are unpaid, and will expire at the seal."
+            " Look for their payments first.",
+            unpaid,
+        )
+        path = reverse("orders", args=[week.lottery.slug])
+        yield Outstanding("unpaid_orders", detail % unpaid, path)
 
 
 def expire_orders(week: Week, by: Actor) -> None:

@@ -1,7 +1,5 @@
 """Turning an order's money into tickets, in its own week or, with consent, in the next."""
 
-import logging
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -12,6 +10,7 @@ from lottery.activity.log import record
 from lottery.errors import Conflict
 from lottery.journal.store import board_of
 from lottery.rules.house import Price
+from lottery.sweeps import carrying_on
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
 from tickets.buyers.mail import send_receipt
@@ -22,8 +21,6 @@ from tickets.orders.terms import check_may_spend
 from tickets.sales.models import Channel
 from tickets.sales.records import issue_tickets
 from tickets.sales.services import MOST_BUNDLES, week_on_sale
-
-logger = logging.getLogger(__name__)
 
 
 def issue_if_paid(order: Order, by: Actor) -> None:
@@ -71,7 +68,7 @@ def issue_queued_orders() -> None:
     queued = Order.objects.filter(is_queued=True).exclude(lottery__status=Status.SUSPENDED)
     for waiting in queued.select_related("lottery").order_by("pk"):
         lottery = waiting.lottery
-        try:
+        with carrying_on("Moving order", waiting.pk):
             latest = lottery.latest_week()
             is_next = latest.state in UNSEALED and latest.pk != waiting.week_id
             if not (is_next or lottery.has_ended or waiting.status != OrderStatus.PAID):
@@ -82,9 +79,6 @@ def issue_queued_orders() -> None:
                     go_on_with(order, SYSTEM)
                     if not order.is_queued:
                         tell_buyer(order)
-        except Exception:
-            # One order's fault must not hold up the others.
-            logger.exception("Order %d could not be moved", waiting.pk)
 
 
 def _move(order: Order, by: Actor) -> None:

@@ -13,7 +13,8 @@ from lottery.languages import offered
 from lottery.web.limits import Limit
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
-from tickets.buyers.contacts import contact_keys, email_in
+from tickets.buyers.contacts import contact_keys
+from tickets.buyers.mail import check_plain_address
 from tickets.orders.finding import find_order, new_reference
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
@@ -46,8 +47,7 @@ def place_order(
         raise BadInput(
             "of_age", _("You must be %(age)s or over to play.") % {"age": lottery.minimum_age}
         )
-    if email_in(email) != email:
-        raise BadInput("email", _("Give a plain email address, such as name@example.org."))
+    check_plain_address(email)
     with held(lottery):
         require_orders(lottery)
         open_week = week_on_sale(lottery)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from babel.numbers import format_percent
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -63,9 +62,7 @@ def _prizes(week: Week) -> Iterator[str]:
         return formats.money(amount, lottery)
 
     def percent(share: Decimal) -> str:
-        return format_percent(
-            share / 100, decimal_quantization=False, locale=formats.locale(lottery)
-        )
+        return formats.percent(share, lottery)
 
     if rules.weekly_percent:
         yield _("Weekly prize: %s of the week’s sales.") % percent(rules.weekly_percent)

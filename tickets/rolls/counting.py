@@ -88,8 +88,7 @@ def enter_week(
         found = [stretch for row, each in enumerate(sold) for stretch in _row(lottery, each, row)]
         if twice := repeated_ticket(Range(s.roll.series, *s.run) for s in found):
             raise BadInput("sold", _("%s is listed twice.") % str(twice))
-        is_paid = any(price.price for price in week.rules.prices)
-        if counted is None and is_paid and any(each.last for each in sold):
+        if counted is None and not week.rules.is_free and any(each.last for each in sold):
             raise BadInput("counted", _("Give the cash that you counted."))
         if float_given > (counted or 0) and not checked:
             raise BadInput("float_given", _("The float is more than all the cash counted."))

@@ -107,7 +107,7 @@ class BundlesForm(LotteryForm):
     def __init__(self, data: QueryDict | None, week: Week, **options: Any) -> None:
         super().__init__(data, lottery=week.lottery, **options)
         prices = week.rules.prices
-        self.is_free = not any(price.price for price in prices)
+        self.is_free = week.rules.is_free
         self.in_doubt = any(
             p.price * prices[0].tickets != prices[0].price * p.tickets for p in prices
         )

@@ -1,13 +1,11 @@
 """Handing ranges to sellers."""
 
-import secrets
-
-from django.contrib.auth.hashers import make_password
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
-from lottery.accounts.models import VOLUNTEER_DOMAIN, Role, User
+from lottery.accounts.models import Role, User
+from lottery.accounts.users import create_volunteer
 from lottery.activity.log import record
 from lottery.errors import BadInput, NotFound
 from lottery.weeks.lock import locked
@@ -93,6 +91,4 @@ def _holder(lottery: Lottery, seller: int | None, name: str) -> User:
         return user
     if seller:
         raise BadInput("seller", _("That person doesn't sell for this lottery."))
-    # They have no membership and no password, so they can't sign in.
-    email = secrets.token_hex(12) + VOLUNTEER_DOMAIN
-    return User.objects.create(email=email, name=name, password=make_password(None))
+    return create_volunteer(name)

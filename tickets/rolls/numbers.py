@@ -6,7 +6,7 @@ import unicodedata
 from django.utils.translation import gettext as _
 
 from lottery.errors import BadInput
-from lottery.rules.entries import LONGEST_NUMBER
+from lottery.rules.entries import LONGEST_NUMBER, Ticket, series_name
 from tickets.rolls.runs import Run, joined
 
 MOST_RUNS = 200
@@ -21,6 +21,12 @@ def read_digits(text: str, field: str) -> str:
 
 def read_number(text: str, field: str = "number") -> int:
     return int(read_digits(text, field))
+
+
+def ticket_in(search: str) -> Ticket | None:
+    """The ticket that a search such as "red 4217" names. Its series may be empty."""
+    found = re.fullmatch(rf"(.*?)[\s#-]*([0-9]{{1,{LONGEST_NUMBER}}})", search)
+    return Ticket(series_name(found[1]), int(found[2])) if found else None
 
 
 def read_run(first: str, last: str) -> Run:

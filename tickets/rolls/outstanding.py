@@ -1,4 +1,4 @@
-"""Paper that hasn't been counted. Each item is a code, what to do, and the page to do it on."""
+"""Paper that hasn't been counted."""
 
 from collections.abc import Iterator
 
@@ -7,22 +7,22 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lottery.weeks.models import Week
+from tickets.outstanding import Outstanding
 from tickets.rolls.issuing import issues_out
 from tickets.rolls.lookup import rolls_of, stretches
 from tickets.sales.models import Channel
 
-Item = tuple[str, str, str]
 MORE_SELLING = ("reopened", "sales_extended")
 
 
-def uncounted_paper(week: Week) -> Iterator[Item]:
+def uncounted_paper(week: Week) -> Iterator[Outstanding]:
     lottery = week.lottery
     if not (rolls := list(rolls_of(lottery))):
         return
     for issue in issues_out(lottery):
         detail = _("%(tickets)s is still out with %(seller)s. Take it back.")
         detail %= {"tickets": issue, "seller": issue.seller}
-        yield "roll_out", detail, reverse("take-back", args=[lottery.slug, issue.pk])
+        yield Outstanding("roll_out", detail, reverse("take-back", args=[lottery.slug, issue.pk]))
     if is_entered(week):
         return
     at_the_bar = stretches(lottery, [roll for roll in rolls if roll.on_sale])
@@ -36,20 +36,20 @@ def uncounted_paper(week: Week) -> Iterator[Item]:
     )
     if is_forgotten or any(stretch.is_free for stretch in at_the_bar):
         detail = _("Enter the paper tickets sold this week, or confirm that there were none.")
-        yield "week_not_entered", detail, reverse("week-entry", args=[lottery.slug])
+        yield Outstanding("week_not_entered", detail, reverse("week-entry", args=[lottery.slug]))
 
 
-def doubtful_paper(week: Week) -> Iterator[Item]:
+def doubtful_paper(week: Week) -> Iterator[Outstanding]:
     """A roll that was never put on sale blocks nothing, but an empty week is worth a look."""
     lottery = week.lottery
     if week.tickets or week.tallies.filter(undone=False).exists() or any(uncounted_paper(week)):
         return
     if week.rules.slips:
         detail = _("No slips have been counted this week.")
-        yield "no_slips", detail, reverse("slips", args=[lottery.slug, week.number])
+        yield Outstanding("no_slips", detail, reverse("slips", args=[lottery.slug, week.number]))
     elif rolls_of(lottery).exists():
         detail = _("This week has no tickets. If any were sold from a roll, enter them first.")
-        yield "no_tickets", detail, reverse("week-entry", args=[lottery.slug])
+        yield Outstanding("no_tickets", detail, reverse("week-entry", args=[lottery.slug]))
 
 
 def is_entered(week: Week) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rest_framework import serializers as field
 
-from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
+from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape, text
 from tickets.rolls.lookup import Standing, Stretch
 from tickets.rolls.models import LONGEST_SERIES, Fate, Issue, Roll, Tally
 
@@ -18,10 +18,6 @@ def _number(**options: Any) -> field.CharField:
     return field.CharField(max_length=40, **options)
 
 
-def _optional(longest: int, **options: Any) -> field.CharField:
-    return field.CharField(max_length=longest, required=False, allow_blank=True, **options)
-
-
 class Numbered(Shape):
     first = _number()
     last = _number()
@@ -29,7 +25,7 @@ class Numbered(Shape):
 
 class NewRoll(Numbered):
     series = field.CharField(max_length=LONGEST_SERIES)
-    mark = _optional(LONGEST_SERIES, help_text="Tells apart books with the same numbers.")
+    mark = text(LONGEST_SERIES, help_text="Tells apart books with the same numbers.")
     on_sale = field.BooleanField(required=False)
 
 
@@ -39,12 +35,12 @@ class RollOnSale(Shape):
 
 class NewIssue(Numbered):
     seller = CountField(required=False, help_text="A member's user id.")
-    name = _optional(100, help_text="Instead, someone who has no account.")
+    name = text(100, help_text="Instead, someone who has no account.")
 
 
 class NewWriteOff(Numbered):
     fate = field.ChoiceField([Fate.LOST.value, Fate.SPOILED.value])
-    reason = _optional(500)
+    reason = text(500)
 
 
 class BadRange(Numbered, ReasonBody):
@@ -53,9 +49,9 @@ class BadRange(Numbered, ReasonBody):
 
 
 class LeftOut(Shape):
-    spoiled = _optional(LONGEST_LIST, help_text='Numbers and ranges: "4007, 4010-4012".')
-    lost = _optional(LONGEST_LIST)
-    unsold = _optional(LONGEST_LIST, help_text="Between the first and the last sold.")
+    spoiled = text(LONGEST_LIST, help_text='Numbers and ranges: "4007, 4010-4012".')
+    lost = text(LONGEST_LIST)
+    unsold = text(LONGEST_LIST, help_text="Between the first and the last sold.")
 
 
 class BundleCount(Shape):

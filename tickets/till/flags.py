@@ -13,6 +13,7 @@ from lottery.activity.log import record
 from lottery.errors import Conflict
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
+from tickets.outstanding import Outstanding
 from tickets.sales.models import Sale, SaleStatus
 from tickets.till.models import Flag
 from tickets.till.visible import visible_sale
@@ -50,7 +51,7 @@ def keep_sale(*, lottery: Lottery, sale_id: int, by: Actor) -> Sale:
         return sale
 
 
-def open_flags(week: Week) -> Iterator[tuple[str, str, str]]:
+def open_flags(week: Week) -> Iterator[Outstanding]:
     """A reminder for the seal, after which a void takes a public correction."""
     if count := Sale.objects.filter(FLAGGED, week=week).count():
         detail = ngettext(
@@ -58,8 +59,5 @@ def open_flags(week: Week) -> Iterator[tuple[str, str, str]]:
             "%d sales are flagged as mistakes, and stay in the draw unless a manager voids them.",
             count,
         )
-        yield (
-            "flagged",
-            detail % count,
-            reverse("sales", args=[week.lottery.slug]) + "?show=flagged",
-        )
+        path = reverse("sales", args=[week.lottery.slug])
+        yield Outstanding("flagged", detail % count, f"{path}?show=flagged")

@@ -37,7 +37,7 @@ def till(request: PageRequest) -> HttpResponseBase:
         "form": form,
         "week": week,
         "rules": week.rules,
-        "is_free": not any(price.price for price in week.rules.prices),
+        "is_free": week.rules.is_free,
         "closed_because": _closed_because(lottery),
         "takes_slips": week.rules.slips and week.state in UNSEALED,
         "abandoned": "abandoned" in request.GET,

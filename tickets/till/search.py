@@ -1,16 +1,13 @@
 """Finding a sale by its ticket, its buyer or its seller."""
 
-import re
-
 from django.db.models import Q
 
-from lottery.rules.entries import LONGEST_NUMBER, series_name
+from lottery.rules.entries import series_name
+from tickets.rolls.numbers import ticket_in
 from tickets.sales.models import SaleQuerySet, SaleStatus
 from tickets.till.flags import FLAGGED
 
 SHOWS = {"flagged": FLAGGED, "void": Q(status=SaleStatus.VOID)}
-
-_TICKET = re.compile(rf"(.*?)[\s#-]*([0-9]{{1,{LONGEST_NUMBER}}})")
 
 
 def search_sales(
@@ -26,7 +23,7 @@ def search_sales(
 
 def _holding(text: str) -> Q:
     match = Q(series=series_name(text))
-    if ticket := _TICKET.fullmatch(text):
-        series, number = series_name(ticket[1]), int(ticket[2])
+    if ticket := ticket_in(text):
+        series, number = ticket
         match |= Q(first__lte=number, last__gte=number) & (Q(series=series) if series else Q())
     return match

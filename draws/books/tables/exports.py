@@ -11,7 +11,7 @@ from draws.books.files.csv_file import write_csv
 from draws.books.files.download import download
 from draws.books.files.sheet import Sheet
 from draws.books.files.workbook import write_workbook
-from draws.books.reading import one_moment, today
+from draws.books.reading import one_moment
 from draws.books.tables.catalogue import TABLES
 from draws.books.tables.log import LOG
 from draws.books.tables.table import Filters, Table
@@ -31,11 +31,11 @@ def table_file(lottery: Lottery, table: Table, filters: Filters, extension: str)
             else:
                 write_workbook(out, [sheet], lottery.currency)
 
-    return download(f"{lottery.slug}-{table.name}-{today(lottery)}.{extension}", write)
+    return download(f"{lottery.slug}-{table.name}-{lottery.today()}.{extension}", write)
 
 
 def full_export(lottery: Lottery, extension: str) -> FileResponse:
-    name = f"{lottery.slug}-{today(lottery)}.{extension}"
+    name = f"{lottery.slug}-{lottery.today()}.{extension}"
     return download(name, lambda out: write_everything(out, lottery, extension))
 
 

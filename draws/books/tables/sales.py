@@ -1,6 +1,5 @@
 """The tables of sales, and of the people who made them."""
 
-import re
 from typing import Any
 
 from django.db.backends.postgresql.psycopg_any import NumericRange
@@ -11,8 +10,8 @@ from draws.books.files.sheet import Kind
 from draws.books.tables.table import Column, Filters, Row, Table, person_columns, week_column
 from lottery.accounts.models import User
 from lottery.ledger.models import PaidBy
-from lottery.rules.entries import LONGEST_NUMBER, series_name
 from lottery.weeks.models import Lottery
+from tickets.rolls.numbers import ticket_in
 from tickets.sales.models import Buyer, Channel, Numbers, Sale, SaleStatus, Withdrawal
 
 COUNT = F("last") - F("first") + 1
@@ -67,8 +66,8 @@ def find_sales(lottery: Lottery, filters: Filters) -> QuerySet[Sale]:
 def _search(sales: QuerySet[Sale], lottery: Lottery, words: str) -> QuerySet[Sale]:
     """By a ticket, such as "red 4217", or by a seller's or buyer's name."""
     found = Q(pk=0)
-    if ticket := re.fullmatch(rf"(.*?)[ #]*([0-9]{{1,{LONGEST_NUMBER}}})", words):
-        series, number = series_name(ticket[1]), int(ticket[2])
+    if ticket := ticket_in(words):
+        series, number = ticket
         holding = sales.exclude(status=SaleStatus.SUPERSEDED).alias(run=Numbers())
         holding = holding.filter(run__overlap=NumericRange(number, number, "[]"))
         holding = holding.filter(series=series) if series else holding

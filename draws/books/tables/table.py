@@ -15,7 +15,6 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from draws.books.files.sheet import ROWS_AT_ONCE, Heading, Kind, Sheet
-from draws.books.reading import local_day
 from lottery.weeks.models import Lottery
 
 Row = dict[str, Any]
@@ -142,7 +141,7 @@ class Table:
         if not {"since", "until"} & filters.keys():
             return True
         day = row[self.dated_by]
-        day = local_day(day, lottery) if isinstance(day, datetime) else day
+        day = lottery.day_of(day) if isinstance(day, datetime) else day
         return bool(day and filters.get("since", date.min) <= day <= filters.get("until", date.max))
 
     def select(self, lottery: Lottery, filters: Filters, newest: int | None = None) -> Any:

@@ -1,23 +1,20 @@
 """When the app backs itself up: after each draw, and once a night."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import connection
 
 from lottery import clock
 from lottery.health.models import Pulse
 from lottery.site.backups import shelf
+from lottery.sweeps import alone_at
 from lottery.weeks.models import Lottery, Week, WeekState
 
 NIGHT_ENDS_AT = timedelta(hours=3)
-_LOCK = "hashtext('chase-the-ace backups')"
 
 
 def sweep() -> None:
-    with _alone() as alone:
+    with alone_at("chase-the-ace backups") as alone:
         if not alone:
             return
         last = Pulse.objects.filter(name="backup").first() or Pulse()
@@ -73,16 +70,3 @@ def _weeks_settled() -> int:
 
 def _night_of(moment: datetime) -> object:
     return (moment.astimezone(local_venue().zone) - NIGHT_ENDS_AT).date()
-
-
-@contextmanager
-def _alone() -> Iterator[bool]:
-    """Two workers, or a sweep that outlasts its interval, must not both back up."""
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT pg_try_advisory_lock({_LOCK})")
-        taken = cursor.fetchone()[0]
-        try:
-            yield taken
-        finally:
-            if taken:
-                cursor.execute(f"SELECT pg_advisory_unlock({_LOCK})")

@@ -1,6 +1,6 @@
 from benchmarks.history import build
-from draws.audit.checks import audit_lottery
 from lottery.ledger.books import books
+from tests.support.books import audit_lottery
 
 
 def test_the_benchmarks_history_is_one_that_the_audit_accepts(db):

@@ -8,7 +8,6 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from draws.audit import checks, guards
-from draws.audit.checks import audit_lottery
 from draws.audit.services import latest_audit
 from draws.corrections.services import correct_card, correct_sale
 from draws.history.past import PastTurn, PastWeek
@@ -17,7 +16,7 @@ from draws.prizes.models import Prize
 from draws.prizes.services import mark_prize, pay_prize
 from draws.schedule.changes import cancel_lottery
 from draws.tasks import run_audits
-from tests.support.books import tamper
+from tests.support.books import audit_lottery, tamper
 from tests.support.lotteries import WITNESSES
 
 

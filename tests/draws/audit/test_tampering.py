@@ -9,13 +9,12 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from draws.audit import rows
-from draws.audit.checks import audit_lottery
 from draws.audit.services import run_audit
 from draws.prizes.models import Payout, Prize
 from lottery.accounts.actor import SYSTEM
 from lottery.append_only import Checksum
 from tests.support import paper
-from tests.support.books import rows_of, tamper
+from tests.support.books import audit_lottery, rows_of, tamper
 from tests.support.lotteries import ok
 from tickets.orders.models import Payment
 from tickets.rolls.models import Tally

@@ -1,9 +1,8 @@
 from decimal import Decimal
 
-from draws.audit.checks import audit_lottery
 from draws.schedule.changes import cancel_lottery
 from lottery.weeks.next_game import start_next_game
-from tests.support.books import rows_of, spend, tamper
+from tests.support.books import audit_lottery, rows_of, spend, tamper
 from tests.support.lotteries import Game, ok, refused, start_game
 from tickets.orders.refunds import pay_refund
 

@@ -2,10 +2,10 @@ import json
 
 from django.db import connection
 
-from draws.audit.checks import audit_lottery
 from draws.prizes.services import pay_prize, prizes_of, split_prize
 from draws.tasks import end_retention
 from lottery.accounts.actor import SYSTEM
+from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused, start_game
 from tests.support.orders import EMAIL
 from tests.support.people import ApiClient

@@ -5,7 +5,6 @@ import openpyxl
 import pytest
 from django.db import IntegrityError, transaction
 
-from draws.books.reading import today
 from draws.corrections.services import correct_card, correct_sale
 from draws.reports.models import Report
 from draws.tasks import remind_managers
@@ -94,7 +93,7 @@ def test_a_filed_report_is_frozen_and_corrections_show_in_the_next(saturdays, ma
 
 
 def test_a_period_is_filed_once_and_nothing_falls_between_two(played):
-    day = str(today(played.lottery))
+    day = str(played.lottery.today())
     refused(played.post("reports", {"last_day": "2099-01-01"}), "period_not_over")
     refused(played.post("reports", {"first_day": day, "last_day": "2001-01-01"}), "invalid", 400)
     refused(played.post("reports", {"first_day": "0001-01-01"}), "invalid", 400)
@@ -134,7 +133,7 @@ def test_a_report_falls_due_after_every_fourth_draw_and_the_last(saturdays, cloc
 
 
 def test_the_licence_warns_well_before_it_expires(game, clock):
-    last_day = today(game.lottery) + timedelta(days=62)
+    last_day = game.lottery.today() + timedelta(days=62)
     assert ok(game.post("licence", {"expires_on": str(last_day)}))["days_left"] == 62
     for days, due in [(0, []), (3, ["licence_expiring"]), (61, ["licence_expired"])]:
         clock.advance(days=days)
@@ -156,7 +155,7 @@ def test_the_licence_warns_well_before_its_limit_on_prizes(played):
 
 
 def test_managers_are_mailed_a_reminder_once(game, manager, auditor, smtp):
-    ok(game.post("licence", {"expires_on": str(today(game.lottery))}))
+    ok(game.post("licence", {"expires_on": str(game.lottery.today())}))
     remind_managers()
     remind_managers()
     (mail,) = smtp.deliver()

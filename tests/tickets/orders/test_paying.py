@@ -5,7 +5,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from draws.audit.checks import audit_lottery
 from draws.corrections.services import correct_sale
 from draws.night.sealing import close_week
 from draws.schedule.changes import cancel_lottery, resume_lottery, suspend_lottery
@@ -13,6 +12,7 @@ from lottery import clock
 from lottery.accounts.actor import SYSTEM
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
+from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused
 from tests.support.orders import EMAIL
 from tickets import closing

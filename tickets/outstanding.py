@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Outstanding:
+    """Something that staff have yet to do."""
+
+    code: str
+    detail: str
+    # The staff page on which to deal with it.
+    path: str
