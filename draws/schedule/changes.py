@@ -15,7 +15,7 @@ from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.journal import beacon
 from lottery.journal import store as journal
-from lottery.weeks.calendar import next_deadlines
+from lottery.weeks.calendar import next_deadlines, record_longer_sales
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
 from lottery.weeks.next_game import hand_back_reserve
@@ -51,7 +51,7 @@ def postpone_night(
             "reason": reason,
         }
         if keep_selling:
-            _record_longer_sales(week, by)
+            record_longer_sales(week, by)
         record(lottery, "postponed", summary, by=by, week=number, public=True)
         return week
 
@@ -88,7 +88,7 @@ def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
         week, now = lottery.latest_week(), clock.now()
         if week.state == WeekState.ON_SALE and week.closes_at and week.closes_at <= now:
             week.change(**next_deadlines(lottery))
-            _record_longer_sales(week, by)
+            record_longer_sales(week, by)
         if week.claim_by:
             week.change(claim_by=claim_deadline(week, max(now, week.draws_at or now)))
         record(lottery, "resumed", _("The lottery is running again."), by=by, public=True)
@@ -127,8 +127,3 @@ def cancel_lottery(*, lottery: Lottery, jackpot_to: str, reason: str, by: Actor)
             "reason": reason,
         }
         record(lottery, "cancelled", summary, by=by, week=week.number, public=True)
-
-
-def _record_longer_sales(week: Week, by: Actor) -> None:
-    """Rolls at the bar that were counted before this must be counted again."""
-    record(week.lottery, "sales_extended", _("Tickets stay on sale."), by=by, week=week.number)

@@ -2,7 +2,11 @@
 
 from datetime import datetime
 
+from django.utils.translation import gettext as _
+
 from lottery import clock
+from lottery.accounts.actor import Actor
+from lottery.activity.log import record
 from lottery.weeks.models import Lottery, Week, WeekState
 
 
@@ -17,7 +21,12 @@ def next_deadlines(lottery: Lottery, after: datetime | None = None) -> dict[str,
 
 def open_week(lottery: Lottery, number: int, after: datetime | None = None) -> Week:
     fields = {"rule_set": lottery.rule_set_for(number), "state": WeekState.ON_SALE}
-    week, _ = lottery.weeks.update_or_create(
+    week, _created = lottery.weeks.update_or_create(
         number=number, defaults=fields | next_deadlines(lottery, after)
     )
     return week
+
+
+def record_longer_sales(week: Week, by: Actor) -> None:
+    """Rolls at the bar that were counted before this must be counted again."""
+    record(week.lottery, "sales_extended", _("Tickets stay on sale."), by=by, week=week.number)

@@ -23,7 +23,7 @@ from lottery.rules.presets import PRESETS, preset_rules
 from lottery.rules.schedule import Schedule
 from lottery.rules.spelling import proof_rules, write_rules
 from lottery.slugs import free_slug
-from lottery.weeks.calendar import next_deadlines, open_week
+from lottery.weeks.calendar import next_deadlines, open_week, record_longer_sales
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, RuleSet, WeekState
 
@@ -118,7 +118,10 @@ def change_schedule(*, lottery: Lottery, schedule: Schedule | None, by: Actor) -
         lottery.schedule = schedule
         lottery.save(update_fields=["schedule_json"])
         if week.state == WeekState.ON_SALE:
+            was_to_close = week.closes_at
             week.change(**next_deadlines(lottery))
+            if not (was_to_close and week.closes_at and week.closes_at <= was_to_close):
+                record_longer_sales(week, by)
         summary = _("The schedule of draws has changed.")
         record(lottery, "schedule_changed", summary, by=by, public=lottery.is_frozen)
 

@@ -209,17 +209,19 @@ def test_the_console_stops_asking_for_paper_once_it_is_entered(manager, clock):
     assert "Enter the paper tickets" not in manager.pages.get("/staff/legion/night/").text
 
 
-@pytest.mark.parametrize("more_selling", ["skip", "reopen", "resume"])
+@pytest.mark.parametrize("more_selling", ["skip", "reopen", "resume", "reschedule"])
 def test_a_roll_is_counted_again_if_sales_go_on_after_its_count(manager, clock, more_selling):
     game = start_game(manager, prices=SINGLES, schedule=FRIDAYS)
     register(game, on_sale=True)
-    if more_selling != "resume":
+    if more_selling not in ("resume", "reschedule"):
         game.step("close")
     ok(enter(game, "4001", "4010", "20.00"), 201)
     if more_selling == "resume":
         ok(game.post("suspend", WHY))
         clock.set(at(5))
         ok(game.post("resume"))
+    elif more_selling == "reschedule":
+        ok(game.post("settings", {"schedule": FRIDAYS | {"first_day": "2031-01-05"}}))
     else:
         game.step(more_selling, **WHY)
 
