@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from games.tables import deadlines
 from games.tables.models import Table
-from tests.games.tables import Sitting, allow_stakes, ok
+from tests.games.tables import Sitting, allow_stakes
 from tests.support.browser import LAPTOP, TV, screenshot
+from tests.support.lotteries import ok
 from tests.support.server import wait_for
 
 NAMES = ["Ann", "Ben", "<b>Cat</b>"]

@@ -1,31 +1,24 @@
 """Real connections, really at once."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from functools import partial
 
 import pytest
-from django.db import connection
 
 from tests.support.lotteries import SOFTWARE, start_game
 from tests.support.people import ApiClient
+from tests.support.races import at_once
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def at_once(game, *requests):
+def send_at_once(game, *requests):
     """Each is a path, a body and perhaps a key, sent on its own connection."""
-    start, headers = Barrier(len(requests)), {"Authorization": f"Bearer {game.manager.token}"}
+    headers = {"Authorization": f"Bearer {game.manager.token}"}
 
     def send(path, body, key=None):
-        connection.ensure_connection()
-        start.wait()
-        try:
-            return ApiClient(headers=headers).post(f"{game.url}{path}/", body, key=key)
-        finally:
-            connection.close()
+        return ApiClient(headers=headers).post(f"{game.url}{path}/", body, key=key)
 
-    with ThreadPoolExecutor(len(requests)) as pool:
-        return list(pool.map(lambda request: send(*request), requests))
+    return at_once(*(partial(send, *request) for request in requests))
 
 
 def numbers(answers):
@@ -34,7 +27,7 @@ def numbers(answers):
 
 
 def test_no_number_is_sold_twice(game):
-    answers = at_once(game, *[("sales", {"bundle": 3, "quantity": 2})] * 12)
+    answers = send_at_once(game, *[("sales", {"bundle": 3, "quantity": 2})] * 12)
     assert numbers(answers) == list(range(1, 73))
     assert game.get("books")["sales"] == "240.00"
     assert len(game.proof()["events"]) == 1
@@ -45,7 +38,7 @@ def test_a_sale_racing_the_close_is_in_the_draw_or_refused(game, place):
     game.sell()
     requests = [("sales", {"bundle": 1, "week": 1})] * 10
     requests.insert(place, ("weeks/1/close", {}))
-    answers = at_once(game, *requests)
+    answers = send_at_once(game, *requests)
 
     assert answers.pop(place).status_code == 200
     assert {answer.status_code for answer in answers} <= {201, 409}
@@ -58,13 +51,13 @@ def test_a_draw_pressed_twice_draws_once(manager):
     game = start_game(manager, rules=SOFTWARE)
     game.sell(50)
     game.step("close")
-    answers = at_once(game, *[("weeks/1/draw", {})] * 6)
+    answers = send_at_once(game, *[("weeks/1/draw", {})] * 6)
     assert sorted(answer.status_code for answer in answers) == [200] + [409] * 5
     assert len(game.get()["attempts"]) == 1
 
 
 def test_one_key_sent_fourteen_times_makes_one_sale(game):
-    answers = at_once(game, *[("sales", {"bundle": 3}, "same-key")] * 14)
+    answers = send_at_once(game, *[("sales", {"bundle": 3}, "same-key")] * 14)
     assert {(answer.status_code, answer.content) for answer in answers} == {
         (201, answers[0].content)
     }
@@ -74,5 +67,5 @@ def test_one_key_sent_fourteen_times_makes_one_sale(game):
 def test_a_prize_paid_from_two_phones_is_paid_once(game):
     game.play_week("7H")
     path = f"prizes/{game.get('prizes')[0]['id']}/pay"
-    answers = at_once(game, *[(path, {"paid_by": "cash"})] * 4)
+    answers = send_at_once(game, *[(path, {"paid_by": "cash"})] * 4)
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]

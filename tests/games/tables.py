@@ -6,14 +6,10 @@ import pytest
 
 from games.tables import deadlines
 from tests.games.cards import stacked
+from tests.support.lotteries import ok
 from tests.support.people import ApiClient
 
 TABLES = "/api/v1/games/tables/"
-
-
-def ok(response, status=200):
-    assert response.status_code == status, response.content
-    return response.json()
 
 
 def refusal(response):

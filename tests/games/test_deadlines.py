@@ -5,7 +5,8 @@ from games import tasks
 from games.events.models import Event
 from games.tables.models import Table
 from lottery.accounts.models import Organisation
-from tests.games.tables import Sitting, ok, refusal
+from tests.games.tables import Sitting, refusal
+from tests.support.lotteries import ok
 
 
 def sweep():

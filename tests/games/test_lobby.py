@@ -1,7 +1,8 @@
 import pytest
 
 from lottery.activity.models import Activity
-from tests.games.tables import TABLES, Sitting, ok, refusal
+from tests.games.tables import TABLES, Sitting, refusal
+from tests.support.lotteries import ok
 
 
 def test_players_join_with_a_name_and_no_account(host, anyone):

@@ -1,19 +1,18 @@
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 
 import msgspec
 import pytest
-from django.db import connection
 
 from games.engines.catalogue import replay
 from games.engines.moves import Move
 from games.engines.score import Setup
 from games.tables import deadlines
 from games.tables.models import RecordedMove, Table
-from tests.games.tables import Sitting, ok, refusal
+from tests.games.tables import Sitting, refusal
+from tests.support.lotteries import ok
 from tests.support.people import ApiClient
+from tests.support.races import at_once
 
 
 def cards_in(response):
@@ -66,19 +65,13 @@ def test_a_move_needs_a_seat_at_that_table(host, anyone):
 
 def test_a_tap_racing_itself_and_the_timer_makes_one_move(transactional_db, host, clock):
     table = Sitting(host).deal()
-    step, start = table.look()["step"], Barrier(4)
+    step = table.look()["step"]
     clock.advance(seconds=31)
-
-    def race(act):
-        start.wait()
-        act()
-        connection.close()
 
     def tap():
         table.move("Ann", "stand", step=step)
 
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(race, [tap, tap, deadlines.play_due_moves, deadlines.play_due_moves]))
+    at_once(tap, tap, deadlines.play_due_moves, deadlines.play_due_moves)
     assert RecordedMove.objects.count() == 1
     assert table.whose_turn() == "Ben"
 

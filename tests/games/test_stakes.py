@@ -1,7 +1,8 @@
 import pytest
 from django.apps import apps
 
-from tests.games.tables import TABLES, Sitting, allow_stakes, ok, refusal
+from tests.games.tables import TABLES, Sitting, allow_stakes, refusal
+from tests.support.lotteries import ok
 
 EVENTS = "/api/v1/games/events/"
 

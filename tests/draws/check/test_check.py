@@ -8,6 +8,7 @@ from draws.schedule.changes import cancel_lottery
 from lottery.accounts.actor import SYSTEM
 from lottery.weeks.lock import locked
 from tests.support.lotteries import ok, refused, start_game
+from tests.support.paper import register
 from tests.support.people import ApiClient
 from tickets.sales.models import Channel
 from tickets.sales.records import record_sale
@@ -215,12 +216,6 @@ def test_a_sale_is_no_news_to_a_receipt_but_a_void_is(game):
     assert ticket_news(game.slug)["tickets"] == [("E", 1, 1)]
 
 
-def register(game, series, first, last, **more):
-    return ok(game.post("rolls", {"series": series, "first": first, "last": last, **more}), 201)[
-        "id"
-    ]
-
-
 def test_a_roll_in_stock_is_unknown_and_makes_nothing_ambiguous(game):
     game.sell()
     register(game, "red", "001", "100")
@@ -236,7 +231,7 @@ def test_every_number_on_a_roll_that_is_on_sale_waits(game):
 def test_a_sellers_range_waits_until_it_is_counted(game):
     roll = register(game, "red", "004001", "005000")
     issued = {"name": "Sample Seller", "first": "4001", "last": "4100"}
-    issue = ok(game.post(f"rolls/{roll}/issues", issued), 201)["id"]
+    issue = ok(game.post(f"rolls/{roll['id']}/issues", issued), 201)["id"]
     assert [result(game, n) for n in (4050, 4101)] == ["waiting", "unknown"]
     counted = {"last": "4010", "spoiled": "4005", "takings": "45.00"}
     ok(game.post(f"issues/{issue}/take-back", counted))
@@ -246,7 +241,7 @@ def test_a_sellers_range_waits_until_it_is_counted(game):
 def test_a_replaced_range_says_what_took_its_place(game):
     bad, good = register(game, "red", "001", "100"), register(game, "blue", "501", "600")
     sell_paper(game, "red", 1, 10, digits=3)
-    swap = {"first": "1", "last": "5", "replacement": good, "replacement_first": "501"}
-    ok(game.post(f"rolls/{bad}/void", swap | {"reason": "Misprinted"}))
+    swap = {"first": "1", "last": "5", "replacement": good["id"], "replacement_first": "501"}
+    ok(game.post(f"rolls/{bad['id']}/void", swap | {"reason": "Misprinted"}))
     assert [result(game, n) for n in (5, 6, 505)] == ["void", "waiting", "waiting"]
     assert "red 003 is replaced by blue 503" in page(game, "3")

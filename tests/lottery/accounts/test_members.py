@@ -1,8 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
 import pytest
-from django.db import connection
 
 from lottery.accounts.members import change_role
 from lottery.accounts.models import Role, Token
@@ -10,6 +6,7 @@ from lottery.activity.models import Activity
 from lottery.errors import Refusal
 from tests.lottery.accounts.conftest import path_of
 from tests.support.people import ApiClient, hire
+from tests.support.races import at_once
 
 
 def member_route(person, step):
@@ -42,21 +39,18 @@ def test_last_manager_stays(manager, step):
 
 
 def test_two_managers_demoting_each_other_leave_one(transactional_db, organisation, manager):
-    second, start = hire(organisation, Role.MANAGER, "Sample Second"), Barrier(2)
+    second = hire(organisation, Role.MANAGER, "Sample Second")
 
     def demote(who, whom):
-        start.wait()
         try:
             change_role(
                 organisation=organisation, user_id=whom.user.pk, role=Role.HOST, by=who.actor
             )
         except Refusal as refusal:
             return refusal.code
-        finally:
-            connection.close()
 
-    with ThreadPoolExecutor() as pool:
-        assert set(pool.map(demote, [manager, second], [second, manager])) == {None, "forbidden"}
+    outcomes = at_once(lambda: demote(manager, second), lambda: demote(second, manager))
+    assert set(outcomes) == {None, "forbidden"}
     assert organisation.memberships.filter(role=Role.MANAGER).count() == 1
 
 

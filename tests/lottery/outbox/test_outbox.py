@@ -1,13 +1,13 @@
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection, transaction
+from django.db import transaction
 
 from lottery.outbox import delivery
 from lottery.outbox.delivery import send_due_mail
 from lottery.outbox.mail import erase_mail_to, is_stuck, send_later
 from lottery.outbox.models import Mail
+from tests.support.races import at_once
 from tests.support.server import free_port
 
 PAT = "pat@buyers.example"
@@ -128,13 +128,11 @@ def test_workers_side_by_side_send_each_mail_once(transactional_db, queue, smtp)
     for address in addresses:
         queue(address)
 
-    def work(_worker):
+    def work():
         while Mail.objects.filter(tries=0).exists():
             send_due_mail()
-        connection.close()
 
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(work, range(3)))
+    at_once(work, work, work)
     assert sorted(mail["To"] for mail in smtp.received) == sorted(addresses)
 
 

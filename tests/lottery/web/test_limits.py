@@ -1,13 +1,12 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from django.db import connection
 
 from lottery.errors import TooMany
 from lottery.web.limits import forget_old_tallies, visitor
 from lottery.web.models import Tally
 from tests.lottery.web.sample_routes import TWICE
+from tests.support.races import at_once
 
 pytestmark = pytest.mark.urls("tests.lottery.web.sample_routes")
 
@@ -39,14 +38,12 @@ def test_writes_with_a_members_token_are_never_counted(seller, route):
 def test_burst_of_guesses_on_many_connections_gets_no_extra_tries(transactional_db):
     tries = []
 
-    def guess(number):
+    def guess():
         with suppress(TooMany, LookupError), TWICE.guessing("one subject"):
-            tries.append(number)
+            tries.append("wrong")
             raise LookupError
-        connection.close()
 
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(guess, range(8)))
+    at_once(*[guess] * 8)
     assert len(tries) == 2
 
 

@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -15,6 +14,7 @@ from lottery.ledger.postings import balances
 from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused
 from tests.support.orders import EMAIL
+from tests.support.races import at_once
 from tickets import closing
 from tickets.cash.due import cash_due
 from tickets.orders.payments import confirm_payment
@@ -52,14 +52,10 @@ def test_confirming_twice_issues_and_mails_once(shop, smtp):
 def test_confirmations_that_race_issue_once(shop, transactional_db):
     reference = shop.order()
 
-    def confirm(_):
-        try:
-            confirm_payment(lottery=shop.game.lottery, reference=reference, by=SYSTEM)
-        finally:
-            connection.close()
+    def confirm():
+        confirm_payment(lottery=shop.game.lottery, reference=reference, by=SYSTEM)
 
-    with ThreadPoolExecutor(6) as pool:
-        list(pool.map(confirm, range(6)))
+    at_once(*[confirm] * 6)
     assert (shop.get(reference)["received"], shop.game.get()["tickets"]) == ("10.00", 3)
 
 
