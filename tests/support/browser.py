@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 390, "height": 844}
@@ -62,6 +63,8 @@ def _chromium():
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
         yield browser
         browser.close()
+        # Django keeps a second connection for that loop, which would outlive it and the tests.
+        connections.close_all()
 
 
 @pytest.fixture
