@@ -46,7 +46,16 @@ def new_organisation(request: PageRequest) -> HttpResponse:
             if issued:
                 return show_once(request, url=issued.url, email=issued.link.email)
             return redirect(_home_of(made))
-    context = {"form": form, "invited": shown_once(request)}
+    context = {
+        "form": form,
+        "invited": shown_once(request),
+        "title": _("New organisation"),
+        "intro": _(
+            "Each organisation has its own people, lotteries and books, and sees no other's."
+        ),
+        "button": _("Create the organisation"),
+        "back": reverse("home"),
+    }
     return render(request, "lottery/accounts/new_organisation.html", context)
 
 
