@@ -1,4 +1,4 @@
-# Settings go in a file named .env beside this one. docs/operations.md lists them.
+# Settings go in a file named .env beside this one. docs/install.md lists them.
 name: chase-the-ace
 
 x-app: &app

@@ -11,7 +11,6 @@ import importlib.metadata
 import io
 import os
 import sys
-import textwrap
 from contextlib import nullcontext
 from typing import Any
 
@@ -26,7 +25,13 @@ from lottery.health import disk
 
 PROGRAM = "chase-the-ace"
 _APPS = ("lottery.site", "lottery", "tickets", "draws", "games")
-_FIRST = ["up", "verify", "audit", "backup", "restore", "status"]
+# What `--help` lists. The other commands are for developers, or are run by these.
+LISTED = {
+    "Running it": ["up", "status", "backup", "restore"],
+    "Lotteries and games": ["verify", "audit", "import-history", "odds"],
+    "People": ["setup-link", "invite", "reset-link", "set-operator"],
+    "On a server": ["migrate", "serve"],
+}
 _DJANGO_ALONE = {
     "check",
     "collectstatic",
@@ -107,18 +112,17 @@ def _hyphenated(name: str) -> str:
 
 
 def _overview() -> str:
-    ours = {name for name, app in get_commands().items() if app in _APPS}
     lines = [
         "Run a Chase the Ace fundraising lottery whose draws anyone can verify.",
         f"\nUsage: {PROGRAM} COMMAND [--help]",
-        f"To look around with sample data: {PROGRAM} up --demo\n",
+        f"To look around with sample data: {PROGRAM} up --demo",
     ]
-    for name in [name for name in _FIRST if name in ours] + sorted(ours - set(_FIRST)):
-        summary = str(_load(name).help).split(". ")[0].rstrip(".")
-        lead = f"  {_hyphenated(name):<18}"
-        lines.append(textwrap.fill(summary, 96, initial_indent=lead, subsequent_indent=" " * 20))
-    others = ", ".join(sorted(set(get_commands()) - ours))
-    return "\n".join([*lines, "", textwrap.fill(f"Django's own commands work too: {others}.", 96)])
+    for heading, names in LISTED.items():
+        lines.append(f"\n{heading}:")
+        for name in names:
+            summary = str(_load(name.replace("-", "_")).help).split(". ")[0].rstrip(".")
+            lines.append(f"  {name:<16}{summary}")
+    return "\n".join([*lines, "\nAny other Django management command works too."])
 
 
 def explain(error: Exception) -> str:

@@ -8,6 +8,7 @@ from django.core.management import CommandError, get_commands
 from lottery.site import cli, environment
 
 OURS = sorted(name for name, app in get_commands().items() if not app.startswith("django."))
+THIRD_PARTY = {"generateschema", "pgtrigger", "spectacular"}
 
 
 def test_help_lists_the_commands_and_creates_nothing(installation):
@@ -15,6 +16,15 @@ def test_help_lists_the_commands_and_creates_nothing(installation):
     assert "up --demo" in said
     assert "  restore " in said
     assert not installation.folder.path.exists()
+
+
+def test_help_fits_a_terminal_and_leaves_out_only_what_a_venue_never_needs(capsys):
+    cli.run("--help")
+    said = capsys.readouterr().out
+    assert max(map(len, said.splitlines())) <= 80
+    unlisted = {name for name in OURS if f"\n  {name.replace('_', '-')} " not in said}
+    samples = {"demo_accounts", "demo_games", "demo_lottery"}
+    assert unlisted - samples == {"hold_after_restore", "translations", *THIRD_PARTY}
 
 
 @pytest.mark.parametrize("name", OURS)

@@ -12,8 +12,8 @@ from lottery.weeks.models import Lottery
 
 class Command(BaseCommand):
     help = (
-        "Recompute the books from the sales, and name any row that was changed."
-        " Exits 1 if anything is wrong. Sales go on meanwhile."
+        "Recompute the books, and name any row that was changed."
+        " It exits with 1 if anything is wrong. Sales go on meanwhile."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -22,7 +22,7 @@ _FOR_A_NEW_ONE = ("organisation", "name", "currency", "time_zone", "rules")
 
 
 class Command(BaseCommand):
-    help = "Bring in the weeks of a lottery that began on paper, from CSV or xlsx."
+    help = "Bring in the weeks of a lottery that began on paper. It reads CSV or xlsx."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

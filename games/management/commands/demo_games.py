@@ -12,13 +12,13 @@ from lottery.accounts.models import Organisation
 
 
 class Command(BaseCommand):
-    help = "Puts a sample card table, with bots waiting at it, in the demo organisation."
+    help = "Put a sample card table, with bots waiting at it, in the demo organisation."
 
     @transaction.atomic
     def handle(self, **options: Any) -> None:
         demo = Organisation.objects.select_for_update().filter(slug="demo").first()
         if demo is None:
-            raise CommandError("There is no demo organisation. Run demo_accounts first.")
+            raise CommandError("There is no demo organisation. Run demo-accounts first.")
         standing = Table.objects.filter(organisation=demo, is_standing=True)
         if standing.exclude(status=Status.CLOSED).exists():
             return

@@ -11,7 +11,7 @@ from lottery.errors import BadInput
 
 
 class Command(BaseCommand):
-    help = "Each seat's chance of losing a life in one round of the pub game."
+    help = "Show each seat's chance of losing a life in the pub game."
     requires_system_checks = []
     needs_database = False
 

@@ -6,7 +6,7 @@ from lottery.accounts.organisations import setup_link
 
 
 class Command(BaseCommand):
-    help = "Print a one-time link for creating the first organisation, unless there is one."
+    help = "Print a link that creates the first organisation. It prints nothing if there is one."
 
     def handle(self, *args: Any, **options: Any) -> None:
         if issued := setup_link():

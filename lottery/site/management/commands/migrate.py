@@ -7,7 +7,7 @@ from lottery.site.database import schema
 
 
 class Command(migrate.Command):
-    help = "Bring the database up to this release, after backing it up. “up” does this by itself."
+    help = "Back up the database, and upgrade it to this release. “up” does this itself."
 
     def handle(self, *args: Any, **options: Any) -> None:
         applied = schema.applied()

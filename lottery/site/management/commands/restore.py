@@ -8,7 +8,7 @@ from lottery.site.backups.restoring import restore
 
 
 class Command(BaseCommand):
-    help = "Restore a backup into an empty or missing data folder, and audit it."
+    help = "Restore a backup, and audit it. The data folder must be empty or missing."
     # It opens the database itself, once it knows that the file is whole and the folder empty.
     needs_database = False
 

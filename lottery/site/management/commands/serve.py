@@ -10,7 +10,7 @@ from lottery.site.launcher.arguments import add_address
 
 
 class Command(BaseCommand):
-    help = "Run one part alone, where Docker or systemd starts the parts. It needs DATABASE_URL."
+    help = "Run one part alone, for Docker or systemd. It needs DATABASE_URL."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("part", choices=["web", "worker", "beat"])

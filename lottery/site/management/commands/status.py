@@ -7,7 +7,7 @@ from lottery.site.health import troubles
 
 
 class Command(BaseCommand):
-    help = "Say what needs attention: the worker, mail, backups, the disk or the clock."
+    help = "Say what needs attention. It looks at the worker, mail, backups, disk and clock."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("only", nargs="?", choices=troubles.KINDS, help="Look at just this.")

@@ -8,7 +8,7 @@ from lottery.site.launcher.launcher import Launcher
 
 
 class Command(BaseCommand):
-    help = "Start the database, the web server, the worker and the scheduler. Ctrl-C stops them."
+    help = "Start the app, with its database and its worker. Ctrl-C stops them."
     # It opens the database itself, once it knows that it is the only launcher.
     needs_database = False
 
