@@ -27,7 +27,7 @@ def refusal_codes():
 
 
 def test_every_error_code_is_documented():
-    assert set(refusal_codes()) - mentioned("api.md") == set()
+    assert set(refusal_codes()) - mentioned("errors.md") == set()
 
 
 def test_every_house_rule_is_documented():
