@@ -79,7 +79,7 @@ def _set_up(organisation: Organisation, manager: Actor, schedule: Schedule) -> L
         schedule=schedule,
         licence_number="SAMPLE-0000",
         place="Sample Hall",
-        contact="Ask at the bar",
+        contact="hello@demo.example",
     )
     record_custody(
         lottery=lottery, kind=Kind.SEALED, witnesses=WITNESSES, keeper="Sample Keeper", by=manager

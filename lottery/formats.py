@@ -43,7 +43,9 @@ def day(moment: date, venue: Venue) -> str:
 
 
 def time(moment: datetime, venue: Venue) -> str:
-    return dates.format_time(moment, "short", tzinfo=venue.zone, locale=locale(venue))
+    written = dates.format_time(moment, "short", tzinfo=venue.zone, locale=locale(venue))
+    # A line mustn't break inside "20 h 00".
+    return written.replace(" ", "\u00a0")
 
 
 def when(moment: datetime, venue: Venue) -> str:

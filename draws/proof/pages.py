@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from draws.night import relays
 from draws.proof import workings
 from draws.proof.verifier import read_seal
+from draws.public.notices import notices_of
 from draws.public.results import Result, results_of
 from lottery.errors import NotFound
 from lottery.journal import beacon
@@ -98,7 +99,7 @@ def _explained(lottery: Lottery, result: Result) -> dict[str, Any]:
         "rounds": [(number, relays.address(number)) for number in named if number],
         "ranges": ranges[:RANGES_SHOWN],
         "more_ranges": len(ranges) > RANGES_SHOWN,
-        "notices": lottery.activity.filter(is_public=True, week=week.number).order_by("id"),
+        "notices": notices_of(lottery, week=week.number),
         "steps": [] if week.imported else _steps(lottery, week),
     }
 

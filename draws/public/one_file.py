@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
+from draws.public.notices import notices_of
 from draws.public.standing import Standing
 from lottery import clock, formats
 from lottery.branding.colour import colour_css
@@ -35,7 +36,7 @@ def one_file(lottery: Lottery) -> str:
         "cards": mark_safe(definitions()),
         "code": mark_safe(_static("draws/file-check.js")),
         "tickets": _tickets(now),
-        "notices": lottery.activity.filter(is_public=True).order_by("-id"),
+        "notices": notices_of(lottery),
     }
     html = render_to_string("draws/public/one_file.html", context)
     return html.replace(f'href="{sprite_url()}#', 'href="#')
@@ -48,6 +49,9 @@ def _static(name: str) -> str:
 def _tickets(now: Standing) -> dict[str, Any]:
     """Groups of ranges that share an answer. The first group to hold a ticket answers for it."""
     lottery, groups = now.lottery, []
+    how_to_claim = _("Keep your ticket, and show it to the host or contact %(contact)s.") % {
+        "contact": lottery.contact or lottery.organisation.name
+    }
 
     def add(entries: Entries, tone: str, answer: str) -> None:
         if entries.ranges:
@@ -58,7 +62,7 @@ def _tickets(now: Standing) -> dict[str, Any]:
             if ticket := attempt.ticket:
                 prizes = [f"{name} {formats.money(sum_, lottery)}" for name, sum_ in turn.prizes]
                 words = [_("Drawn in week %d.") % result.week.number, turn.forfeit, *prizes]
-                contact = [] if turn.forfeit else [lottery.contact]
+                contact = [] if turn.forfeit else [how_to_claim]
                 add(
                     Entries.merged([(ticket.series, ticket.number, ticket.number)]),
                     "warning" if turn.forfeit else "success",

@@ -12,6 +12,7 @@ from django.views.decorators.cache import cache_control
 
 from draws.public import posts
 from draws.public.crowds import for_a_crowd
+from draws.public.notices import for_the_room, notices_of
 from draws.public.one_file import one_file
 from draws.public.results import results_of
 from draws.public.script import script
@@ -31,7 +32,7 @@ def public(request: PageRequest) -> HttpResponse:
         "now": now,
         "lottery": now.lottery,
         "script": script(now),
-        "notices": now.lottery.activity.filter(is_public=True).order_by("-id")[:NOTICES_SHOWN],
+        "notices": notices_of(now.lottery, NOTICES_SHOWN),
         "preview": posts.preview(now),
         "can_mail": settings.MAIL_CONFIGURED,
     }
@@ -42,8 +43,20 @@ def public(request: PageRequest) -> HttpResponse:
 @page("anyone")
 def tv(request: PageRequest) -> HttpResponse:
     now = Standing.of(request.lottery)
-    context = {"now": now, "lottery": now.lottery, "script": script(now)}
+    context = {
+        "now": now,
+        "lottery": now.lottery,
+        "script": script(now),
+        "notices": for_the_room(now.week),
+    }
     return render(request, "draws/public/tv.html", context)
+
+
+@for_a_crowd
+@page("anyone")
+def tv_notices(request: PageRequest) -> HttpResponse:
+    notices = for_the_room(Standing.of(request.lottery, 1).week)
+    return render(request, "draws/public/tv_notices.html", {"notices": notices})
 
 
 @page("anyone")
@@ -54,7 +67,7 @@ def results(request: PageRequest) -> HttpResponse:
         "lottery": lottery,
         "weeks": weeks,
         "results": results_of(list(weeks)),
-        "notices": lottery.activity.filter(is_public=True).order_by("-id"),
+        "notices": notices_of(lottery),
     }
     return render(request, "draws/public/results.html", context)
 

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -19,6 +20,7 @@ from lottery.weeks.models import Lottery
 _FONTS = [font_files["Roboto"], font_files["RobotoBold"]]
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 BESIDE_CARD, FULL_WIDTH = 720, 1080
+LEADING = 1.25
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,7 @@ class Picture:
         logo = logo_png(venue)
         left = 200 if logo else 60
         rows = [
-            _row(lottery.name, left, 98, 50, BESIDE_CARD + 60 - left, bold=True),
-            _row(venue.name, left, 140, 28, BESIDE_CARD + 60 - left),
+            *_masthead(lottery.name, venue.name, left),
             _row(self.eyebrow.upper(), 60, 226, 30, BESIDE_CARD, bold=True),
             _row(self.headline, 60, 346, 124, BESIDE_CARD, bold=True, fill=GOLD),
             *(_row(t, 60, 410 + 46 * i, 33, BESIDE_CARD) for i, t in enumerate(self.lines)),
@@ -51,12 +52,39 @@ class Picture:
         return _rasterise(render_to_string("draws/public/picture.svg", context))
 
 
+def _masthead(name: str, venue: str, x: int) -> Iterator[dict[str, object]]:
+    """The two names, level with the logo. Each takes a second line sooner than be too small."""
+    width = BESIDE_CARD + 60 - x
+    lines = []
+    for text, largest, bold in ((name, 50, True), (venue, 28, False)):
+        parts = [text] if _size_to_fit(text, width) >= 0.7 * largest else _halves(text)
+        most = largest if len(parts) == 1 else int(0.75 * largest)
+        size = min(most, *(_size_to_fit(part, width) for part in parts))
+        lines += [(part, size, bold) for part in parts]
+    top = 98 - sum(size for _, size, _ in lines) * LEADING / 2
+    for text, size, bold in lines:
+        yield _row(text, x, round(top + size), size, width, bold=bold)
+        top += size * LEADING
+
+
+def _halves(text: str) -> list[str]:
+    spaces = [space.start() for space in re.finditer(" ", text)]
+    if not spaces:
+        return [text]
+    cut = min(spaces, key=lambda at: abs(at - len(text) / 2))
+    return [text[:cut], text[cut + 1 :]]
+
+
+def _size_to_fit(text: str, width: int) -> int:
+    return int(100 * width / max(_ruler().getlength(text), 1))
+
+
 def _row(
     text: str, x: int, y: int, size: int, width: int, *, bold: bool = False, fill: str = "#fffaf0"
 ) -> dict[str, object]:
     """A line of text, made smaller if it wouldn't fit."""
     text = _NOT_XML.sub(" ", text).replace("\u202f", "\u00a0")
-    size = min(size, int(100 * width / max(_ruler().getlength(text), 1)))
+    size = min(size, _size_to_fit(text, width))
     return {"text": text, "x": x, "y": y, "size": size, "bold": bold, "fill": fill}
 
 

@@ -15,9 +15,11 @@ def preview(now: Standing) -> Picture:
     lottery, week, target = now.lottery, now.week, now.week.rules.target
     headings = {
         Status.WON: _("Jackpot won"),
-        Status.CANCELLED: _("Cancelled"),
         Status.SUSPENDED: _("Suspended"),
     }
+    small_print = (_conditions(lottery),)
+    if lottery.status == Status.CANCELLED:
+        return Picture(_("Week %d") % week.number, _("Cancelled"), (), None, small_print)
     lines = []
     if not lottery.has_ended:
         lines.append(
@@ -30,7 +32,7 @@ def preview(now: Standing) -> Picture:
         lines.append(_("Next draw: %s") % formats.when(week.draws_at, lottery))
     heading = headings.get(Status(lottery.status), _("Jackpot"))
     amount = formats.money(now.jackpot, lottery)
-    return Picture(heading, amount, tuple(lines), target, (_conditions(lottery),))
+    return Picture(heading, amount, tuple(lines), target, small_print)
 
 
 def result(week: Week) -> Picture:
@@ -40,20 +42,27 @@ def result(week: Week) -> Picture:
     record, played = told.record, [turn for turn in told.turns if turn.card]
     jackpot = formats.money(record.shares.jackpot, lottery)
     heading = [_("Week %d") % week.number, told.day and formats.day(told.day, lottery)]
-    outcome = _("Jackpot won: %s") if record.won else _("The jackpot rolls over at %s")
+    rolls_over = _("The jackpot rolls over at %s") % jackpot
     if played:
         last = played[-1]
-        headline = last.ticket or spoken_name(last.card).capitalize()
         opened = last.envelope and _("Envelope %d") % last.envelope
         prizes = [f"{name} {formats.money(amount, lottery)}" for name, amount in last.prizes]
         lines = [_joined(last.winner, opened, spoken_name(last.card)), _joined(*prizes)]
+        if record.won:
+            heading.append(_("Jackpot won"))
+            headline = jackpot
+            lines.insert(0, last.ticket and f"{_('Ticket')} {last.ticket}")
+        else:
+            heading.append(last.ticket and _("Winning ticket"))
+            headline = last.ticket or spoken_name(last.card).capitalize()
+            lines.append(rolls_over)
     else:
-        headline, lines = jackpot, [_("No card was turned.")]
+        headline, lines = jackpot, [_("No card was turned."), rolls_over]
     seal = record.seal and _("Seal: %s") % record.seal
     return Picture(
-        _joined(*heading, played and played[-1].ticket and _("Winning ticket")),
+        _joined(*heading),
         headline,
-        tuple(filter(None, [*lines, outcome % jackpot])),
+        tuple(filter(None, lines)),
         played[-1].card if played else None,
         tuple(filter(None, [_conditions(lottery), seal])),
     )

@@ -25,6 +25,10 @@ def script(standing: Standing) -> dict[str, Any]:
         "prizes": {kind.value: str(kind.label) for kind in Kind},
         "forfeits": {reason: str(words) for reason, words in FORFEITS.items()},
         "words": {
+            "halted": {
+                "suspended": _("This lottery is suspended."),
+                "cancelled": _("This lottery was cancelled."),
+            },
             "closed": _("Sales are closed"),
             "sealed": _("The draw is sealed"),
             "inTheDraw": _("Tickets in the draw: {tickets}"),

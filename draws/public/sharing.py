@@ -15,7 +15,10 @@ from lottery.weeks.models import WeekState
 def share(request: PageRequest) -> HttpResponse:
     now = Standing.of(request.lottery, None)
     settled = [week.number for week in now.weeks if week.state == WeekState.SETTLED]
-    context = {"now": now, "settled": settled} | _languages(request)
+    languages = _languages(request)
+    # Without its language, a link's preview would be in English.
+    query = "" if languages["chosen"] == settings.LANGUAGE_CODE else f"?lang={languages['chosen']}"
+    context = {"now": now, "settled": settled, "link": now.address + query} | languages
     return render(request, "draws/public/share.html", context)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from django.urls import reverse
 
-from draws.public.results import Result, results_of
+from draws.public.results import Result, Turn, results_of
 from draws.results.snapshot import lottery_body, recent_weeks
 from lottery.cards import JOKERS, RANKS, SUITS
 from lottery.journal.store import board_of
@@ -81,6 +81,18 @@ class Standing:
     @cached_property
     def results(self) -> list[Result]:
         return results_of(self.weeks)
+
+    @property
+    def last_turn(self) -> Turn | None:
+        """The ticket that ended the last draw, until the next one begins."""
+        if self.lottery.has_ended or not self.results or not self.results[0].record.settled:
+            return None
+        played = [turn for turn in self.results[0].turns if turn.card and turn.ticket]
+        return played[-1] if played else None
+
+    @property
+    def next_game(self) -> Lottery | None:
+        return getattr(self.lottery, "next_game", None) if self.lottery.has_ended else None
 
     @property
     def address(self) -> str:

@@ -5,6 +5,7 @@ from draws.public import pages, sharing
 urlpatterns = [
     path("l/<slug:slug>/", pages.public, name="public"),
     path("l/<slug:slug>/tv/", pages.tv, name="tv"),
+    path("l/<slug:slug>/tv/notices/", pages.tv_notices, name="tv-notices"),
     path("l/<slug:slug>/results/", pages.results, name="results"),
     path("l/<slug:slug>/results.html", pages.results_file, name="results-file"),
     path("l/<slug:slug>/results/<int:number>.png", pages.result_picture, name="result-picture"),

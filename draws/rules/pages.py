@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from draws.public.notices import notices_of
 from draws.rules.form import RulesForm
 from draws.rules.outlook import GROWTH, outlook, usual_sales
 from draws.rules.words import HouseRules
@@ -33,7 +34,7 @@ def house_rules(request: PageRequest) -> HttpResponse:
         "shown": shown,
         "now": now,
         "rule_sets": in_force,
-        "amendments": lottery.activity.filter(is_public=True, action="amended").order_by("id"),
+        "amendments": notices_of(lottery, action="amended"),
     }
     return render(request, "draws/rules/house_rules.html", context)
 

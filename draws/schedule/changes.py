@@ -44,7 +44,9 @@ def postpone_night(
             closes_at=until - lead if until - lead > now else until,
             claim_by=week.claim_by and claim_deadline(week, until),
         )
-        summary = _("Week %(week)d's draw night is postponed to %(time)s. %(sales)s %(reason)s") % {
+        summary = _(
+            "Week %(week)d's draw night is postponed to %(time)s (%(reason)s). %(sales)s"
+        ) % {
             "week": number,
             "time": formats.when(until, lottery),
             "sales": _("Tickets stay on sale.") if keep_selling else _("Sales are frozen."),

@@ -1,5 +1,6 @@
 import re
 from io import BytesIO
+from itertools import pairwise
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -44,15 +45,17 @@ def test_wordiest_lottery_fits_the_tv_the_poster_and_a_small_phone(device, manag
         schedule={"repeat": "weekly", "first_day": "2099-01-03", "time": "20:00"},
     )
     game.sell(200, bundle=300)
+    for _ in range(2):
+        game.step("close")
+        game.step("unseal", reason="Snow " * 40)
+        game.step("reopen")
     page = device(manager, TV)
     page.goto("/l/legion/tv/?lang=fr")
-    above, below = (
-        page.locator(".tv-name").bounding_box(),
-        page.locator(".conditions").bounding_box(),
-    )
-    assert page.locator(".jackpot").bounding_box()["y"] >= above["y"] + above["height"]
-    prices = page.locator(".prices").bounding_box()
-    assert prices["y"] + prices["height"] <= below["y"]
+    expect(page.locator(".tv-notices .notice")).to_have_count(3)
+    for column in ((".jackpot", ".prices"), (".board", ".tv-follow")):
+        boxes = [page.locator(part).bounding_box() for part in (".tv-name", *column, ".tv-foot")]
+        assert all(above["y"] + above["height"] <= below["y"] for above, below in pairwise(boxes))
+    screenshot(page, "tv-wordy")
     page.goto("/staff/legion/poster/?lang=fr")
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
     page.set_viewport_size({"width": 320, "height": 640})

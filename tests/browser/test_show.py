@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP, TV, screenshot
-from tests.support.lotteries import SOFTWARE, WITNESSES, start_game
-from tests.support.screens import on_stage, watch
+from tests.support.lotteries import SOFTWARE, WITNESSES, ok, start_game
+from tests.support.screens import listen, on_stage, watch
 
 DICE = "31415926535897932384"
 
@@ -26,6 +26,7 @@ def test_sales_reach_a_phone_through_the_feed_alone(device, manager, clock):
         expect(screen.locator("#jackpot")).to_have_text("$1,950.00")
         expect(screen.get_by_role("timer")).to_have_text(re.compile(r"\d+ d \d+ h"))
     expect(phone.locator(".odds")).to_contain_text("1 in 49,000")
+    expect(phone.get_by_text("Your ticket is drawn first")).to_be_visible()
     assert [url for url in fetched if "/l/" in url] == []
     screenshot(phone, "public-phone")
     screenshot(tv, "tv-selling")
@@ -90,6 +91,33 @@ def test_card_turns_on_the_servers_clock_and_nothing_gives_it_away(device, game)
     expect(phone.locator(".results")).to_contain_text("Jackpot won")
     screenshot(tv, "tv-won")
     screenshot(phone, "public-won")
+
+
+def test_each_step_and_notice_of_a_night_is_read_out_once(device, manager, clock):
+    game = start_game(manager, rules={"claim_minutes": 15})
+    game.sell(100)
+    tv, phone = watch(device, "tv/", size=TV), watch(device, "check/?ticket=1")
+    listen(tv)
+    listen(phone)
+    game.step("close")
+    on_stage([tv], "The draw is sealed")
+    game.step("set-aside", series="E", number="900")
+    expect(tv.get_by_text("Stub set aside")).to_be_visible()
+    screenshot(tv, "tv-notice")
+    game.draw()
+    on_stage([tv], "The ticket drawn is")
+    expect(phone.locator("#announcer")).not_to_be_empty()
+    ok(game.post("suspend", {"reason": "Fire alarm"}))
+    expect(tv.locator(".jackpot")).to_contain_text("Fire alarm")
+    screenshot(tv, "tv-suspended")
+    assert [re.sub(r"1[45]:\d\d", "15:00", line) for line in tv.evaluate("said")] == [
+        "The draw is sealed. Tickets in the draw: 100.",
+        "Stub set aside · Stub E 900 came out of the drum but isn't in the draw. It was set aside.",
+        "The ticket drawn is: E 1. Time left to claim 15:00.",
+        "This lottery is suspended. Fire alarm.",
+    ]
+    (heard,) = phone.evaluate("said")
+    assert heard.startswith("Your ticket was drawn! E 1 Week 1.") and "Claim it by" in heard
 
 
 def test_must_go_night_goes_on_after_a_miss(device, manager, clock):

@@ -13,3 +13,16 @@ def watch(device, path, **options):
 def on_stage(screens, words):
     for screen in screens:
         expect(screen.locator("#stage")).to_contain_text(words)
+
+
+def listen(page):
+    """From now on, `page.evaluate("said")` is all that a screen reader has been given to say."""
+    page.evaluate(
+        """() => {
+            window.said = [];
+            for (const region of document.querySelectorAll("[aria-live]")) {
+                const hear = () => region.textContent && said.push(region.textContent);
+                new MutationObserver(hear).observe(region, { childList: true, subtree: true });
+            }
+        }"""
+    )

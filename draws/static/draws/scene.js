@@ -24,7 +24,12 @@ export function sceneOf(body, now, kit) {
       return { ...faceUp(body, week, turn, kit), until: turnsAt + LINGER_MS };
     }
   }
-  return body.status === "running" ? beforeTheCard(body, now, kit) : { name: "idle" };
+  return body.status === "running" ? beforeTheCard(body, now, kit) : halted(body, kit);
+}
+
+/** The page itself shows why. This is for those who can't see it. */
+function halted({ status, suspended_because }, { words }) {
+  return { name: "idle", title: words.halted[status], note: suspended_because };
 }
 
 function beforeTheCard(body, now, kit) {

@@ -49,6 +49,7 @@ function showFigures() {
   for (const slot of document.querySelectorAll("[data-figure]")) {
     slot.textContent = figures[slot.dataset.figure];
   }
+  for (const slot of document.querySelectorAll("[data-once-sold]")) slot.hidden = !body.tickets;
   for (const slot of document.querySelectorAll("[data-card]")) {
     slot.classList.toggle("gone", body.cards_gone.includes(slot.dataset.card));
   }

@@ -24,9 +24,16 @@ export function present(scene, kit) {
   if (scene.clock) showClock(scene.clock);
   if (scene.seal) showSeal(scene.seal, kit);
   document.dispatchEvent(new Event("stage:changed"));
+  say(scene);
+}
 
-  const news = [scene.title, scene.ticket, scene.note].filter(Boolean).join(". ");
-  if (news !== said) announce((said = news));
+// A scene is read out once, however its dice and its clock move on.
+function say({ title, ticket, note, clock }) {
+  const lines = [[title, ticket].filter(Boolean).join(": "), ...(note || "").split("\n")];
+  if (String(lines) === said) return;
+  said = String(lines);
+  if (clock) lines.push(`${clock.label} ${part("clock").lastElementChild.textContent}`);
+  announce(lines.filter(Boolean).map((line) => line.replace(/[^.!?]$/, "$&.")).join(" "));
 }
 
 // One element for each character, so that the new ones can drop in one at a time.

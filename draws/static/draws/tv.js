@@ -1,6 +1,9 @@
 // A TV is left alone for days: it stays awake, hides its controls, and picks up a new logo or name.
 
 import { refresh } from "../lottery/live.js";
+import { morph } from "../lottery/morph.js";
+
+const NOTICES_MS = 5000;
 
 const button = document.getElementById("full-screen");
 button.hidden = !document.fullscreenEnabled;
@@ -26,13 +29,14 @@ function wake() {
 wake();
 ["pointermove", "pointerdown", "keydown"].forEach((name) => addEventListener(name, wake));
 
-// Some house rules have a lot to say. The middle of the screen shrinks until it all fits.
+// Some house rules and notices have a lot to say. Each column shrinks until it all fits.
 function fit() {
-  const hero = document.getElementById("hero");
   const top = (element) => Math.round(element.getBoundingClientRect().top);
-  for (let percent = 100; percent >= 50; percent -= 4) {
-    document.body.style.setProperty("--fit", percent / 100);
-    if (top(hero.firstElementChild) >= top(hero)) return;
+  for (const column of document.querySelectorAll("#hero, .tv-side")) {
+    for (let percent = 100; percent >= 50; percent -= 4) {
+      column.style.setProperty("--fit", percent / 100);
+      if (top(column.firstElementChild) >= top(column)) break;
+    }
   }
 }
 fit();
@@ -40,3 +44,20 @@ addEventListener("resize", fit);
 ["live:refreshed", "stage:changed"].forEach((name) => document.addEventListener(name, fit));
 
 setInterval(() => document.body.dataset.scene === "idle" && refresh(), 60000);
+
+// The feed carries no prose, and a notice can come at any step of the night.
+async function followNotices() {
+  const notices = document.getElementById("tv-notices");
+  try {
+    const response = await fetch(notices.dataset.source + location.search);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const fresh = page.getElementById(notices.id);
+    if (fresh && fresh.textContent !== notices.textContent) {
+      morph(notices, fresh);
+      fit();
+    }
+  } catch (error) {
+    // The feed's own warning says that the server is out of reach.
+  }
+}
+setInterval(followNotices, NOTICES_MS);

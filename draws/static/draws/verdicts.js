@@ -21,6 +21,12 @@ function relevant({ weeks, tickets }) {
   };
 }
 
+/** The first verdict, with its tickets, prize and deadline. */
+function gist() {
+  const parts = region.firstElementChild.querySelectorAll("h2, .runs li, .huge, .lead");
+  return [...parts].map((part) => part.textContent.trim().replace(/[^.!]$/, "$&.")).join(" ");
+}
+
 function fetchIn(delay) {
   clearTimeout(timer);
   const turn = (timer = setTimeout(async () => {
@@ -31,9 +37,10 @@ function fetchIn(delay) {
       if (!response.ok) throw new Error(response.statusText);
       const fresh = page.getElementById("verdicts");
       if (!fresh) return location.reload();
+      const before = gist();
       morph(region, fresh);
       tick();
-      announce(region.querySelector("h2").textContent);
+      if (gist() !== before) announce(gist());
     } catch (error) {
       if (turn === timer) fetchIn(RETRY_MS * (1 + Math.random()));
     }

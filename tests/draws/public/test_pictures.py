@@ -43,6 +43,22 @@ def test_picture_of_a_result_tells_the_week(game, client):
     assert opened(client.get("/l/legion/results/1.png")).size == (1200, 630)
 
 
+def test_picture_of_the_win_leads_with_the_jackpot(game):
+    game.play_week("AS", tickets=100)
+    picture = posts.result(game.lottery.week(1))
+    assert picture.eyebrow.endswith("Jackpot won") and picture.headline == "$150.00"
+    assert picture.lines[:2] == ("Ticket E 1", "Envelope 1 · ace of spades")
+
+
+def test_long_name_takes_two_lines_and_stays_readable(game, monkeypatch):
+    monkeypatch.setattr("draws.public.picture._rasterise", str)
+    Lottery.objects.update(name="Sample Town and District Hospital Foundation Queen of Hearts")
+    svg = posts.preview(Standing.of(game.lottery)).png(game.lottery)
+    rows = re.findall(r'<text x="60" [^>]*font-size="(\d+)"[^>]*>(.*?)<', svg)[:2]
+    assert " ".join(text for _, text in rows) == game.lottery.name
+    assert all(int(size) >= 36 for size, _ in rows)
+
+
 @pytest.mark.parametrize("week", [1, 2, 10**30])
 def test_week_with_no_result_has_no_picture(game, client, week):
     assert client.get(f"/l/legion/results/{week}.png").status_code == 404

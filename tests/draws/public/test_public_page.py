@@ -53,6 +53,42 @@ def test_won_lottery_shows_the_prize_and_no_odds(game, client):
     assert "Jackpot won · Week 1 $150.00" in text and "The odds" not in text
 
 
+def test_ticket_has_no_odds_until_some_are_counted(game, client):
+    rows = re.compile(r"<div data-once-sold( hidden)?>")
+    assert rows.findall(client.get(PAGE).text) == [" hidden"] * 2
+    game.sell()
+    assert rows.findall(client.get(PAGE).text) == [""] * 2
+
+
+def test_last_winning_ticket_is_beside_the_check_until_the_next_draw_begins(game, client):
+    game.play_week("7H")
+    assert "Check my ticket Winning ticket of week 1 E 1" in words(client.get(PAGE))
+    assert "Winning ticket of week 1 E 1" in words(client.get(PAGE + "tv/"))
+    game.sell()
+    game.step("close")
+    assert "Winning ticket" not in words(client.get(PAGE))
+
+
+def test_old_poster_and_tv_lead_to_the_next_game(game, client):
+    game.play_week("AS")
+    assert "next game" not in words(client.get(PAGE))
+    ok(game.post("next-game", {"slug": "second"}), 201)
+    for path in ("", "tv/"):
+        assert f'href="/l/second/{path}">Go to the next game' in client.get(PAGE + path).text
+
+
+def test_lottery_cancelled_before_a_draw_promises_none(game, client, manager):
+    cancel_lottery(lottery=game.lottery, jackpot_to="beneficiary", reason="Fire", by=manager.actor)
+    assert "Results No draw was held." in words(client.get(PAGE))
+
+
+def test_link_shared_in_french_is_previewed_in_french(game, client, manager):
+    share = manager.pages.get("/staff/legion/share/?lang=fr").text
+    link = re.search(r'value="(http[^"]*/l/legion/\?[^"]*)"', share)[1]
+    page = client.get(link).text
+    assert f'og:url" content="{link}"' in page and "preview.png?lang=fr" in page
+
+
 def test_suspension_and_its_notice_are_public(game, client, manager):
     suspend_lottery(lottery=game.lottery, reason="The <hall> is flooded", by=manager.actor)
     text = words(client.get(PAGE))

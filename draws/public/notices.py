@@ -1,0 +1,73 @@
+"""What the organiser has had to tell the public: corrections, delays, replaced tickets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from lottery.activity.models import Activity
+from lottery.weeks.models import Lottery, Week
+
+# A notice stays in the words in which it was recorded. Its heading is in the reader's language.
+HEADINGS = {
+    "amended": _("Change to the house rules"),
+    "cancelled": _("Lottery cancelled"),
+    "caught_up": _("Records brought up to date"),
+    "corrected": _("Result corrected"),
+    "deck_left_over": _("Remaining envelopes opened"),
+    "deck_rebuilt": _("Deck rebuilt"),
+    "departed": _("Draw finished by hand"),
+    "imported": _("Earlier weeks brought in"),
+    "late_entry": _("Draw entered afterwards"),
+    "missed_sales": _("Tickets entered again"),
+    "next_game": _("Next game started"),
+    "numbers_lost": _("Tickets missing from the records"),
+    "postponed": _("Draw postponed"),
+    "range_voided": _("Tickets replaced"),
+    "reopened": _("Sales reopened"),
+    "restored": _("Records restored"),
+    "resumed": _("Lottery resumed"),
+    "roll_recalled": _("Tickets recalled"),
+    "schedule_changed": _("New schedule"),
+    "set_aside": _("Stub set aside"),
+    "suspended": _("Lottery suspended"),
+    "unsealed": _("Seal withdrawn"),
+}
+# The TV says by other means whether the lottery is suspended.
+NOT_FOR_THE_ROOM = ("suspended", "resumed", "imported")
+MOST_ON_THE_TV = 3
+
+
+@dataclass(frozen=True)
+class Notice:
+    id: int
+    at: datetime
+    heading: str
+    summary: str
+
+
+def notices_of(lottery: Lottery, most: int | None = None, **only: object) -> list[Notice]:
+    """Newest first."""
+    return _headed(_public(lottery).filter(**only)[:most])
+
+
+def for_the_room(week: Week) -> list[Notice]:
+    """The latest that have been given since the last draw."""
+    recent = _public(week.lottery).filter(at__gte=week.opened_at)
+    # Two postponements would give the room two dates.
+    outdated = recent.filter(action="postponed").values("id")[1:]
+    current = recent.exclude(action__in=NOT_FOR_THE_ROOM).exclude(id__in=outdated)
+    return _headed(current[:MOST_ON_THE_TV])
+
+
+def _public(lottery: Lottery) -> QuerySet[Activity]:
+    return lottery.activity.filter(is_public=True).order_by("-id")
+
+
+def _headed(rows: Iterable[Activity]) -> list[Notice]:
+    return [
+        Notice(row.pk, row.at, str(HEADINGS.get(row.action, _("Notice"))), row.summary)
+        for row in rows
+    ]
