@@ -92,15 +92,13 @@ class Tills:
         began, count = time.monotonic(), len(self.sales)
 
         async def till(turn: int) -> None:
-            connection = Connection(self.venue.stack.port)
+            connection, token = Connection(self.venue.stack.port), self.venue.till_tokens[turn]
             while (now := time.monotonic()) < began + seconds:
                 if pace:
                     await asyncio.sleep(began + turn / pace - now)
                     turn += clients
                 sent = time.monotonic()
-                sale = await connection.post(
-                    f"{self.venue.api}sales/", self.venue.token, bundle=bundle
-                )
+                sale = await connection.post(f"{self.venue.api}sales/", token, bundle=bundle)
                 self.sales.append(sale | {"sent": sent, "answered": time.monotonic()})
             connection.close()
 

@@ -58,7 +58,9 @@ def _first_visit(venue: Venue) -> int:
 
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:
     rates = defaultdict(list)
-    with running() as stack, Tills(venue := venue_on(stack, weeks=20, weekly=1000)) as tills:
+    # Half of the tickets that are checked have lost, and half are waiting for the draw.
+    history = {"weeks": 20, "weekly": 500, "unsealed": 10_000}
+    with running() as stack, Tills(venue := venue_on(stack, **history)) as tills:
         paths = {
             "empty page": ("/empty/", 0),
             "The public page": (f"/l/{venue.slug}/", 0),

@@ -22,17 +22,20 @@ lottery = build({weeks}, {weekly}, {tickets})
 if {unsealed}:
     load_sales(lottery, {unsealed}, {tickets})
 manager = lottery.organisation.memberships.get(role="manager")
-print(json.dumps([lottery.slug, issue_token(membership=manager, name="Benchmark")]))
+sellers = [*lottery.organisation.memberships.filter(role="seller")] * 2
+tokens = [issue_token(membership=member, name="Benchmark") for member in [manager, *sellers]]
+print(json.dumps([lottery.slug, *tokens]))
 """
 
 
 @dataclass(frozen=True)
 class Venue:
-    """One lottery on a running installation, and its manager's token."""
+    """One lottery on a running installation, with tokens for its manager and 16 tills."""
 
     stack: Installation
     slug: str
     token: str
+    till_tokens: list[str]
 
     @property
     def api(self) -> str:
@@ -60,8 +63,8 @@ def venue_on(
 ) -> Venue:
     """With so many past weeks of `weekly` sales, and `unsealed` sales in the week on sale."""
     code = _BUILD.format(weeks=weeks, weekly=weekly, unsealed=unsealed, tickets=tickets)
-    slug, token = json.loads(stack.succeeds("shell", "--no-imports", "--command", code))
-    return Venue(stack, slug, token)
+    slug, token, *tills = json.loads(stack.succeeds("shell", "--no-imports", "--command", code))
+    return Venue(stack, slug, token, tills)
 
 
 def wait_for_quiet(most_seconds: int = 180) -> None:

@@ -9,8 +9,18 @@ from typing import Any, Generic, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 M = TypeVar("M", bound=models.Model)
+
+
+def plan_for_growth(connection: BaseDatabaseWrapper, **_: object) -> None:
+    """For each new connection.
+
+    PostgreSQL keeps the plans of these statements, of triggers and of foreign keys. A plan made
+    while a table was small would go on reading all of it through the first minute of a rush.
+    """
+    connection.connection.execute("SET enable_seqscan = off; SET jit = off", prepare=False)
 
 
 def run(sql: str, values: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:

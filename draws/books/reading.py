@@ -16,9 +16,10 @@ def one_moment(lottery: Lottery) -> Iterator[None]:
     with transaction.atomic(), connection.cursor() as cursor:
         if not nested:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        # Compiling costs more than it saves here, and every cursor is read to its end.
+        # These read whole tables, and every cursor is read to its end.
         cursor.execute(
-            "SET LOCAL jit = off; SET LOCAL work_mem = '32MB'; SET LOCAL cursor_tuple_fraction = 1"
+            "SET LOCAL enable_seqscan = on; SET LOCAL work_mem = '32MB';"
+            " SET LOCAL cursor_tuple_fraction = 1"
         )
         lottery.refresh_from_db()
         yield

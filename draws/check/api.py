@@ -55,6 +55,8 @@ def _run_body(lottery: Lottery, run: Finding) -> dict[str, Any]:
 
 
 class Check(CrowdApi):
+    batched = "GET"
+
     @extend_schema(
         summary="Check a ticket",
         parameters=[

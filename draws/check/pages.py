@@ -3,16 +3,19 @@ from functools import partial
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.cache import add_never_cache_headers
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from draws.check.services import check_tickets
 from draws.check.typed import read_tickets, receipt_tokens
-from draws.check.verdicts import as_named, news_so_far, ticket_news, verdicts, watched
+from draws.check.verdicts import as_named, news_so_far, ticket_news, verdicts, watch_script
+from draws.public.frames import gap, render_framed
 from lottery.live.response import LiveResponse
 from lottery.web.access import find_lottery
 from lottery.web.limits import visitor
-from lottery.web.pages import PageRequest, errors_on, page
+from lottery.web.pages import PageRequest, batched, errors_on, page
+
+TEMPLATE = "draws/check/check.html"
 
 
 class CheckForm(forms.Form):
@@ -25,35 +28,47 @@ class CheckForm(forms.Form):
     )
 
 
+@batched
 @page("anyone")
 def check(request: PageRequest) -> HttpResponse:
-    lottery = request.lottery
     form = CheckForm(request.GET if request.GET.get("ticket", "").strip() else None)
-    context: dict[str, object] = {"check_form": form}
+    response = None
     if form.is_valid():
-        text, news = form.cleaned_data["ticket"], news_so_far(lottery.slug)
-        # The journal's state comes with this row, and must be no older than the news.
-        lottery = find_lottery(lottery.slug)
         with errors_on(form, atomic=False):
-            series = request.GET.get("series", "")
-            checked = check_tickets(
-                lottery=lottery, text=text, series=series, visitor=visitor(request)
-            )
-            if len(tokens := receipt_tokens(text)) == 1 and not read_tickets(text):
-                return redirect("receipt", tokens[0])
-            context |= {
-                "checked": checked,
-                "ambiguities": [
-                    (one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities
-                ],
-                "verdicts": verdicts(lottery, checked.findings),
-                "watch": {"runs": watched(checked.findings), "news": news},
-            }
-    response = render(request, "draws/check/check.html", context)
-    add_never_cache_headers(response)
+            response = _answer(request, form.cleaned_data["ticket"])
+    response = response or render(request, TEMPLATE, {"check_form": form})
+    response["Cache-Control"] = "no-store"
     return response
 
 
+def _answer(request: PageRequest, text: str) -> HttpResponse:
+    news = news_so_far(request.lottery.slug)
+    # The journal's state comes with this row, and must be no older than the news.
+    lottery = find_lottery(request.lottery.slug)
+    series = request.GET.get("series", "")
+    checked = check_tickets(lottery=lottery, text=text, series=series, visitor=visitor(request))
+    if len(tokens := receipt_tokens(text)) == 1 and not read_tickets(text):
+        return redirect("receipt", tokens[0])
+    found = {
+        "checked": checked,
+        "ambiguities": [
+            (one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities
+        ],
+        "verdicts": verdicts(lottery, checked.findings),
+    }
+    answer = render_to_string("draws/check/answer.html", found, request)
+    watch = watch_script(checked.findings, news)
+
+    def frame() -> dict[str, object]:
+        form = CheckForm({"ticket": gap("text")})
+        return {"check_form": form, "answer": gap("answer"), "watch": watch and gap("watch")}
+
+    return render_framed(
+        request, TEMPLATE, frame, bool(watch), answer=answer, text=text, watch=watch
+    )
+
+
+@batched
 @page("anyone")
 def news(request: PageRequest) -> LiveResponse:
     lottery = request.lottery

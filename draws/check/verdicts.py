@@ -6,6 +6,8 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+from django.utils.html import json_script
+
 from draws.check.findings import Finding, Result
 from draws.check.records import series_names
 from draws.check.winnings import Winnings, winnings
@@ -32,17 +34,21 @@ class Verdict:
 
 def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
     """One for each drawn ticket, and one for each other result. The findings are in order."""
-    current = {r.week for r in findings if r.week and r.result in (Result.DRAWN, Result.WAITING)}
-    weeks = lottery.weeks.filter(number__in=current).select_related("rule_set")
-    by_number: dict[int | None, Week] = {week.number: week for week in weeks}
     shown = []
     for _kind, group in groupby(as_named(lottery, findings), _kind_of):
         runs = list(group)
-        result, attempt, week = runs[0].result, runs[0].attempt, by_number.get(runs[0].week)
+        result, attempt, week = runs[0].result, runs[0].attempt, _week_of(lottery, runs[0])
         won = winnings(week, attempt) if week and attempt and result == Result.DRAWN else None
         count, left_out = sum(run.size for run in runs), max(len(runs) - MOST_SHOWN, 0)
         shown.append(Verdict(result, runs[:MOST_SHOWN], count, left_out, week, won))
     return shown
+
+
+def _week_of(lottery: Lottery, run: Finding) -> Week | None:
+    """Most of a crowd is waiting, and needs only the time of the draw."""
+    if run.week and run.result == Result.WAITING:
+        return shared_when_busy(("week", lottery.pk, run.week), partial(lottery.week, run.week))
+    return lottery.week(run.week) if run.week and run.result == Result.DRAWN else None
 
 
 def as_named(lottery: Lottery, findings: Sequence[Finding]) -> list[Finding]:
@@ -81,6 +87,7 @@ def news_so_far(slug: str) -> dict[str, Any]:
     return shared_when_busy(("ticket news", slug), partial(ticket_news, slug))
 
 
-def watched(findings: Sequence[Finding]) -> list[list[object]]:
-    """The runs whose verdict a live page should follow."""
-    return [[run.series, run.first, run.last, run.week] for run in findings if run.week][:200]
+def watch_script(findings: Sequence[Finding], news: dict[str, Any]) -> str:
+    """The runs whose verdict a live page should follow, if any, and the news to start from."""
+    runs = [[run.series, run.first, run.last, run.week] for run in findings if run.week][:200]
+    return json_script({"runs": runs, "news": news}, "watch") if runs else ""

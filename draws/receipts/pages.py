@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from draws.check.findings import judged, merged
 from draws.check.records import run_of
-from draws.check.verdicts import news_so_far, verdicts, watched
+from draws.check.verdicts import news_so_far, verdicts, watch_script
 from lottery.errors import NotFound
 from lottery.journal.store import state_of
 from lottery.web.pages import PageRequest, page
@@ -34,7 +34,7 @@ def receipt(request: PageRequest, token: str) -> HttpResponse:
         "sale": sale,
         "can_mail": settings.MAIL_CONFIGURED,
         "verdicts": verdicts(lottery, findings),
-        "watch": {"runs": watched(findings), "news": news},
+        "watch": watch_script(findings, news),
     }
     response = render(request, "draws/check/receipt.html", context)
     for name, value in PRIVATE.items():

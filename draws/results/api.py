@@ -58,6 +58,8 @@ class OneWeek(PublicApi):
 
 
 class Live(CrowdApi):
+    batched = "GET"
+
     @extend_schema(
         responses={(200, "text/event-stream"): str},
         summary="The lottery as server-sent events: at once, and whenever it changes",

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import django
@@ -12,3 +13,6 @@ django.setup(set_prefix=False)
 get_resolver().reverse_dict  # noqa: B018
 
 application = Application()
+
+# Or each full collection would walk everything that was imported, and stall every request.
+gc.freeze()

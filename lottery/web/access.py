@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
+from lottery.batches import once_for_all
 from lottery.errors import NotFound
 from lottery.weeks.models import Lottery
 
@@ -37,8 +38,14 @@ class Access:
 
 
 def find_lottery(slug: str) -> Lottery:
+    if lottery := once_for_all(_lottery_at, slug):
+        return lottery
+    raise NotFound(_("There is no lottery at this address."))
+
+
+def _lottery_at(slug: str) -> Lottery | None:
     for row in map(list, prepared.run(_BY_SLUG, [slug])):
         lottery = _LOTTERY.take(row)
         lottery.organisation = _ORGANISATION.take(row)
         return lottery
-    raise NotFound(_("There is no lottery at this address."))
+    return None

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from http import HTTPStatus
 from typing import Any, ClassVar
 
-from django.db import transaction
+from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed, MethodNotAllowed
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -21,6 +21,7 @@ from lottery.web.access import Access, find_lottery
 from lottery.web.idempotency import Key
 from lottery.web.limits import Limit, visitor
 from lottery.web.text import LONGEST_TEXT, check_input, is_storable
+from lottery.web.writes import Write
 from lottery.weeks.models import Lottery
 
 LONGEST_KEY = 255
@@ -47,6 +48,8 @@ class Api(APIView):
     own_token: ClassVar[str] = ""
     # False for a public route that reads its lottery in some quicker way.
     finds_lottery: ClassVar[bool] = True
+    # The method whose requests are answered in batches. See `lottery.batches`.
+    batched: ClassVar[str] = ""
     longest_text: ClassVar[int] = LONGEST_TEXT
     http_method_names = ["get", "head", "post"]
     content_negotiation_class = _AlwaysJson
@@ -77,7 +80,7 @@ class Api(APIView):
         if request.method == "POST":
             if self.limit and not self._has_members_token():
                 self.limit.spend(visitor(request))
-            self.post: Callable[..., Response] = partial(self._once, self.post)
+            self.post: Callable[..., HttpResponseBase] = partial(self._once, self.post)
 
     def _has_members_token(self) -> bool:
         try:
@@ -99,11 +102,17 @@ class Api(APIView):
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
-    @transaction.atomic
-    def _once(self, post: Callable[..., Response], request: Request, **kwargs: Any) -> Response:
+    def _once(
+        self, post: Callable[..., HttpResponseBase], request: Request, **kwargs: Any
+    ) -> HttpResponseBase:
+        return Write(
+            self._key(request), partial(post, request, **kwargs), _answer_in, _repeat
+        ).once()
+
+    def _key(self, request: Request) -> Key | None:
         sent = request.META.get("HTTP_IDEMPOTENCY_KEY")
         if not sent:
-            return post(request, **kwargs)
+            return None
         if len(sent) > LONGEST_KEY:
             raise BadInput("Idempotency-Key", _("Use at most %d characters.") % LONGEST_KEY)
         asked = [request.path, request.data]
@@ -113,12 +122,14 @@ class Api(APIView):
         else:
             # A card player has a seat token. With no token at all, the request stands in.
             sender = request.META.get("HTTP_AUTHORIZATION") or asked
-        key = Key(sender=sender, key=sent, request=asked, secret=not self.remembers_answers)
-        if earlier := key.claim():
-            return Response(earlier["body"], status=earlier["status"])
-        response = post(request, **kwargs)
-        if response.status_code >= HTTPStatus.BAD_REQUEST:
-            transaction.set_rollback(True)
-        else:
-            key.remember({"status": response.status_code, "body": response.data})
-        return response
+        return Key(sender=sender, key=sent, request=asked, secret=not self.remembers_answers)
+
+
+def _answer_in(response: Response) -> object:
+    if response.status_code >= HTTPStatus.BAD_REQUEST:
+        return None
+    return {"status": response.status_code, "body": getattr(response, "data", None)}
+
+
+def _repeat(answer: dict[str, Any]) -> Response:
+    return Response(answer["body"], status=answer["status"])

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -17,6 +18,15 @@ from lottery.errors import Conflict, KeyReused
 from lottery.web.models import IdempotencyKey
 
 KEPT_FOR = timedelta(days=35)
+
+_CLAIM = """
+INSERT INTO lottery_idempotencykey (digest, fingerprint, answer)
+SELECT key, value, '' FROM json_each_text(%s::json) ON CONFLICT DO NOTHING RETURNING digest
+"""
+_REMEMBER = """
+UPDATE lottery_idempotencykey SET answer = %(answers)s::jsonb ->> digest
+WHERE digest = ANY(string_to_array(%(digests)s, ' '))
+"""
 
 
 def _digest(*parts: object) -> str:
@@ -33,8 +43,6 @@ def _spell(value: object) -> str:
 
 
 class Key:
-    """Claim it and remember its answer in the same transaction as the write itself."""
-
     def __init__(self, *, sender: object, key: str, request: object, secret: bool = False) -> None:
         self.digest = _digest(sender, key)
         # With the key mixed in, nobody can test guesses at a name or password against it.
@@ -44,14 +52,11 @@ class Key:
             material = salted_hmac("answer", _digest(request, key, sender), algorithm="sha256")
             self.cipher = Fernet(base64.urlsafe_b64encode(material.digest()))
 
-    def claim(self) -> Any:
-        """The earlier answer, or None if this is the first use. Waits for a use in progress."""
-        if prepared.run(
-            "INSERT INTO lottery_idempotencykey (digest, fingerprint, answer)"
-            " VALUES (%s, %s, '') ON CONFLICT DO NOTHING RETURNING true",
-            [self.digest, self.fingerprint],
-        ):
-            return None
+    def stored(self, answer: object) -> str:
+        text = json.dumps(answer, cls=DjangoJSONEncoder)
+        return self.cipher.encrypt(text.encode()).decode() if self.cipher else text
+
+    def earlier_answer(self) -> Any:
         earlier = IdempotencyKey.objects.get(digest=self.digest)
         if earlier.fingerprint != self.fingerprint:
             raise KeyReused(
@@ -66,13 +71,22 @@ class Key:
             detail = _("This was done already, but the server's secret key has changed since.")
             raise Conflict("answer_lost", detail) from None
 
-    def remember(self, answer: object) -> None:
-        text = json.dumps(answer, cls=DjangoJSONEncoder)
-        if self.cipher:
-            text = self.cipher.encrypt(text.encode()).decode()
-        prepared.run(
-            "UPDATE lottery_idempotencykey SET answer = %s WHERE digest = %s", [text, self.digest]
-        )
+
+def claim(keys: Sequence[Key]) -> set[Key]:
+    """Those not used before. They are taken in order, so that two batches can't deadlock."""
+    if not keys:
+        return set()
+    fingerprints = json.dumps({key.digest: key.fingerprint for key in keys}, sort_keys=True)
+    new = {digest for (digest,) in prepared.run(_CLAIM, [fingerprints])}
+    return {key for key in keys if key.digest in new}
+
+
+def settle(claimed: set[Key], answers: Mapping[Key, object]) -> None:
+    """In the transaction that claimed them. A key with no answer is free again."""
+    if refused := [key.digest for key in claimed if key not in answers]:
+        IdempotencyKey.objects.filter(digest__in=refused).delete()
+    if stored := {key.digest: key.stored(answer) for key, answer in answers.items()}:
+        prepared.run(_REMEMBER, {"answers": json.dumps(stored), "digests": " ".join(stored)})
 
 
 def forget_old_keys() -> None:

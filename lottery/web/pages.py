@@ -28,6 +28,7 @@ from lottery.web.access import Access, Who, find_lottery
 from lottery.web.idempotency import Key
 from lottery.web.limits import Limit, visitor
 from lottery.web.text import LONGEST_TEXT, check_input, is_storable, read_json
+from lottery.web.writes import Write
 from lottery.weeks.models import Lottery
 
 View = Callable[..., HttpResponseBase]
@@ -89,6 +90,12 @@ def page(
         return guarded
 
     return decorate
+
+
+def batched(view: View) -> View:
+    """Goes outside `@page`, for a quick page that a crowd reads at once. See `lottery.batches`."""
+    view.batched = "GET"  # type: ignore[attr-defined]
+    return view
 
 
 @contextmanager
@@ -158,7 +165,6 @@ def _check_input(request: PageRequest, longest_text: int) -> None:
         raise BadInput(refusal.field, f"{refusal.field}: {refusal.detail}") from None
 
 
-@transaction.atomic
 def _once(request: PageRequest, respond: Callable[[], HttpResponseBase]) -> HttpResponseBase:
     key = None
     if sent := request.POST.get("key"):
@@ -166,14 +172,11 @@ def _once(request: PageRequest, respond: Callable[[], HttpResponseBase]) -> Http
         fields = {name: values for name, values in request.POST.lists() if "csrf" not in name}
         asked = [request.path, fields, dict(request.FILES.lists())]
         key = Key(sender=[request.user.pk, asked], key=sent, request=asked)
-        if earlier := key.claim():
-            return HttpResponseRedirect(earlier)
-    response = respond()
-    if not isinstance(response, HttpResponseRedirect):
-        transaction.set_rollback(True)
-    elif key:
-        key.remember(response.url)
-    return response
+    return Write(key, respond, _redirect_in, HttpResponseRedirect).once()
+
+
+def _redirect_in(response: HttpResponseBase) -> str | None:
+    return response.url if isinstance(response, HttpResponseRedirect) else None
 
 
 def _refused(request: PageRequest, refusal: Refusal) -> HttpResponseBase:

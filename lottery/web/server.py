@@ -8,6 +8,7 @@ whose threads keep their connections. Only live streams stay on the event loop.
 import asyncio
 import select
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -17,10 +18,12 @@ from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
 from django.db import connection
 from django.http import HttpResponse, HttpResponseBase
+from django.urls import is_valid_path
 
 from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
 from lottery.web.problems import problem
+from lottery.web.queues import Queues
 
 # Writes queue for a lottery's lock, so reads have threads of their own.
 READERS = WRITERS = 4
@@ -33,6 +36,7 @@ class Application(BaseHandler):
         self.pool = ThreadPoolExecutor(READERS, thread_name_prefix="read")
         self.writers = ThreadPoolExecutor(WRITERS, thread_name_prefix="write")
         self.hub = Hub()
+        self.queues: Queues[HttpResponseBase] = Queues()
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,8 +50,11 @@ class Application(BaseHandler):
                 if body.tell() > LARGEST_BODY or not message.get("more_body"):
                     break
             pool = self.writers if scope["method"] == "POST" else self.pool
-            loop = asyncio.get_running_loop()
-            response = await loop.run_in_executor(pool, self._respond, scope, body)
+            respond = partial(self._respond, scope, body)
+            if _is_batched(scope["method"], scope["path"]):
+                response = await self.queues.join((scope["method"], scope["path"]), pool, respond)
+            else:
+                response = await asyncio.get_running_loop().run_in_executor(pool, respond)
         await send(_start(response))
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})
@@ -91,6 +98,13 @@ class Application(BaseHandler):
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
         finally:
             await self._run(response.close)
+
+
+@lru_cache(maxsize=512)
+def _is_batched(method: str, path: str) -> bool:
+    match = is_valid_path(path)
+    view = getattr(match.func, "view_class", match.func) if match else None
+    return getattr(view, "batched", "") == method
 
 
 def _start(response: HttpResponseBase) -> dict[str, Any]:

@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 from draws.results import shared
+from lottery.batches import run_batch
 from lottery.journal.store import state_of
 
 
@@ -46,3 +49,31 @@ def test_readers_on_either_side_of_an_event_do_not_refold_the_journal(
     after = game.lottery
     with django_assert_num_queries(0):
         assert [len(state_of(row).latest.attempts) for row in (before, after, before)] == [0, 1, 0]
+
+
+def test_checks_that_arrive_together_share_one_query(game, anyone, rush, django_assert_num_queries):
+    game.sell(bundle=3)
+    void = game.sell()
+    game.post(f"sales/{void['id']}/void", {"reason": "Rung up twice"})
+    checks = [partial(anyone.get, f"{game.url}check/?ticket={n}") for n in (2, 4, 9, 2)]
+    checks[0]()
+    with django_assert_num_queries(1):
+        results = [answer.json()["result"] for answer in run_batch(checks)]
+    assert results == ["waiting", "void", "unknown", "waiting"]
+
+
+def test_a_shared_check_page_holds_only_each_visitors_own_words(
+    game, client, rush, django_assert_num_queries
+):
+    game.sell(bundle=3)
+    page = f"/l/{game.slug}/check/"
+    client.get(page, {"ticket": "1"})
+    with django_assert_num_queries(3):
+        second = client.get(page, {"ticket": "2"}).text
+    assert 'value="2"' in second and 'href="?ticket=2&amp;lang=fr"' in second
+    assert "Keep your ticket" in second and '"runs": [["E", 2, 2, 1]]' in second
+
+    unknown = client.get(page, {"ticket": '"><b> 77', "series": "<i>", "lang": "fr"}).text
+    assert 'value="&quot;&gt;&lt;b&gt; 77"' in unknown and 'id="watch"' not in unknown
+    assert 'href="?ticket=%22%3E%3Cb%3E+77&amp;series=%3Ci%3E&amp;lang=en"' in unknown
+    assert '<html lang="fr">' in unknown and "<b>" not in unknown and "<i>" not in unknown

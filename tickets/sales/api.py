@@ -66,6 +66,7 @@ def sale_body(sale: Sale) -> dict[str, Any]:
 
 class Sales(Api):
     access = Access(read=Role.AUDITOR, write=Role.SELLER)
+    batched = "POST"
 
     @extend_schema(
         parameters=[SaleSearch, PAGE], responses=page_of(SaleAnswer), summary="Search the sales"

@@ -1,14 +1,16 @@
 """Selling the app's own tickets, and voiding a sale."""
 
+from contextlib import nullcontext
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.batches import once_for_all
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.journal.store import board_of
 from lottery.ledger.models import PaidBy
@@ -40,9 +42,9 @@ def sell_tickets(
 ) -> Sale:
     """`week` and `amount` are what the seller's screen showed."""
     by.require(Role.SELLER, lottery)
-    # A savepoint would be one more round trip under the lock.
-    with transaction.atomic(savepoint=False):
-        open_week = _if_on_sale(*hold_latest_week(lottery))
+    # Every refusal comes before the first write, so sales can share a caller's transaction.
+    with nullcontext() if connection.in_atomic_block else transaction.atomic():
+        open_week = _if_on_sale(*once_for_all(hold_latest_week, lottery))
         total = price_of(open_week, bundle).price * quantity
         if total > LARGEST_SALE:
             raise BadInput("quantity", _("That is too much for one sale. Split it into several."))
