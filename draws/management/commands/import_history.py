@@ -35,7 +35,7 @@ class Command(BaseCommand):
         add("--json", action="store_true", help="Print JSON.")
         add = parser.add_argument_group("for a new lottery").add_argument
         add("--rules", metavar="JSON", help='Changes to the preset, as {"seed": "500"}.')
-        add("--organisation", metavar="SLUG", help="Needed only if there are several.")
+        add("--organisation", metavar="SLUG", help="Needed unless there is just one real one.")
         add("--name", help="The default is its slug.")
         add("--currency", help="The default is the preset's.")
         add("--time-zone", help="The default is the preset's.")
@@ -103,7 +103,8 @@ def _create(options: dict[str, Any]) -> Lottery:
     if not body.is_valid():
         name, [reason, *_] = next(iter(body.errors.items()))
         raise BadInput(name, reason)
-    chosen = known.filter(slug=options["organisation"]) if options["organisation"] else known
+    named = options["organisation"]
+    chosen = known.filter(slug=named) if named else known.filter(is_demo=False)
     if len(chosen) != 1:
         listed = ", ".join(organisation.slug for organisation in known)
         advice = f"Choose with --organisation: {listed}." if listed else "Set one up in the app."

@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from draws.proof.verifier import verify
+from lottery.accounts.models import Organisation
 from lottery.rules.presets import preset_rules
 from lottery.weeks.models import Lottery
 from lottery.weeks.setup import change_rules
@@ -151,6 +152,12 @@ def test_the_command_creates_a_lottery_unless_it_is_a_dry_run_or_fails(file, man
     assert not Lottery.objects.exists()
     call_command(*asked)
     assert Game(manager, "old").get()["jackpot"] == "906.65"
+
+
+def test_a_new_lottery_goes_to_the_real_organisation_beside_the_sample_ones(file, organisation):
+    Organisation.objects.create(slug="demo", name="Sample Legion (demo)", is_demo=True)
+    call_command("import_history", file, "--preset=ontario", "--lottery=old")
+    assert Lottery.objects.get().organisation == organisation
 
 
 def test_the_command_fills_an_existing_lottery_under_its_own_rules(file, game):
