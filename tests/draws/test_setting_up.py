@@ -4,10 +4,12 @@ import pytest
 
 from draws.demo import ensure_demo_lottery
 from draws.proof.verifier import verify
+from draws.rules.form import RulesForm
 from lottery.accounts.demo import ensure_demo_accounts
 from lottery.journal.store import proof_text
 from lottery.money import Currency
 from lottery.rules.presets import PRESETS, preset_rules
+from lottery.rules.spelling import KINDS
 from lottery.weeks.models import Lottery
 from tests.support.books import audit_lottery
 from tests.support.lotteries import PRICES, Game, ok, refused, start_game
@@ -162,3 +164,7 @@ def test_the_demo_is_well_under_way_and_holds_up(db, settings, tmp_path):
     assert (lottery.latest_week().number, lottery.latest_week().state) == (12, "on_sale")
     assert audit_lottery(lottery) == []
     assert verify(proof_text(lottery).encode()).holds
+
+
+def test_every_house_rule_has_a_field_so_that_saving_the_form_drops_none():
+    assert RulesForm.base_fields.keys() == {*KINDS, "deck"}
