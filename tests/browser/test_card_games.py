@@ -8,6 +8,7 @@ from games.tables.models import Table
 from tests.games.tables import Sitting, allow_stakes
 from tests.support.browser import LAPTOP, TV, screenshot
 from tests.support.lotteries import ok
+from tests.support.screens import listen
 from tests.support.server import wait_for
 
 NAMES = ["Ann", "Ben", "<b>Cat</b>"]
@@ -70,7 +71,8 @@ def gather(device, *, adult=False, motion="no-preference"):
     return tv, phones
 
 
-def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clock):
+def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clock, stack):
+    stack("2S 3H 9D")
     allow_stakes(manager)
     host = device(manager, LAPTOP)
     host.goto("/o/branch-85/games/")
@@ -86,14 +88,17 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     tv, phones = gather(device, adult=True)
     expect(host.locator(".roster strong")).to_have_text(NAMES)
     screenshot(host, "games-host-lobby")
+    expect(phones[0].get_by_text("Kings are high")).to_be_visible()
     screenshot(phones[0], "games-pub-lobby")
     settled(tv, "games-pub-tv-lobby")
     button(host, "Deal").click()
 
     ann = phones[0]
     expect(ann.locator("#headline")).to_have_text("Your turn")
+    expect(ann.locator("#headline")).to_be_focused()
+    expect(ann.locator("#news")).to_have_text("The lowest card loses a life. Aces are low.")
     expect(tv.locator("#headline")).to_have_text("Ann’s turn")
-    expect(button(phones[1], "Swap")).to_be_disabled()
+    expect(button(phones[1], "Swap with <b>Cat</b>")).to_be_disabled()
     expect(tv.locator("#pot")).to_contain_text("6.00")
     faces = "use[href*='#card-']"
     assert [page.locator(faces).count() for page in (tv, *phones)] == [0] * 4
@@ -106,7 +111,15 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     ann.mouse.up()
     expect(ann.locator(faces)).to_have_count(0)
 
-    tap(ann, button(ann, "Swap"))
+    listen(phones[1])
+    held = []
+    ann.route("**/move/", lambda move: held.append(move), times=1)
+    button(ann, "Swap with Ben").click()
+    expect(button(ann, "Swap with Ben")).to_have_class("big sent")
+    wait_for(lambda: ann.title() and held)  # Playwright runs a route only during a call.
+    held[0].continue_()
+    expect(phones[1].locator("#headline")).to_have_text("Your turn")
+    assert phones[1].evaluate("said") == ["Ann swaps with Ben. Your card changed. Your turn"]
     settled(tv, "games-pub-tv-swap")
     phones[1].reload()
     expect(phones[1].locator("#headline")).to_have_text("Your turn")
@@ -219,6 +232,21 @@ def test_someone_alone_plays_bots_that_move_with_no_worker_running(device):
     screenshot(phone, "games-odds-laptop")
 
 
+def test_player_who_is_out_is_told_so_and_swaps_skip_them(device, host, stack, clock):
+    stack("9S 2H 9D")
+    table = Sitting(host, "", rules={"lives": 1}, turn_seconds=None)
+    _tv, (ann, ben, cat) = gather(device, motion="reduce")
+    table.deal()
+    for phone in (ann, ben, cat):
+        tap(phone, button(phone, "Stand"))
+    clock.advance(seconds=8)
+    deadlines.play_due_moves()
+    expect(ben.get_by_text("You’re out.")).to_be_visible()
+    expect(cat.get_by_text("You’re out.")).to_be_hidden()
+    expect(button(cat, "Swap with Ann")).to_be_enabled()
+    settled(ben, "games-pub-out")
+
+
 def test_children_pass_one_device_round(device):
     tablet = device()
     tablet.goto("/play/new/pass-round/")
@@ -232,6 +260,7 @@ def test_children_pass_one_device_round(device):
     tap(tablet, button(tablet, f"I’m {name}"))
     tap(tablet, button(tablet, "Card 1"))
     settled(tablet, "games-pass-taken")
+    expect(tablet.locator("#announcer")).to_contain_text(re.compile("You took the|makes a pair"))
     tap(tablet, tablet.locator("#pass"))
     expect(tablet.locator("#look")).to_be_visible()
     expect(tablet.locator("#own-cards .card")).to_have_count(0)

@@ -1,8 +1,8 @@
 // Old Maid's controls: large backs to take from, your own cards, and passing one device round.
 
-import { card } from "../lottery/cards.js";
+import { card, cardName } from "../lottery/cards.js";
 import { pop } from "./motion.js";
-import { byId, element, fill, nameOf, word } from "./table.js";
+import { byId, element, fill, word } from "./table.js";
 
 function backToTake(position) {
   const button = element("button", "back-to-take");
@@ -22,7 +22,8 @@ export function oldMaidControls() {
     const backs = () => [...Array(from ? from.cards : 0).keys()].map(backToTake);
     fill(byId("offer"), from && table.step, backs);
     const hand = () => cards.map((code) => card(code, code === taken ? "taken" : ""));
-    if (fill(byId("own-cards"), [cards, taken], hand)) pop(byId("own-cards").querySelector(".taken"));
+    const changed = fill(byId("own-cards"), [cards, taken], hand);
+    if (changed) pop(byId("own-cards").querySelector(".taken"));
     byId("own-hand").hidden = !cards.length;
 
     byId("look").hidden = !can("look");
@@ -31,7 +32,9 @@ export function oldMaidControls() {
       byId("look").textContent = word("look", next);
       byId("pass").textContent = next.bot ? word("hide") : word("pass", next);
     }
-    if (can("look")) return word("pass", next);
-    return from ? word("take", { name: nameOf(table, from.id) }) : undefined;
+    return {
+      headline: can("look") ? word("pass", next) : from && word("take", from),
+      aside: changed && taken && word("youTook", { card: cardName(taken) }),
+    };
   };
 }

@@ -20,9 +20,10 @@ function complain(text) {
   byId("problem").hidden = !text;
 }
 
-async function send(action, extras = []) {
+async function send(button, action, extras) {
   if (sending) return;
   sending = new AbortController();
+  button.classList.add("sent");
   const timeout = setTimeout(() => sending.abort(), GIVE_UP_MS);
   const fields = [["csrfmiddlewaretoken", game.dataset.csrf], ["step", table.step], ["action", action]];
   try {
@@ -35,6 +36,7 @@ async function send(action, extras = []) {
     complain(word("unsent"));
   }
   clearTimeout(timeout);
+  button.classList.remove("sent");
   sending = null;
 }
 
@@ -45,7 +47,7 @@ game.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action]");
   if (!button || secondTap(event)) return;
   const { action, position } = button.dataset;
-  send(action, position ? [["position", position]] : []);
+  send(button, action, position ? [["position", position]] : []);
 });
 
 // The server draws the lobby and the buttons between games. In play, moves don't fetch the page.
@@ -64,9 +66,16 @@ follow((picture, previous) => {
   complain("");
   game.hidden = table.status === "lobby";
   byId("waiting").hidden = table.seats.some(({ id, playing }) => playing && table.you.seats.includes(id));
+  const out = table.seats.some(({ id, lives, lost }) => id === table.you.seat && lives === 0 && !lost);
+  byId("knocked-out").hidden = !(out && table.game === "pub" && table.status === "playing");
   drawSeats(table, table.game === "scorekeeper");
   drawScene(table, previous, controls(table, previous));
   if (focused && (focused.disabled || !focused.offsetParent)) byId("headline").focus({ preventScroll: true });
+  // Whoever was reading the rules in the lobby is brought back to the cards.
+  if (previous && previous.status === "lobby" && !game.hidden) {
+    byId("headline").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
   const ownTurn = table.turn !== null && table.turn === table.you.seat;
   game.classList.toggle("own-turn", ownTurn && !table.paused);
   const touched = navigator.userActivation && navigator.userActivation.hasBeenActive;

@@ -19,7 +19,15 @@ function remembered(key, value) {
   }
 }
 
-/** Returns the function that draws the controls, which returns a headline if it has one. */
+function swapLabel({ seats, dealer, rules, you }) {
+  if (dealer === you.seat) return word(rules.dealer_swap);
+  const holding = seats.filter(({ cards }) => cards);
+  const next = holding[(holding.findIndex(({ id }) => id === you.seat) + 1) % holding.length];
+  // If the dealer has left, the last to play has nobody after them.
+  return holding.some(({ id }) => id === dealer) ? word("swapWith", next) : word("swap");
+}
+
+/** Returns the function that draws the controls, which returns this player's own words. */
 export function pubControls() {
   const [peek, hints] = [byId("peek"), byId("hints")];
   const holder = byId("own-card").appendChild(turningCard());
@@ -67,9 +75,10 @@ export function pubControls() {
 
   return (picture, previous) => {
     table = picture;
-    const { cards, actions, seat } = table.you;
+    const { cards, actions } = table.you;
     const sameDeal = previous && previous.number === table.number && previous.round === table.round;
-    if (!sameDeal || cards[0] !== code) {
+    const fresh = !sameDeal || cards[0] !== code;
+    if (fresh) {
       changed = Boolean(sameDeal && code);
       code = cards[0];
       setPeeking(false);
@@ -79,8 +88,11 @@ export function pubControls() {
     byId("next-round").hidden = !actions.includes("deal");
     const [stand, swap] = byId("choice").children;
     stand.disabled = swap.disabled = !actions.includes("stand");
-    swap.textContent = word(table.dealer === seat ? table.rules.dealer_swap : "swap");
+    swap.textContent = swapLabel(table);
     drawHint();
-    return stand.disabled ? undefined : word("yourTurn");
+    return {
+      headline: !stand.disabled && word("yourTurn"),
+      aside: fresh && changed && table.turn !== null && word("newCard"),
+    };
   };
 }

@@ -8,11 +8,11 @@ import { byId, fill, nameOf, word } from "./table.js";
 
 // The last move is seen to land before the cards turn over. table.css waits as long.
 const REVEAL_MS = 1300;
-let running;
+let running, said;
 
 const isReveal = (table) => table.game === "pub" && table.status !== "lobby" && table.turn === null;
 
-export function headlineFor(table) {
+function headlineFor(table) {
   if (table.status === "lobby") return word("lobby");
   if (table.paused) return word("paused");
   if (table.result) return table.result;
@@ -44,7 +44,8 @@ function newsFor(table, headline) {
   const cuts = table.happenings.filter(({ kind }) => kind === "pot_cut");
   const lines = (cuts.length ? cuts.slice(-6) : table.happenings.slice(-1)).map(({ text }) => text);
   if (table.round_result !== headline) lines.splice(cuts.length ? 0 : 1, 0, table.round_result);
-  return lines.join(" ").trim();
+  const freshDeal = table.game === "pub" && table.status === "playing" && !table.happenings.length;
+  return lines.join(" ").trim() || (freshDeal ? word("aim") : "");
 }
 
 function shout(id, kind) {
@@ -87,8 +88,9 @@ function animate(table, previous) {
   if (table.result && !previous.result && table.seats.some(({ won }) => won)) celebrate(byId("game"));
 }
 
-/** Call it after `drawSeats`. */
-export function drawScene(table, previous, headline = headlineFor(table)) {
+/** Call it after `drawSeats`. `aside` is for this player's screen reader alone. */
+export function drawScene(table, previous, own = {}) {
+  const headline = own.headline || headlineFor(table);
   const game = byId("game");
   const moved = Boolean(previous) && table.step !== previous.step;
   const wait = moved && isReveal(table) ? REVEAL_MS : 0;
@@ -109,5 +111,8 @@ export function drawScene(table, previous, headline = headlineFor(table)) {
     if (wait) game.querySelectorAll(".lost .tag, .won .tag").forEach((tag) => pop(tag, wait));
     animate(table, previous);
   }
-  if (previous) announce(`${news} ${headline}`);
+  // Someone joining changes the table, and is no reason to say it all again.
+  const fresh = moved || headline !== said;
+  if (previous && fresh) announce([news, moved && own.aside, headline].filter(Boolean).join(" "));
+  said = headline;
 }

@@ -26,13 +26,15 @@ export function scorekeeperControls(send) {
     if (!chosen.delete(id)) chosen.add(id);
     draw();
   });
-  byId("enter").addEventListener("click", () => send(action, [...chosen].map((id) => ["seats", id])));
+  byId("enter").addEventListener("click", ({ target }) => {
+    send(target, action, [...chosen].map((id) => ["seats", id]));
+  });
 
   return (picture, previous) => {
     table = picture;
     action = table.you.actions.find((each) => each !== "undo");
     if (!previous || table.step !== previous.step) chosen.clear();
     draw();
-    return action && word(action === "cut" ? "whoCut" : "whoLost");
+    return { headline: action && word(action === "cut" ? "whoCut" : "whoLost") };
   };
 }
