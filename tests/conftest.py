@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.support.server",
     "tests.support.installation",
     "tests.support.mail",
+    "tests.support.sweeps",
     "tests.support.drand",
     "tests.support.browser",
     "tests.games.tables",
