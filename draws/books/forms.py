@@ -1,22 +1,15 @@
 from typing import Any, Self
 
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from draws.books.entries import beneficiary_names
 from draws.books.models import EntryKind
-from lottery.clock import EARLIEST_DAY, LATEST_DAY
 from lottery.errors import BadInput
 from lottery.ledger.models import PaidBy
-from lottery.web.forms import AmountField, LotteryForm
+from lottery.web.forms import AmountField, DayField, LotteryForm
 from lottery.weeks.models import Lottery
-
-
-class DayField(forms.DateField):
-    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
-    default_validators = [MinValueValidator(EARLIEST_DAY), MaxValueValidator(LATEST_DAY)]
 
 
 class QueryForm(forms.Form):

@@ -21,7 +21,7 @@ from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Week
 
 
-class ReasonForm(LotteryForm):
+class PublicReasonForm(LotteryForm):
     reason = forms.CharField(
         label=gettext_lazy("Reason"),
         help_text=gettext_lazy("The public will see this, and it is kept for good."),
@@ -33,14 +33,14 @@ class ReasonForm(LotteryForm):
         self.fields["reason"] = self.fields.pop("reason")
 
 
-class PostponeForm(ReasonForm):
+class PostponeForm(PublicReasonForm):
     until = LocalTimeField(label=gettext_lazy("The new draw night"))
     keep_selling = forms.BooleanField(
         label=gettext_lazy("Keep tickets on sale until then"), required=False
     )
 
 
-class CancelForm(ReasonForm):
+class CancelForm(PublicReasonForm):
     jackpot_to = forms.ChoiceField(
         label=gettext_lazy("What becomes of the jackpot"),
         widget=forms.RadioSelect,
@@ -76,7 +76,7 @@ def postpone(request: PageRequest, number: int) -> HttpResponse:
 def skip(request: PageRequest, number: int) -> HttpResponse:
     intro = _("This week's tickets stay on sale, and play at the next night on the schedule.")
     act = partial(changes.skip_night, number=number)
-    return _ask(request, ReasonForm, act, title=_("Skip the night"), intro=intro)
+    return _ask(request, PublicReasonForm, act, title=_("Skip the night"), intro=intro)
 
 
 @page(Role.MANAGER)
@@ -85,14 +85,14 @@ def unseal(request: PageRequest, number: int) -> HttpResponse:
         "Sales stay closed, and the list of tickets can be put right. The old seal stays on record."
     )
     act = partial(unseal_week, number=number)
-    return _ask(request, ReasonForm, act, title=_("Withdraw the seal"), intro=intro)
+    return _ask(request, PublicReasonForm, act, title=_("Withdraw the seal"), intro=intro)
 
 
 @page(Role.MANAGER)
 def by_hand(request: PageRequest, number: int) -> HttpResponse:
     return _ask(
         request,
-        ReasonForm,
+        PublicReasonForm,
         partial(depart, number=number),
         title=_("Finish this week by hand"),
         intro=_("The rest of this week uses a drum and envelopes, and is listed as unproved."),
@@ -104,7 +104,11 @@ def by_hand(request: PageRequest, number: int) -> HttpResponse:
 def suspend(request: PageRequest) -> HttpResponse:
     intro = _("No tickets are sold and nothing is drawn until you resume it.")
     return _ask(
-        request, ReasonForm, changes.suspend_lottery, title=_("Suspend the lottery"), intro=intro
+        request,
+        PublicReasonForm,
+        changes.suspend_lottery,
+        title=_("Suspend the lottery"),
+        intro=intro,
     )
 
 
@@ -152,7 +156,7 @@ class TurnForm(forms.Form):
             self.add_error("name", _("Name the person who turned the card."))
 
 
-class PaperForm(ReasonForm):
+class PaperForm(PublicReasonForm):
     witnesses = WitnessesField()
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from draws.console.trouble import ReasonForm
+from draws.console.trouble import PublicReasonForm
 from draws.corrections import services
 from draws.deck.widgets import CardField, WitnessesField
 from lottery.accounts.models import Role
@@ -24,21 +24,21 @@ from tickets.sales.records import sales_in
 from tickets.sales.services import find_sale
 
 
-class TicketForm(ReasonForm):
+class TicketForm(PublicReasonForm):
     series = forms.CharField(label=gettext_lazy("Series"), max_length=60, required=False)
     ticket = forms.CharField(label=gettext_lazy("The number on the stub"), max_length=40)
 
 
-class CardForm(ReasonForm):
+class CardForm(PublicReasonForm):
     envelope = forms.IntegerField(label=gettext_lazy("Envelope"), min_value=1, required=False)
     witnesses = WitnessesField()
 
 
-class SumForm(ReasonForm):
+class SumForm(PublicReasonForm):
     amount = AmountField(label=gettext_lazy("The true amount"))
 
 
-class SaleForm(ReasonForm):
+class SaleForm(PublicReasonForm):
     series = forms.CharField(label=gettext_lazy("Series"), max_length=60)
     first = forms.CharField(label=gettext_lazy("First number"), max_length=40)
     last = forms.CharField(label=gettext_lazy("Last number"), max_length=40)

@@ -34,7 +34,7 @@ class CustodyAnswer(Shape):
 class Custody(Api):
     access = Access(read=Role.HOST, write=Role.HOST)
     # Its answer names the witnesses.
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(responses=CustodyAnswer(many=True), summary="The custody of the envelopes")
     def get(self, request: Request, slug: str) -> Response:

@@ -18,7 +18,7 @@ class IneligiblePerson(Shape):
 
 class People(Api):
     access = Access(read=Role.HOST, write=Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(responses=IneligiblePerson(many=True), summary="People who may not play")
     def get(self, request: Request) -> Response:

@@ -9,11 +9,10 @@ from draws.deck.widgets import CardsField
 from draws.history.past import PastTurn, PastWeek
 from draws.rules.form import RulesForm
 from lottery.cards import ALL_CARDS
-from lottery.clock import in_this_century
 from lottery.errors import BadInput
 from lottery.money import Currency
 from lottery.rules.schedule import Schedule
-from lottery.web.forms import typed_amount
+from lottery.web.forms import DayField, typed_amount
 from lottery.weeks.setup import SLUG, time_zones
 
 
@@ -42,9 +41,7 @@ class ScheduleForm(forms.Form):
             ("daily", _("Daily")),
         ],
     )
-    first_day = forms.DateField(
-        label=_("First draw"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    )
+    first_day = DayField(label=_("First draw"), required=False)
     time = forms.TimeField(
         label=_("At"),
         required=False,
@@ -62,7 +59,7 @@ class ScheduleForm(forms.Form):
             if given["unattended"]:
                 raise BadInput("repeat", str(_("Draws that run by themselves need a schedule.")))
             return None
-        if not given["first_day"] or not in_this_century(given["first_day"]):
+        if not given["first_day"]:
             raise BadInput("first_day", str(_("Give the day of the first draw.")))
         if given["time"] is None:
             raise BadInput("time", str(_("Give the time of each draw.")))

@@ -50,7 +50,7 @@ class PrivacyApi(Api):
 
 
 class Export(PrivacyApi):
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(summary="Export a person's data", request=WhoseData, responses=PersonalData)
     def post(self, request: Request) -> Response:

@@ -100,7 +100,7 @@ def _action(
 ) -> Callable[..., Any]:
     class PrizeAction(Api):
         access = Access(read=Role.HOST, write=role)
-        remembers_answers = False
+        secret_answers = True
 
         @extend_schema(request=shape, responses=PrizeAnswer, summary=summary)
         def post(self, request: Request, slug: str, prize_id: int) -> Response:

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from lottery.ledger.models import PaidBy
+from lottery.web.forms import AmountField, LotteryForm
 from lottery.weeks.models import WeekState
 
 _DIGITS = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
@@ -14,7 +15,7 @@ _ON_RECORD: dict[str, list[str]] = {
 }
 
 
-class WeekForm(forms.Form):
+class WeekForm(LotteryForm):
     # As the screen showed it, so that a stale page can't enter one week's draw in the next.
     week = forms.IntegerField(min_value=1, max_value=10**6, widget=forms.HiddenInput)
 
@@ -28,9 +29,7 @@ class MissedSalesForm(WeekForm):
     )
     first = forms.CharField(label=_("First ticket"), max_length=40, widget=_DIGITS)
     last = forms.CharField(label=_("Last ticket"), max_length=40, widget=_DIGITS)
-    amount = forms.CharField(
-        label=_("Sold for, in all"), max_length=20, widget=forms.TextInput({"inputmode": "decimal"})
-    )
+    amount = AmountField(label=_("Sold for, in all"))
     paid_by = forms.ChoiceField(label=_("Paid by"), choices=PaidBy.choices)
 
 
@@ -74,7 +73,7 @@ class MissedDrawForm(WeekForm):
         return fields
 
 
-class CaughtUpForm(forms.Form):
+class CaughtUpForm(LotteryForm):
     highest_ticket = forms.CharField(
         label=_("Highest ticket number that the app has really issued"),
         max_length=40,

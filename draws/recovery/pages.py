@@ -13,11 +13,12 @@ from lottery import clock
 from lottery.accounts.models import Role
 from lottery.journal.store import board_of, shares_of
 from lottery.rules.entries import APP_SERIES
+from lottery.web.forms import LotteryForm
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED
 from tickets.sales.records import sales_in
 
-_FORMS: dict[str, type[Form]] = {
+_FORMS: dict[str, type[LotteryForm]] = {
     "sales": MissedSalesForm,
     "draw": MissedDrawForm,
     "finish": CaughtUpForm,
@@ -30,7 +31,9 @@ def catch_up(request: PageRequest) -> HttpResponse:
     week = lottery.latest_week()
     initial = {"week": week.number, "first": lottery.next_ticket, "outcome": "card"}
     forms: dict[str, Any] = {
-        name: kind(request.POST if name == sent else None, prefix=name, initial=initial)
+        name: kind(
+            request.POST if name == sent else None, lottery=lottery, prefix=name, initial=initial
+        )
         for name, kind in _FORMS.items()
     }
     forms["draw"].ask_what_is_missing(week.state)
@@ -54,7 +57,6 @@ def _save(request: PageRequest, form: Form) -> str:
     who: dict[str, Any] = {"lottery": request.lottery, "by": request.actor}
     fields = dict(form.cleaned_data)
     if isinstance(form, MissedSalesForm):
-        fields["amount"] = request.lottery.currency.parse(fields["amount"], "amount")
         return _("Tickets %s are back in the draw.") % services.enter_missed_sales(**who, **fields)
     if isinstance(form, MissedDrawForm):
         week = services.enter_missed_draw(**who, **form.draw())

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from draws.books.forms import DayField, QueryForm
-from lottery.web.forms import AmountField, LotteryForm
+from draws.books.forms import QueryForm
+from lottery.web.forms import AmountField, DayField, LotteryForm
 
 
 class PeriodForm(QueryForm):

@@ -20,7 +20,7 @@ from lottery.web.api import Api
 
 class PlayerApi(Api):
     access = Access("anyone", "anyone")
-    remembers_answers = False
+    secret_answers = True
     own_token = "seat"
 
     @property

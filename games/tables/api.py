@@ -24,7 +24,7 @@ from lottery.web.api import Api
 class HostApi(Api):
     access = Access(Role.HOST, Role.HOST)
     # Players' names are in its answers.
-    remembers_answers = False
+    secret_answers = True
 
 
 class Tables(HostApi):

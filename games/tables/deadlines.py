@@ -21,6 +21,7 @@ from games.tables.opening import shut
 from games.tables.store import publish
 from lottery import clock
 from lottery.clock import Clock
+from lottery.sweeps import carrying_on
 
 IDLE = timedelta(hours=2)
 STANDING_IDLE = timedelta(minutes=15)
@@ -55,7 +56,8 @@ def expire_idle_tables() -> None:
 
 def _sweep(tables: QuerySet[Table], act: Callable[[Table], None]) -> None:
     for pk in list(tables.values_list("pk", flat=True)):
-        _act_on(tables.filter(pk=pk), act)
+        with carrying_on("Sweeping card table", pk):
+            _act_on(tables.filter(pk=pk), act)
 
 
 @transaction.atomic

@@ -39,9 +39,9 @@ class Api(APIView):
     """
 
     access: ClassVar[Access]
-    # False for an answer that holds a secret or personal data. It is then stored encrypted, and
+    # True for an answer that holds a secret or personal data. It is then stored encrypted, and
     # only a repeat of the request can open it.
-    remembers_answers: ClassVar[bool] = True
+    secret_answers: ClassVar[bool] = False
     # Each POST without a member's token counts against the caller's address, even if it fails.
     limit: ClassVar[Limit | None] = None
     # For a route that is open to anyone but checks a bearer token of its own: what that token is.
@@ -122,7 +122,7 @@ class Api(APIView):
         else:
             # A card player has a seat token. With no token at all, the request stands in.
             sender = request.META.get("HTTP_AUTHORIZATION") or asked
-        return Key(sender=sender, key=sent, request=asked, secret=not self.remembers_answers)
+        return Key(sender=sender, key=sent, request=asked, secret=self.secret_answers)
 
 
 def _answer_in(response: Response) -> object:

@@ -7,12 +7,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from lottery.clock import in_this_century
+from lottery.clock import EARLIEST_DAY, LATEST_DAY, in_this_century
 from lottery.errors import BadInput
 from lottery.money import Currency
 from lottery.web.pages import PageRequest, errors_on
@@ -55,6 +57,21 @@ class LocalTimeField(forms.DateTimeField):
         if moment and not in_this_century(moment):
             raise forms.ValidationError(_("Give a day in this century."))
         return moment and moment.astimezone(UTC)
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+    default_validators = [MinValueValidator(EARLIEST_DAY), MaxValueValidator(LATEST_DAY)]
+
+
+class ReasonForm(forms.Form):
+    """For the books and the log. The public never sees this reason."""
+
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"),
+        max_length=500,
+        help_text=gettext_lazy("This stays on record for good, so leave buyers' names out."),
+    )
 
 
 class LotteryForm(forms.Form):

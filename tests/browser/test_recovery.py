@@ -17,7 +17,7 @@ def test_a_manager_catches_up_after_a_restore(device, game, manager):
 
     page.get_by_text("More tickets were sold in week 1").click()
     page.get_by_label("Last ticket").fill("22")
-    page.get_by_label("Sold for, in all").fill("40")
+    page.get_by_label("Sold for, in all").fill("$40")
     page.get_by_role("button", name="Put them in the draw").click()
     expect(page.get_by_text("Tickets E 11–22 are back in the draw.")).to_be_visible()
 

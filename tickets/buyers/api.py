@@ -40,7 +40,7 @@ class ExcludeSelf(Api):
 
 class Exclusions(Api):
     access = Access(read=Role.MANAGER, write=Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(summary="Self-exclusions in force", responses=ExclusionAnswer(many=True))
     def get(self, request: Request) -> Response:

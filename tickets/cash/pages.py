@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from lottery import formats
 from lottery.accounts.models import Role
-from lottery.web.forms import AmountField, LotteryForm, form_page, posted
+from lottery.web.forms import AmountField, DayField, LotteryForm, ReasonForm, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from tickets.cash import cash_ups
 from tickets.cash.deposits import (
@@ -23,7 +23,6 @@ from tickets.cash.deposits import (
 )
 from tickets.cash.due import cash_due, holders
 from tickets.rolls.issuing import issues_out
-from tickets.till.forms import ReasonForm
 
 ROWS_A_PAGE = 25
 
@@ -44,9 +43,7 @@ class CountForm(LotteryForm):
 
 class DepositForm(LotteryForm):
     amount = AmountField(label=gettext_lazy("Amount"))
-    day = forms.DateField(
-        label=gettext_lazy("Day banked"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    )
+    day = DayField(label=gettext_lazy("Day banked"))
     reference = forms.CharField(
         label=gettext_lazy("Deposit slip's number"), max_length=100, required=False
     )

@@ -26,7 +26,7 @@ SEARCH = OpenApiParameter("q", description="A reference, name, address or transf
 class Orders(Api):
     access = Access(read=Role.SELLER, write="anyone")
     limit = ORDERS
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(
         summary="Orders, newest first",
@@ -57,7 +57,7 @@ class Orders(Api):
 
 class OrderApi(Api):
     access = Access(read=Role.SELLER, write=Role.SELLER)
-    remembers_answers = False
+    secret_answers = True
 
 
 class OneOrder(OrderApi):

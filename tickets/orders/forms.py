@@ -85,12 +85,6 @@ class RefundForm(LotteryForm):
     paid_by = forms.ChoiceField(label=_("Paid back by"), choices=PaidBy.choices)
 
 
-class TakeBackForm(forms.Form):
-    reason = forms.CharField(
-        label=_("Reason"), max_length=500, help_text=_("It is kept for good, so name nobody.")
-    )
-
-
 class TermsForm(LotteryForm):
     takes_orders = forms.BooleanField(label=_("Take orders on the public page"), required=False)
     transfer_to = forms.CharField(

@@ -12,11 +12,11 @@ from django.utils.translation import gettext as _
 from lottery import clock, formats
 from lottery.accounts.models import Role
 from lottery.ledger.models import PaidBy
-from lottery.web.forms import form_page, posted
+from lottery.web.forms import ReasonForm, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import WeekState
 from tickets.orders.finding import find_order, matching, orders_of
-from tickets.orders.forms import PaymentForm, RefundForm, TakeBackForm, TermsForm
+from tickets.orders.forms import PaymentForm, RefundForm, TermsForm
 from tickets.orders.issuing import move_order
 from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.payments import confirm_payment, standing_payments, take_back_payment
@@ -102,7 +102,7 @@ def take_back(request: PageRequest, reference: str) -> HttpResponse:
     order = find_order(lottery, reference)
     return form_page(
         request,
-        TakeBackForm(posted(request)),
+        ReasonForm(posted(request)),
         partial(take_back_payment, lottery=lottery, reference=reference, by=request.actor),
         then=reverse("one-order", args=[lottery.slug, order.reference]),
         done=_("The payment is taken back."),

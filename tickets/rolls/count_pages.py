@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from lottery import formats
 from lottery.accounts.models import Role
 from lottery.errors import BadInput, Conflict
-from lottery.web.forms import form_page, posted
+from lottery.web.forms import ReasonForm, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED
 from tickets.rolls.counting import Sold, enter_week, find_tally, take_back, undo_tally
@@ -25,7 +25,6 @@ from tickets.rolls.lookup import rolls_of, stretches
 from tickets.rolls.models import Tally
 from tickets.rolls.outstanding import is_entered
 from tickets.rolls.register import register_roll
-from tickets.till.forms import ReasonForm
 
 SPARE_ROWS = 2
 

@@ -50,14 +50,6 @@ class SlipsForm(forms.Form):
     count = forms.IntegerField(label=_("Slips to add"), min_value=1, max_value=MOST_SLIPS)
 
 
-class ReasonForm(forms.Form):
-    reason = forms.CharField(
-        label=_("Reason"),
-        max_length=500,
-        help_text=_("This stays on record for good, so leave buyers' names out."),
-    )
-
-
 class SearchForm(forms.Form):
     q = forms.CharField(label=_("Ticket, buyer or seller"), max_length=200, required=False)
     week = forms.IntegerField(

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from lottery.accounts.models import Role
-from lottery.web.forms import posted
+from lottery.web.forms import ReasonForm, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED
 from tickets.paging import PAGE_SIZE
@@ -15,7 +15,7 @@ from tickets.printing.pages import choices
 from tickets.sales.models import SaleStatus
 from tickets.sales.services import void_sale
 from tickets.till.flags import FLAGGED, flag_sale, keep_sale
-from tickets.till.forms import ReasonForm, SearchForm
+from tickets.till.forms import SearchForm
 from tickets.till.search import search_sales
 from tickets.till.visible import visible_sale, visible_sales
 

@@ -6,9 +6,10 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from draws.books.forms import DayField, QueryForm
+from draws.books.forms import QueryForm
 from draws.books.tables.table import Filters, Table
 from lottery.web.fields import LARGEST_NUMBER
+from lottery.web.forms import DayField
 
 LAST_PAGE = 1000
 

@@ -27,7 +27,7 @@ class InvitationSerializer(serializers.Serializer[Any]):
 
 class InvitationsApi(Api):
     access = Access(Role.AUDITOR, Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(summary="List open invitations", responses=InvitationSerializer(many=True))
     def get(self, request: Request) -> Response:
@@ -60,7 +60,7 @@ class WithdrawApi(Api):
 
 class TillPassApi(Api):
     access = Access(Role.MANAGER, Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(
         summary="Make a link that gets volunteers onto the till",

@@ -52,7 +52,7 @@ class MembersApi(Api):
 
 class RoleApi(Api):
     access = Access(Role.MANAGER, Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(
         summary="Change a member's role", request=RoleSerializer, responses=MemberSerializer
@@ -76,7 +76,7 @@ class RemoveApi(Api):
 
 class ResetLinkApi(Api):
     access = Access(Role.MANAGER, Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(
         summary="Make a link with which a member chooses a new password",

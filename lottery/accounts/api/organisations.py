@@ -52,7 +52,7 @@ class NewOrganisationApi(Api):
     """Only for a token of whoever runs the installation."""
 
     access = Access(Role.MANAGER, Role.MANAGER)
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(
         summary="Create another organisation",

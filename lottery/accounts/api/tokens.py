@@ -23,7 +23,7 @@ class NewTokenSerializer(TokenSerializer):
 
 class TokensApi(Api):
     access = Access("member", "member")
-    remembers_answers = False
+    secret_answers = True
 
     @extend_schema(
         summary="List your tokens, or as a manager or auditor everyone's",

@@ -42,7 +42,7 @@ class Write(Api):
 
 
 class Secret(Write):
-    remembers_answers = False
+    secret_answers = True
 
 
 class Open(Write):
