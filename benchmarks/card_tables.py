@@ -12,7 +12,7 @@ from random import Random
 
 from benchmarks.clients import Connection
 from benchmarks.figures import Figure, percentile
-from benchmarks.stack import Venue, running, venue_on, wait_for_quiet
+from benchmarks.stack import Venue, running, wait_for_quiet
 
 TABLES, PLAYERS = 50, 8
 THINKING_SECONDS = (1.0, 3.0)
@@ -118,8 +118,7 @@ async def _evening(venue: Venue, seconds: int) -> list[float]:
 
 
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:
-    with running() as stack:
-        venue = venue_on(stack)
+    with running() as venue:
         wait_for_quiet()
         times = asyncio.run(_evening(venue, max(2 * seconds * rounds, 10)))
     half, nearly_all = percentile(times, 0.5), percentile(times, 0.99)

@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.clients import Connection, Tills
 from benchmarks.figures import Figure, percentile, spread
-from benchmarks.stack import Venue, memory_of, running, venue_on, wait_for_quiet
+from benchmarks.stack import Venue, memory_of, running, wait_for_quiet
 from lottery.site.launcher.parts import allow_many_connections
 
 WITNESSES = ["Sample One", "Sample Two"]
@@ -106,7 +106,6 @@ async def _night(venue: Venue, seconds: int, rounds: int) -> list[Figure]:
 
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:
     allow_many_connections()
-    with running() as stack:
-        venue = venue_on(stack)
+    with running() as venue:
         wait_for_quiet()
         yield from asyncio.run(_night(venue, seconds, rounds))

@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.clients import Connection, Tills, read_rate
 from benchmarks.figures import Figure, ratios, spread
-from benchmarks.stack import Venue, running, venue_on, wait_for_quiet
+from benchmarks.stack import Venue, running, wait_for_quiet
 from tests.support.browser import PHONE, chromium_path
 
 # Edmonton's $100,000 a minute, in sales of $20.
@@ -59,8 +59,7 @@ def _first_visit(venue: Venue) -> int:
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:
     rates = defaultdict(list)
     # Half of the tickets that are checked have lost, and half are waiting for the draw.
-    history = {"weeks": 20, "weekly": 500, "unsealed": 10_000}
-    with running() as stack, Tills(venue := venue_on(stack, **history)) as tills:
+    with running(weeks=20, weekly=500, unsealed=10_000) as venue, Tills(venue) as tills:
         paths = {
             "empty page": ("/empty/", 0),
             "The public page": (f"/l/{venue.slug}/", 0),

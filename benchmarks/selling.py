@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.clients import Tills
 from benchmarks.figures import Figure, ratios, spread
-from benchmarks.stack import running, venue_on, wait_for_quiet
+from benchmarks.stack import running, wait_for_quiet
 from lottery.site.database import programs
 from tests.support.installation import Installation
 
@@ -43,7 +43,8 @@ def pgbench(stack: Installation, seconds: int) -> float:
 
 
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:
-    with running() as stack, Tills(venue := venue_on(stack)) as tills:
+    with running() as venue, Tills(venue) as tills:
+        stack = venue.stack
         stack.sql(_TABLES)
         asyncio.run(tills.sell(2))
         wait_for_quiet()

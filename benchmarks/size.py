@@ -13,15 +13,14 @@ import psutil
 
 from benchmarks.clients import Tills, read_rate
 from benchmarks.figures import Figure, ratios, spread
-from benchmarks.stack import Venue, running, venue_on, wait_for_quiet
+from benchmarks.stack import Venue, running, wait_for_quiet
 
 WEEKS, SALES = 52, 1_000_000
 
 
 def big_week(seconds: int, rounds: int) -> Iterator[Figure]:
     times = []
-    with running() as stack:
-        venue = venue_on(stack, unsealed=200_000, tickets=10)
+    with running(unsealed=200_000, tickets=10) as venue:
         for last in range(min(rounds, 3), 0, -1):
             wait_for_quiet()
             began = time.monotonic()
@@ -84,9 +83,10 @@ def _rates(venue: Venue, tickets: int, seconds: int) -> Iterator[tuple[str, floa
 
 
 def long_history(seconds: int, rounds: int) -> Iterator[Figure]:
-    with running() as small_stack, running() as large_stack:
-        small = venue_on(small_stack, weeks=WEEKS, weekly=SALES // 10 // WEEKS + 1)
-        large = venue_on(large_stack, weeks=WEEKS, weekly=SALES // WEEKS + 1)
+    with (
+        running(weeks=WEEKS, weekly=SALES // 10 // WEEKS + 1) as small,
+        running(weeks=WEEKS, weekly=SALES // WEEKS + 1) as large,
+    ):
         for name, job in JOBS.items():
             (short, little), (long, much) = _run(job, small), _run(job, large)
             yield Figure(

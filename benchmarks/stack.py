@@ -48,23 +48,22 @@ class Venue:
 
 
 @contextmanager
-def running() -> Iterator[Installation]:
+def running(
+    *, weeks: int = 0, weekly: int = 0, unsealed: int = 0, tickets: int = 3
+) -> Iterator[Venue]:
+    """With so many past weeks of `weekly` sales, and `unsealed` sales in the week on sale."""
     own = {"DJANGO_SETTINGS_MODULE": "benchmarks.site", "PYTHONPATH": str(CHECKOUT)}
+    code = _BUILD.format(weeks=weeks, weekly=weekly, unsealed=unsealed, tickets=tickets)
     with (
         tempfile.TemporaryDirectory(prefix="chase-bench-") as folder,
         installed(Path(folder) / "data", **own) as stack,
     ):
         del stack.environment["CHASE_WEB_PROCESSES"]
-        yield stack.up()
-
-
-def venue_on(
-    stack: Installation, *, weeks: int = 0, weekly: int = 0, unsealed: int = 0, tickets: int = 3
-) -> Venue:
-    """With so many past weeks of `weekly` sales, and `unsealed` sales in the week on sale."""
-    code = _BUILD.format(weeks=weeks, weekly=weekly, unsealed=unsealed, tickets=tickets)
-    slug, token, *tills = json.loads(stack.succeeds("shell", "--no-imports", "--command", code))
-    return Venue(stack, slug, token, tills)
+        stack.patience = 1200
+        # Before `up`, whose worker would back up after each past draw.
+        stack.succeeds("migrate")
+        slug, token, *tills = json.loads(stack.succeeds("shell", "--no-imports", "--command", code))
+        yield Venue(stack.up(), slug, token, tills)
 
 
 def wait_for_quiet(most_seconds: int = 180) -> None:

@@ -60,6 +60,7 @@ class Installation:
         self.program = [sys.executable, str(CHECKOUT / "manage.py")]
         self.log = path.parent / f"{path.name}.log"
         self.launcher = None
+        self.patience = PATIENCE
         ours = ("CHASE_", "CELERY_", "DATABASE_URL", "DJANGO_", "PG")
         inherited = {
             name: value
@@ -76,7 +77,7 @@ class Installation:
             cwd=self.log.parent,
             capture_output=True,
             text=True,
-            timeout=PATIENCE,
+            timeout=self.patience,
         )
         assert "Traceback" not in result.stderr, result.stderr
         return result
