@@ -101,6 +101,8 @@ def _conditions(week: Week) -> Iterator[str]:
             )
             % minutes
         )
+    elif minutes == 0:
+        yield _("Claim as soon as this ticket is called.")
     yield _("Good for this draw only. The house rules apply.")
     if week.lottery.contact:
         yield _("Contact: %s") % week.lottery.contact

@@ -52,6 +52,14 @@ def test_a_ticket_has_the_full_legal_face(game, paper, width):
         assert words in text
 
 
+def test_a_ticket_and_the_paper_sheet_say_when_there_is_no_time_to_claim(manager):
+    game = start_game(manager, rules={"claim_minutes": 0})
+    path = f"sales/{game.sell()['id']}/ticket"
+    assert "Claim as soon as this ticket is called." in text_of(pdf(game, path), "at-once")
+    assert "dès l’appel" in text_of(pdf(game, path, lang="fr"), "at-once-french")
+    assert "when the ticket is called" in manager.pages.get("/staff/legion/paper-fallback/").text
+
+
 def test_a_ticket_in_french_and_one_for_each_number(game):
     sale = game.sell(7, name=NAMES[1])
     text = text_of(pdf(game, f"sales/{sale['id']}/ticket", paper="a4", lang="fr", each=1), "french")
