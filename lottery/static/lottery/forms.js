@@ -1,7 +1,17 @@
 // Small comforts for forms and buttons. Every page works without them.
 
-// A download leaves the page in place, so its form must come back to life.
+// After this a form may be sent again, in case the first try was stopped. Its key makes that safe.
 const BUSY_MS = 8000;
+const SLOW_MS = 1500;
+
+const progress = document.getElementById("progress");
+let slow;
+
+/** Shows and speaks the words of that name, or clears them. Only staff pages have any. */
+function report(name) {
+  clearTimeout(slow);
+  if (progress) progress.textContent = progress.dataset[name] || "";
+}
 
 function release(form) {
   form.removeAttribute("aria-busy");
@@ -19,10 +29,37 @@ document.addEventListener("submit", (event) => {
     form.setAttribute("aria-busy", "true");
     if (submitter) submitter.classList.add("busy");
     setTimeout(() => release(form), BUSY_MS);
+    // A download leaves the page in place, so nothing would clear the words.
+    if (!(submitter && "download" in submitter.dataset)) slow = setTimeout(report, SLOW_MS, "working");
   }
 });
 
-addEventListener("pageshow", () => document.querySelectorAll("form[aria-busy]").forEach(release));
+addEventListener("pageshow", () => {
+  report();
+  document.querySelectorAll("form[aria-busy]").forEach(release);
+});
+if (window.navigation) navigation.addEventListener("navigateerror", () => report());
+
+// An export is written whole before its first byte is sent, and a browser shows nothing meanwhile.
+async function download(link) {
+  if (link.classList.contains("busy")) return;
+  link.classList.add("busy");
+  report("preparing");
+  try {
+    const response = await fetch(link.href);
+    const named = /filename="(.+?)"/.exec(response.headers.get("Content-Disposition"));
+    // A refusal, or the sign-in page, is for reading.
+    if (!named) return location.assign(link.href);
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement("a"), { href, download: named[1] }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    report();
+  } catch (error) {
+    report("failed");
+  } finally {
+    link.classList.remove("busy");
+  }
+}
 
 async function copy(button) {
   const field = document.getElementById(button.dataset.copy);
@@ -41,8 +78,14 @@ function closeMenus(except) {
   }
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   closeMenus(target);
+  const file = progress && target.closest('a[download=""]');
+  if (file) {
+    event.preventDefault();
+    download(file);
+  }
   if (target.closest("[data-print]")) print();
   if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
 });
