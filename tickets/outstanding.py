@@ -7,5 +7,6 @@ class Outstanding:
 
     code: str
     detail: str
-    # The staff page on which to deal with it.
-    path: str
+    # The staff page on which to deal with it, and the words on the button that leads there.
+    path: str = ""
+    action: str = ""

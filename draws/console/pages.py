@@ -1,5 +1,6 @@
 """The console: the night's single next step, worked out afresh from the database each time."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from draws.console.forms import STEPS, StepForm
 from draws.deck.services import envelopes_unrecorded
+from draws.home.in_use import InUse
 from draws.night import relays
 from draws.night.cards import check_card, check_witnesses
 from draws.night.claims import drawn_sale
@@ -36,6 +38,8 @@ STAGES = {
     WeekState.CLAIMED: gettext_lazy("Pick"),
     WeekState.PICKED: gettext_lazy("Reveal"),
 }
+# How long the TV keeps a card face down: SUSPENSE_MS in scene.js.
+SUSPENSE = timedelta(seconds=6)
 
 
 @page(Role.HOST)
@@ -96,6 +100,7 @@ def _confirm_card(request: PageRequest, form: StepForm) -> HttpResponse:
 def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, Any]:
     lottery, sealed, now = week.lottery, record_of(week), clock.now()
     last = week if week.state == WeekState.SETTLED else next(iter(earlier), None)
+    uses, is_untouched = InUse(lottery), week.state == WeekState.ON_SALE and not week.tickets
     facts = {
         "week": week,
         "rules": week.rules,
@@ -106,13 +111,23 @@ def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, A
         "stage": list(STAGES).index(WeekState(week.state)) if week.state in STAGES else None,
         "now": now,
         "turns": _turns(week),
+        "turning": _turning(week if sealed and sealed.attempts else last, now),
+        "uses": uses,
         "last": last,
+        "shows_result": last and (last is week or is_untouched),
         "last_turns": _turns(last) if last else [],
         "last_prizes": prizes_of(lottery).filter(week=last),
         "envelopes_unrecorded": envelopes_unrecorded(week),
     }
     if week.state in UNSEALED:
-        return facts | {"blockers": closing.blockers(week), "reminders": closing.reminders(week)}
+        blockers, reminders = closing.blockers(week), closing.reminders(week)
+        asked = {item.path for item in (*blockers, *reminders)}
+        is_asked = reverse("week-entry", args=[lottery.slug]) in asked
+        return facts | {
+            "blockers": blockers,
+            "reminders": reminders,
+            "offers_paper": not is_asked and (uses.rolls or not week.tickets),
+        }
     if sealed is None or sealed.settled:
         return facts
     turn = sealed.attempts[-1] if week.state != WeekState.SEALED else None
@@ -128,6 +143,18 @@ def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, A
         "round_due": round_number and beacon.due(round_number),
         "round_url": relay and round_number and relays.address(round_number, relay),
     }
+
+
+def _turning(week: Week | None, now: datetime) -> datetime | None:
+    """When the TV will turn a card that software has just drawn. The console waits for it."""
+    sealed = record_of(week) if week else None
+    if not sealed or sealed.card_method.is_physical or not sealed.attempts:
+        return None
+    revealed_at = sealed.attempts[-1].revealed_at
+    # With under a second to go, the page might arrive too late to start its countdown.
+    if revealed_at and now + timedelta(seconds=1) < revealed_at + SUSPENSE:
+        return revealed_at + SUSPENSE
+    return None
 
 
 def _turns(week: Week) -> list[tuple[Any, str]]:

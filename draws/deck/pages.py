@@ -38,7 +38,7 @@ def deck(request: PageRequest) -> HttpResponse:
         then=request.path,
         done=_("It is on record."),
         template="draws/deck/deck.html",
-        title=_("The envelopes"),
+        title=_("Envelopes"),
         button=_("Record it"),
         board=board,
         records=records,

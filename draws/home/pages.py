@@ -49,3 +49,8 @@ def overview(request: PageRequest) -> HttpResponse:
         "tasks": to_do(week, request.actor),
     }
     return render(request, "draws/home/lottery.html", context)
+
+
+@page("member")
+def all_settings(request: PageRequest) -> HttpResponse:
+    return render(request, "draws/home/settings.html")

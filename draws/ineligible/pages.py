@@ -15,7 +15,7 @@ from lottery.web.pages import PageRequest, page, posted_number
 
 class PersonForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("Full name"), max_length=100)
-    reason = forms.CharField(label=gettext_lazy("Why"), max_length=200, required=False)
+    reason = forms.CharField(label=gettext_lazy("Reason"), max_length=200, required=False)
 
 
 @page(Role.HOST, write=Role.MANAGER)
@@ -32,7 +32,7 @@ def people(request: PageRequest) -> HttpResponse:
         then=request.path,
         done=_("They are on the list."),
         template="draws/ineligible/people.html",
-        title=_("People who may not play"),
+        title=_("Who may not play"),
         intro=_(
             "List the organisers, and their households too. Every claim is checked against it."
         ),

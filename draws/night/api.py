@@ -90,6 +90,7 @@ class Blocker(Shape):
     code = field.CharField()
     detail = field.CharField()
     path = field.CharField()
+    action = field.CharField(allow_blank=True, help_text="Words for a link to `path`.")
 
 
 class CloseAnswer(WeekAnswer):

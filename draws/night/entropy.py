@@ -55,7 +55,7 @@ def gather(
         return secrets.token_hex(32)
     due = beacon.due(round_number)
     if (wait := (due - clock.now()).total_seconds()) > 0:
-        detail = _("The draw uses beacon round %(round)d, which isn't due until %(time)s.")
+        detail = _("Beacon round %(round)d isn't due until %(time)s, and the draw needs it.")
         detail %= {"round": round_number, "time": formats.when(due, lottery)}
         raise Conflict("beacon_not_due", detail, retry_after=math.ceil(wait))
     if not signature:

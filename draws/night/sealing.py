@@ -57,7 +57,7 @@ def close_and_seal(
             _seal(lottery, number, by, None)
     except Conflict as refusal:
         stopped = refusal
-    return [Outstanding(stopped.code, stopped.detail, "")] if stopped else []
+    return [Outstanding(stopped.code, stopped.detail)] if stopped else []
 
 
 def seal_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:

@@ -58,7 +58,7 @@ class MarkForm(forms.Form):
     status = forms.ChoiceField(
         label=gettext_lazy("This prize is"), choices=services.MARKS, widget=forms.RadioSelect
     )
-    note = forms.CharField(label=gettext_lazy("Why"), max_length=500)
+    note = forms.CharField(label=gettext_lazy("Reason"), max_length=500)
 
 
 @page(Role.HOST)

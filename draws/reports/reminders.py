@@ -25,25 +25,30 @@ def reminders(lottery: Lottery) -> list[Outstanding]:
     try:
         weeks = weeks_of(lottery)
     except Conflict as damaged:
-        return found or [Outstanding(damaged.code, damaged.detail, _path("audit", lottery))]
+        return found or [_on("audit", lottery, damaged.code, damaged.detail)]
     warnings = [*licence_warnings(lottery, outlook(lottery, weeks)), *report_due(lottery, weeks)]
-    return found + [Outstanding(code, words, _path("reports", lottery)) for code, words in warnings]
+    return found + [_on("reports", lottery, code, words) for code, words in warnings]
 
 
-def _path(name: str, lottery: Lottery) -> str:
-    return reverse(name, args=[lottery.slug])
+def _on(page: str, lottery: Lottery, code: str, detail: str) -> Outstanding:
+    actions = {
+        "audit": _("See the audit"),
+        "money": _("Check the money"),
+        "reports": _("See the reports"),
+    }
+    return Outstanding(code, detail, reverse(page, args=[lottery.slug]), actions[page])
 
 
 def _failed_audit(lottery: Lottery) -> Iterator[Outstanding]:
     if (result := latest_audit(lottery)) and result.findings:
         words = _("The audit of %s found records that disagree.") % formats.day(result.at, lottery)
-        yield Outstanding("audit_failed", words, _path("audit", lottery))
+        yield _on("audit", lottery, "audit_failed", words)
 
 
 def _uncovered(lottery: Lottery) -> Iterator[Outstanding]:
     if (count := lottery.reconciliations.order_by("pk").last()) and not count.covered:
         words = _("At the last reconciliation, %s") % verdict(count, lottery)
-        yield Outstanding("not_covered", words, _path("money", lottery))
+        yield _on("money", lottery, "not_covered", words)
 
 
 def licence_warnings(lottery: Lottery, ahead: Outlook) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from lottery.web.pages import PageRequest, errors_on, page
 
 
 class BrandingForm(forms.Form):
-    name = forms.CharField(label=_("Venue's name"), max_length=100)
+    name = forms.CharField(label=_("Organisation's name"), max_length=100)
     colour = forms.CharField(
         label=_("Colour"),
         widget=forms.ColorInput,

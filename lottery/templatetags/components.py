@@ -50,12 +50,20 @@ def form_keys(context: template.Context) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def nav(context: template.Context, label: str, name: str, *arguments: object) -> str:
-    """One entry of a menu or a row of tabs, marked if it is the page being shown."""
-    url = reverse(name, args=arguments)
-    if url == context["request"].path:
-        return format_html('<li><a href="{}" aria-current="page">{}</a></li>', url, label)
-    return format_html('<li><a href="{}">{}</a></li>', url, label)
+def nav(
+    context: template.Context,
+    label: str,
+    name: str,
+    *arguments: object,
+    section: bool = False,
+    about: str = "",
+) -> str:
+    """One entry of a menu or a row of tabs, marked on its page, or on every page of a `section`."""
+    url, here = reverse(name, args=arguments), context["request"].path
+    current = "page" if here == url else "true" if section and here.startswith(url) else ""
+    mark = current and format_html(' aria-current="{}"', current)
+    note = about and format_html('<p class="help">{}</p>', about)
+    return format_html('<li><a href="{}"{}>{}</a>{}</li>', url, mark, label, note)
 
 
 @register.simple_tag

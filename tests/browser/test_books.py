@@ -35,7 +35,7 @@ def test_an_auditor_goes_from_the_jackpot_down_to_a_sale_and_its_seller(played, 
 
     follow(page, "Money")
     expect(page.get_by_role("link", name="Expense", exact=True)).to_be_hidden()
-    follow(page, "All tables")
+    follow(page, "Exports")
     screenshot(page, "books-tables")
     tamper("UPDATE tickets_sale SET amount = 1 WHERE first = 1")
     follow(page, "Audit")
@@ -61,12 +61,13 @@ def test_a_treasurer_records_an_expense_reconciles_and_files_the_report(played, 
     page.get_by_role("button", name="Keep it").click()
     expect(page.get_by_role("heading", name="Reconciliations")).to_be_visible()
 
-    follow(page, "Licence")
+    follow(page, "Reports")
     follow(page, "Change its terms")
     page.get_by_label("Limit on all prizes together").fill("120")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("At this pace the limit is 1 draw away.")).to_be_visible()
     screenshot(page, "licence-phone")
+    page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="File this report").click()
     expect(page.get_by_role("heading", name="Licence report 1")).to_be_visible()
     screenshot(page, "report-phone")

@@ -74,7 +74,7 @@ def test_a_whole_week_is_entered_on_one_screen(device, game, manager):
     game.step("close")
     page = device(manager)
     page.goto("/staff/legion/night/")
-    press(page, "Enter this week's paper tickets")
+    press(page, "Enter paper tickets")
     expect(page.get_by_label("First number sold").first).to_have_value("004001")
     screenshot(page, "week-entry")
     page.get_by_text("A book that isn't registered yet").click()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_till import sell
-from tests.support.browser import LAPTOP, screenshot
+from tests.support.browser import screenshot
 
 
 def press(page, name):
@@ -94,34 +94,3 @@ def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager, auditor):
     screenshot(buyer, "welcome")
     buyer.goto("/l/friday-ace/")
     expect(buyer.get_by_role("main")).to_contain_text("$5.10")
-
-
-def test_the_pages_around_the_night_are_accessible(device, game, manager):
-    game.play_week("7H")
-    game.sell(2)
-    page = device(manager, LAPTOP)
-    for path in (
-        "/staff/legion/",
-        "/o/branch-85/",
-        "/o/branch-85/new/rules/?preset=queen-of-hearts",
-        "/o/branch-85/ineligible/",
-        "/l/legion/rules/",
-        *(
-            f"/staff/legion/{name}/"
-            for name in (
-                "rules",
-                "settings",
-                "forecast",
-                "prizes",
-                "envelopes",
-                "cancel",
-                "corrections",
-                "corrections/1",
-                "corrections/1/cards/1",
-                "weeks/2/postpone",
-                "weeks/2/paper-night",
-            )
-        ),
-    ):
-        assert page.goto(path).ok
-        screenshot(page, "page" + path.replace("/", "-").partition("?")[0].rstrip("-"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from lottery.accounts.actor import Actor
@@ -27,7 +28,7 @@ def awaited_payments(week: Week) -> Iterator[Outstanding]:
             unpaid,
         )
         path = reverse("orders", args=[week.lottery.slug])
-        yield Outstanding("unpaid_orders", detail % unpaid, path)
+        yield Outstanding("unpaid_orders", detail % unpaid, path, _("See the orders"))
 
 
 def expire_orders(week: Week, by: Actor) -> None:

@@ -78,7 +78,11 @@ class WriteOffForm(RangeForm):
 
 
 class VoidForm(RangeForm):
-    reason = forms.CharField(label=_("Reason, for the public"), max_length=500)
+    reason = forms.CharField(
+        label=_("Reason"),
+        max_length=500,
+        help_text=_("The public will see this, and it is kept for good."),
+    )
 
     def __init__(self, data: QueryDict | None, lottery: Lottery) -> None:
         super().__init__(data)

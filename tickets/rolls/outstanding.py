@@ -22,7 +22,8 @@ def uncounted_paper(week: Week) -> Iterator[Outstanding]:
     for issue in issues_out(lottery):
         detail = _("%(tickets)s is still out with %(seller)s. Take it back.")
         detail %= {"tickets": issue, "seller": issue.seller}
-        yield Outstanding("roll_out", detail, reverse("take-back", args=[lottery.slug, issue.pk]))
+        path = reverse("take-back", args=[lottery.slug, issue.pk])
+        yield Outstanding("roll_out", detail, path, _("Take back"))
     if is_entered(week):
         return
     at_the_bar = stretches(lottery, [roll for roll in rolls if roll.on_sale])
@@ -36,7 +37,7 @@ def uncounted_paper(week: Week) -> Iterator[Outstanding]:
     )
     if is_forgotten or any(stretch.is_free for stretch in at_the_bar):
         detail = _("Enter the paper tickets sold this week, or confirm that there were none.")
-        yield Outstanding("week_not_entered", detail, reverse("week-entry", args=[lottery.slug]))
+        yield _to_enter(week, "week_not_entered", detail)
 
 
 def doubtful_paper(week: Week) -> Iterator[Outstanding]:
@@ -46,10 +47,16 @@ def doubtful_paper(week: Week) -> Iterator[Outstanding]:
         return
     if week.rules.slips:
         detail = _("No slips have been counted this week.")
-        yield Outstanding("no_slips", detail, reverse("slips", args=[lottery.slug, week.number]))
+        path = reverse("slips", args=[lottery.slug, week.number])
+        yield Outstanding("no_slips", detail, path, _("Count the slips"))
     elif rolls_of(lottery).exists():
         detail = _("This week has no tickets. If any were sold from a roll, enter them first.")
-        yield Outstanding("no_tickets", detail, reverse("week-entry", args=[lottery.slug]))
+        yield _to_enter(week, "no_tickets", detail)
+
+
+def _to_enter(week: Week, code: str, detail: str) -> Outstanding:
+    path = reverse("week-entry", args=[week.lottery.slug])
+    return Outstanding(code, detail, path, _("Enter paper tickets"))
 
 
 def is_entered(week: Week) -> bool:

@@ -76,7 +76,10 @@ def roll(request: PageRequest, roll_id: int) -> HttpResponse:
         messages.success(request, _("%s can be sold again.") % struck)
         return redirect(request.path)
     if "on_sale" in request.POST:
-        set_on_sale(lottery=lottery, roll_id=roll_id, on_sale=bool(request.POST["on_sale"]), by=by)
+        on_sale = bool(request.POST["on_sale"])
+        set_on_sale(lottery=lottery, roll_id=roll_id, on_sale=on_sale, by=by)
+        news = _("%s is on sale at the bar.") if on_sale else _("%s is back in stock.")
+        messages.success(request, news % shown)
         return redirect(request.path)
     found = stretches(lottery, [shown])
     free = [stretch.is_free for stretch in found]
@@ -99,7 +102,8 @@ def issue(request: PageRequest, roll_id: int) -> HttpResponse:
         IssueForm(posted(request), lottery, initial=initial),
         issue_range,
         done=_("Issued. The week can't be sealed until it is taken back."),
-        title=_("Issue tickets from %s") % shown,
+        title=_("Issue to a seller"),
+        intro=_("These tickets come from %s.") % shown,
         button=_("Issue"),
     )
 
@@ -113,9 +117,9 @@ def lose(request: PageRequest, roll_id: int) -> HttpResponse:
         WriteOffForm(posted(request)),
         write_off,
         done=_("Recorded. Those tickets can't be sold or drawn."),
-        title=_("Lost or spoiled tickets on %s") % shown,
-        intro=_("Only for tickets that nobody has paid for."),
-        button=_("Record"),
+        title=_("Lost or spoiled tickets"),
+        intro=_("Only for tickets on %s that nobody has paid for.") % shown,
+        button=_("Record it"),
     )
 
 
@@ -128,11 +132,12 @@ def void(request: PageRequest, roll_id: int) -> HttpResponse:
         VoidForm(posted(request), request.lottery),
         void_range,
         done=_("The range is void, and the public page says so. Swap any stubs in the drum."),
-        title=_("Void a bad range on %s") % shown,
+        title=_("Void a bad range"),
         intro=_(
-            "For misprinted, repeated or stolen tickets. Enter any that were sold first: each is "
-            "then replaced, in order, by a fresh number, and the week's takings don't change."
-        ),
+            "For misprinted, repeated or stolen tickets on %s. Enter any that were sold first: each"
+            " is then replaced, in order, by a fresh number, and the week's takings don't change."
+        )
+        % shown,
         confirm=_("Void these numbers for good, and say so on the public page?"),
         button=_("Void in public"),
     )

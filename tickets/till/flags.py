@@ -60,4 +60,4 @@ def open_flags(week: Week) -> Iterator[Outstanding]:
             count,
         )
         path = reverse("sales", args=[week.lottery.slug])
-        yield Outstanding("flagged", detail % count, f"{path}?show=flagged")
+        yield Outstanding("flagged", detail % count, f"{path}?show=flagged", _("Void or keep"))

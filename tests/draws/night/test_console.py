@@ -1,7 +1,11 @@
 """What the console does with a second phone, a stale screen and a mistake."""
 
 import re
+from pathlib import Path
 
+from django.contrib.staticfiles import finders
+
+from draws.console.pages import SUSPENSE
 from tests.support.lotteries import start_game
 from tests.support.paper import register
 
@@ -93,7 +97,16 @@ def test_an_empty_week_offers_paper_entry_though_no_roll_is_registered(game, hos
     assert "paper tickets</a>" in press(host, "close").text
 
 
-def test_a_pub_that_sells_only_from_a_roll_is_offered_its_draw_night(game, host):
-    assert "Draw when you are ready" not in host.pages.get("/staff/legion/").text
+def test_a_roll_at_the_bar_is_asked_for_once(game, host):
     register(game, on_sale=True)
-    assert "Draw when you are ready" in host.pages.get("/staff/legion/").text
+    assert press(host, "close").text.count("/week-entry/") == 1
+
+
+def test_the_console_keeps_a_card_face_down_as_long_as_the_tv_does():
+    scene = Path(finders.find("draws/scene.js")).read_text()
+    assert f"SUSPENSE_MS = {SUSPENSE.seconds}000;" in scene
+
+
+def test_a_card_from_a_real_envelope_is_shown_at_once(game, host):
+    game.play_week("7H")
+    assert 'id="turning"' not in host.pages.get("/staff/legion/night/").text

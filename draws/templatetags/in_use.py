@@ -1,0 +1,11 @@
+from django import template
+
+from draws.home.in_use import InUse
+from lottery.weeks.models import Lottery
+
+register = template.Library()
+
+
+@register.simple_tag
+def in_use(lottery: Lottery) -> InUse:
+    return InUse(lottery)

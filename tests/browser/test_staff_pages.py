@@ -1,0 +1,138 @@
+"""What holds across the staff pages: accessibility, the keyboard, and feedback on slow work."""
+
+import re
+
+from django.urls import resolve
+from playwright.sync_api import expect
+
+from tests.access.crawl import crawl
+from tests.access.routes import all_routes
+from tests.access.world import World
+from tests.support.books import spend
+from tests.support.browser import LAPTOP, screenshot
+from tests.support.lotteries import SOFTWARE, ok, start_game
+from tests.support.paper import enter, issue, register
+
+NEVER_A_PAGE = {"download-backup", "volunteers-live"}
+
+
+def is_for_staff(route):
+    is_file = "." in route.template.rpartition("/")[2]
+    return not (route.is_api or is_file or "/games/" in route.template) and (
+        getattr(route.access, "read", "anyone") != "anyone"
+    )
+
+
+def test_every_staff_page_is_accessible_in_the_dark_on_a_phone(device):
+    """The journeys see pages in the light. A new route is found here with no edit."""
+    world = World()
+    manager = world.people["manager"]
+    paper = start_game(manager, "sample-paper")
+    issue(paper, register(paper), "4901", "5000")
+    ok(enter(paper, "4001", "4001", "5.00"), 201)
+    spend(paper, "1.00")
+    ok(paper.post("reports"), 201)
+    routes = list(filter(is_for_staff, all_routes()))
+    slugs = world.lottery.slug, paper.slug, "sample-fresh"
+    starts = [world.address(route, -1, slug=slug) for slug in slugs for route in routes]
+    unseen = {resolve(route.path()).url_name for route in routes}
+    page = device(manager, color_scheme="dark")
+    for path, answer, html in crawl(world, "manager", starts):
+        name = resolve(path.partition("?")[0]).url_name
+        if html and answer.status == 200 and name in unseen:
+            unseen.remove(name)
+            page.goto(path)
+            screenshot(page, f"staff-{name}")
+            assert not re.search(r"[ap]\.m\.\.", answer.text), path
+    assert unseen == NEVER_A_PAGE
+
+
+def tab_to(page, name, most):
+    """Fails if the control is more than `most` presses of Tab away."""
+    words = """() => {
+        const at = document.activeElement;
+        return at.labels?.length ? at.labels[0].innerText + at.name : at.innerText;
+    }"""
+    for _ in range(most):
+        page.keyboard.press("Tab")
+        if name in page.evaluate(words):
+            return
+    raise AssertionError(f"{name} isn't within {most} tabs: {page.locator('main').inner_text()}")
+
+
+def answer(page, name, keys="", most=3):
+    tab_to(page, name, most)
+    page.keyboard.type(keys)
+
+
+def send(page):
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    # A browser gives autofocus at a later frame than the load.
+    page.wait_for_function("() => !document.querySelector('[autofocus]:not(:focus)')")
+
+
+def test_a_pub_with_one_roll_runs_its_night_by_keyboard(device, manager):
+    register(start_game(manager, preset="atlantic"), on_sale=True)
+    page = device(manager, LAPTOP)
+    page.goto("/")
+    for step in (
+        [("Run the draw night", "", 10)],
+        [("Close sales",)],
+        [("Enter paper tickets",)],
+        [("Last number sold", "4120", 10), ("Cash counted", "450", 4)],
+        [("Seal the draw", "", 8)],
+        [("Number on the stub", "4077")],
+        [("Winner's name", "Sample Winner"), ("Proof of age", "P"), ("Record the claim",)],
+        [("envelope", " ")],
+        [("card", " "), ("First witness", "Sample One"), ("Second witness", "Sample Two")],
+        [("Yes, announce it", "", 7)],
+    ):
+        for control in step:
+            answer(page, *control)
+        send(page)
+    expect(page.locator("#result")).to_contain_text("Jackpot $135.00")
+
+
+def test_the_console_keeps_a_software_card_face_down_until_the_tv_turns_it(device, manager):
+    game = start_game(manager, rules=SOFTWARE)
+    game.sell()
+    game.step("close")
+    game.draw()
+    game.step("claim", name="Sample Winner")
+    game.step("pick", envelope=1)
+    page = device(manager)
+    page.goto("/staff/legion/night/")
+    page.get_by_role("button", name="Turn the card").click()
+    expect(page.get_by_role("heading", name="Watch the TV")).to_be_visible()
+    expect(page.locator("#result")).to_be_hidden()
+    screenshot(page, "night-turning")
+    expect(page.locator("#result")).to_be_visible()
+    expect(page.locator("#turning")).to_have_count(0)
+
+
+def test_an_export_says_that_it_is_being_prepared_or_has_failed(device, game, manager):
+    page, held = device(manager), []
+    page.goto("/staff/legion/books/tables/")
+    page.route("**/export.xlsx", lambda route: held.append(route))
+    link, progress = page.get_by_role("link", name="One Excel workbook"), page.locator("#progress")
+    link.click()
+    expect(progress).to_have_text("Preparing the file…")
+    screenshot(page, "export-preparing")
+    held.pop().abort()
+    expect(progress).to_contain_text("Try again")
+    page.unroute("**/export.xlsx")
+    with page.expect_download() as download:
+        link.click()
+    assert re.fullmatch(r"legion-[\d-]+\.xlsx", download.value.suggested_filename)
+    assert download.value.path().read_bytes().startswith(b"PK")
+    expect(progress).to_be_empty()
+
+
+def test_a_slow_form_says_that_it_is_still_working(device, game, manager):
+    page = device(manager)
+    page.goto("/staff/legion/books/audit/")
+    # A 204 leaves the page in place, as an answer that is still on its way does.
+    page.route("**/audit/", lambda route: route.fulfill(status=204))
+    page.get_by_role("button", name="Audit now").click()
+    expect(page.locator("#progress")).to_contain_text("Still working")
