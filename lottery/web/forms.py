@@ -70,7 +70,7 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(
         label=gettext_lazy("Reason"),
         max_length=500,
-        help_text=gettext_lazy("This stays on record for good, so leave buyers' names out."),
+        help_text=gettext_lazy("It is kept for good, so name nobody."),
     )
 
 

@@ -147,3 +147,9 @@ def test_the_odds_page_charts_each_seat_and_names_a_bad_field(client, db):
     assert all(text in page for text in ("20.19%", "31.90%", "Exact", 'class="chart"'))
     assert "margin of error is ±0.3" in client.get("/play/odds/?players=12").text
     assert "less than or equal to 26" in client.get("/play/odds/?players=27").text
+
+
+def test_wrong_code_leads_back_to_the_games_and_not_to_a_lottery(client, db):
+    missing = client.get("/play/BCDFGH/")
+    assert missing.status_code == 404
+    assert 'href="/play/"' in missing.text and 'href="/"' not in missing.text

@@ -32,9 +32,10 @@ export function oldMaidControls() {
       byId("look").textContent = word("look", next);
       byId("pass").textContent = next.bot ? word("hide") : word("pass", next);
     }
-    return {
-      headline: can("look") ? word("pass", next) : from && word("take", from),
-      aside: changed && taken && word("youTook", { card: cardName(taken) }),
-    };
+    const aside = changed && taken && word("youTook", { card: cardName(taken) });
+    if (can("look")) return { headline: word("pass", next) };
+    // Naming the next player now would have the device handed over with these cards showing.
+    if (can("pass")) return { headline: word("thenPass"), aside };
+    return { headline: from && word("take", from), aside };
   };
 }
