@@ -9,6 +9,7 @@ that is inside one of its own waits for nobody.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
 
@@ -39,7 +40,7 @@ def run_batch(calls: Sequence[Callable[[], T]]) -> list[T | Exception]:
 
     depth = len(connection.atomic_blocks)
     for member in members:
-        member.depth = depth
+        member.depth, member.gr_context = depth, copy_context()
         resume(member)
     while waiting:
         work, *given = job = next(iter(waiting))

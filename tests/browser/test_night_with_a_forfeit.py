@@ -26,7 +26,7 @@ def test_console_tv_and_phone_follow_a_night_with_a_forfeit(device, manager, hos
     press(console, "Announce this ticket")
     on_stage(screens, "E 117")
     expect(tv.get_by_role("timer")).to_have_text(re.compile(r"1[345]:\d\d"))
-    expect(phone.locator("#announcer")).to_contain_text("The ticket drawn is. E 117")
+    expect(phone.locator("#announcer")).to_contain_text("The ticket drawn is: E 117")
     screenshot(tv, "tv-drawn")
     screenshot(phone, "public-drawn")
 

@@ -65,10 +65,11 @@ def test_the_pages_split_and_pay_and_give_a_receipt(won, manager):
 
 
 def test_the_list_of_prizes_takes_the_same_queries_however_long(
-    game, manager, django_assert_max_num_queries
+    game, manager, django_assert_num_queries
 ):
-    for card in ("2H", "3H", "4H", "5H", "6H"):
-        game.play_week(card)
     pages = manager.pages
-    with django_assert_max_num_queries(9):
-        assert pages.get("/staff/legion/prizes/").text.count("Sample Winner") == 5
+    for prizes, card in enumerate(("2H", "3H", "4H", "5H", "6H"), start=1):
+        game.play_week(card)
+        # Nine for the page, and two for the menu: are rolls or orders in use?
+        with django_assert_num_queries(9 + 2):
+            assert pages.get("/staff/legion/prizes/").text.count("Sample Winner") == prizes

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 from django.db import transaction
+from django.utils import translation
 
 from lottery.batches import once_for_all, run_batch, together
 from lottery.web.queues import LARGEST_BATCH, Queues
@@ -55,6 +56,21 @@ def test_work_that_fails_fails_everyone_who_waited_for_it_and_nobody_else():
     assert list(map(type, outcomes)) == [KeyError, str, KeyError]
 
 
+def test_members_start_from_the_callers_context_and_keep_their_changes_to_themselves():
+    def speak(language):
+        before = translation.get_language()
+        translation.activate(language)
+        once_for_all(str)
+        return before, translation.get_language()
+
+    with translation.override("de"):
+        assert run_batch([partial(speak, "fr"), partial(speak, "es")]) == [
+            ("de", "fr"),
+            ("de", "es"),
+        ]
+        assert translation.get_language() == "de"
+
+
 def test_nobody_is_let_into_a_members_own_transaction(db, halve):
     inside = transaction.atomic(partial(together, halve, 2))
     assert run_batch([partial(together, halve, 4), inside, partial(together, halve, 6)]) == [
@@ -77,5 +93,7 @@ def test_a_queue_serves_bounded_batches_and_outlasts_those_who_fail_or_leave(hal
                 await odd
             return await asyncio.gather(*rest)
 
-    assert asyncio.run(crowd()) == list(range(2, 2 * LARGEST_BATCH))
+    # Playwright may have left a loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, crowd()).result() == list(range(2, 2 * LARGEST_BATCH))
     assert list(map(len, halve.calls)) == [LARGEST_BATCH, LARGEST_BATCH]

@@ -29,7 +29,7 @@ def operator(manager):
 
 
 def test_a_healthy_installation_warns_of_nothing(operator, capsys):
-    assert 'role="status"' not in seen_by(operator)
+    assert "notice warning" not in seen_by(operator)
     call_command("status")
     assert capsys.readouterr().out == "All is well.\n"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 def text_of(pdf, name=None):
     """Its words on one line. With a name, page 1 is saved when SCREENSHOTS names a folder."""
     if name and (folder := os.environ.get("SCREENSHOTS")):
+        Path(folder).mkdir(parents=True, exist_ok=True)
         picture = ["pdftoppm", "-r", "110", "-png", "-singlefile", "-", Path(folder) / name]
         subprocess.run(picture, input=pdf, check=True)
     return " ".join(" ".join(pages_of(pdf)).split())
