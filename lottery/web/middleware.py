@@ -52,7 +52,7 @@ def api_shortcut(respond: Respond) -> Respond:
 
 def _call_api(request: HttpRequest) -> HttpResponseBase:
     try:
-        match = request.resolver_match = _resolve(get_resolver(), request.path_info)
+        match = route(request)
     except Resolver404:
         if is_valid_path(f"{request.path_info}/"):
             address = request.get_full_path(force_append_slash=True)
@@ -64,6 +64,12 @@ def _call_api(request: HttpRequest) -> HttpResponseBase:
         logger.error("The database is unavailable", exc_info=error, extra={"request": request})
         return refusal_as_problem(outage(error))
     return response.render() if isinstance(response, SimpleTemplateResponse) else response
+
+
+def route(request: HttpRequest) -> ResolverMatch:
+    """A crowd asks for the same few addresses, so each is looked up once."""
+    request.resolver_match = _resolve(get_resolver(), request.path_info)
+    return request.resolver_match
 
 
 @lru_cache(maxsize=512)

@@ -22,6 +22,7 @@ from django.urls import is_valid_path
 
 from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
+from lottery.web.middleware import route
 from lottery.web.problems import problem
 from lottery.web.queues import Queues
 
@@ -31,6 +32,8 @@ LARGEST_BODY = 12 * 2**20
 
 
 class Application(BaseHandler):
+    resolve_request = staticmethod(route)
+
     def __init__(self) -> None:
         self.load_middleware()
         self.pool = ThreadPoolExecutor(READERS, thread_name_prefix="read")
