@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from games.tables import deadlines
 from games.tables.models import Table
-from tests.games.tables import Sitting, allow_stakes
+from tests.games.tables import TABLES, Sitting, allow_stakes
 from tests.support.browser import LAPTOP, TV, screenshot
 from tests.support.lotteries import ok
 from tests.support.screens import listen
@@ -91,7 +91,9 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     expect(phones[0].get_by_text("Kings are high")).to_be_visible()
     screenshot(phones[0], "games-pub-lobby")
     settled(tv, "games-pub-tv-lobby")
-    button(host, "Deal").click()
+    # The Deal button would shuffle in the server, which `stack` doesn't reach.
+    ok(manager.api.post(f"{TABLES}{state().code}/deal/", {}))
+    assert state().state.cards == ("2S", "3H", "9D")
 
     ann = phones[0]
     expect(ann.locator("#headline")).to_have_text("Your turn")
@@ -106,7 +108,7 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     expect(ann.locator("#hint")).to_contain_text(re.compile("Stand|Swap"))
     ann.locator("#peek").hover()
     ann.mouse.down()
-    expect(ann.locator(faces)).to_have_attribute("href", re.compile(f"-{state().state.cards[0]}$"))
+    expect(ann.locator(faces)).to_have_attribute("href", re.compile("-2S$"))
     settled(ann, "games-pub-turn")
     ann.mouse.up()
     expect(ann.locator(faces)).to_have_count(0)
@@ -124,7 +126,7 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     phones[1].reload()
     expect(phones[1].locator("#headline")).to_have_text("Your turn")
     phones[1].locator("#peek").press("Enter")
-    expect(phones[1].locator(f"#peek use[href$='-{state().state.cards[1]}']")).to_be_attached()
+    expect(phones[1].locator("#peek use[href$='-2S']")).to_be_attached()
 
     while (table := state()).status == "playing":
         if table.state.turn is None:

@@ -66,10 +66,11 @@ def answer(page, name, keys="", most=3):
 
 
 def send(page):
-    with page.expect_navigation():
+    with page.expect_navigation() as loaded:
         page.keyboard.press("Enter")
-    # A browser gives autofocus at a later frame than the load.
-    page.wait_for_function("() => !document.querySelector('[autofocus]:not(:focus)')")
+    # Focus comes a frame after the load. A live refresh may add the attribute, but gives no focus.
+    if "autofocus" in loaded.value.text():
+        expect(page.locator("h1[tabindex]")).to_be_focused()
 
 
 def test_a_pub_with_one_roll_runs_its_night_by_keyboard(device, manager):

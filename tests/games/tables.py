@@ -73,7 +73,10 @@ class Sitting:
 
 @pytest.fixture
 def stack(monkeypatch):
-    """`stack("2S 9H")` puts those cards on top for the next shuffle. Later ones are seeded."""
+    """`stack("2S 9H")` puts those cards on top for the next shuffle. Later ones are seeded.
+
+    It reaches only this process. What a browser asks the server to shuffle is truly random.
+    """
     tops = []
 
     class Stacked(Random):
