@@ -14,6 +14,7 @@ from lottery.activity.log import record
 from lottery.errors import Conflict
 from lottery.journal import store as journal
 from lottery.rules.house import Method
+from lottery.weeks.calendar import stop_sales
 from lottery.weeks.models import Lottery, Week, WeekState
 from tickets import closing
 from tickets.outstanding import Outstanding
@@ -22,8 +23,7 @@ from tickets.sales.records import tickets_in_draw
 
 def close_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:
     with step(lottery, number, by, attempt, WeekState.ON_SALE) as week:
-        week.change(state=WeekState.CLOSED)
-        record(lottery, "closed", _("Closed sales."), by=by, week=number)
+        stop_sales(week, by)
         return week
 
 

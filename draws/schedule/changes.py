@@ -15,7 +15,7 @@ from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.journal import beacon
 from lottery.journal import store as journal
-from lottery.weeks.calendar import next_deadlines, record_longer_sales
+from lottery.weeks.calendar import next_deadlines, record_longer_sales, stop_sales
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
 from lottery.weeks.next_game import hand_back_reserve
@@ -37,8 +37,10 @@ def postpone_night(
         # A round left standing would decide the draw before the new night.
         if sealed and (keep_selling or round_to_come):
             withdraw_seal(week, reason=reason, by=by)
-        if week.state in UNSEALED:
-            week.change(state=WeekState.ON_SALE if keep_selling else WeekState.CLOSED)
+        if week.state == WeekState.CLOSED and keep_selling:
+            week.change(state=WeekState.ON_SALE)
+        elif week.state == WeekState.ON_SALE and not keep_selling:
+            stop_sales(week, by)
         week.change(
             draws_at=until,
             closes_at=until - lead if until - lead > now else until,

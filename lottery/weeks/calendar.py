@@ -1,7 +1,8 @@
-"""Putting a week on sale, with its deadlines."""
+"""When a week's sales start and stop."""
 
 from datetime import datetime
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from lottery import clock
@@ -25,6 +26,20 @@ def open_week(lottery: Lottery, number: int, after: datetime | None = None) -> W
         number=number, defaults=fields | next_deadlines(lottery, after)
     )
     return week
+
+
+def stop_sales(week: Week, by: Actor) -> None:
+    week.change(state=WeekState.CLOSED)
+    record(week.lottery, "closed", _("Closed sales."), by=by, week=week.number)
+
+
+def sales_ended_at(week: Week) -> datetime | None:
+    """When they last stopped, by hand or at the deadline. None while they go on."""
+    endings, now = [week.closes_at], clock.now()
+    if week.state != WeekState.ON_SALE:
+        closings = week.lottery.activity.filter(week=week.number, action="closed")
+        endings.append(closings.aggregate(last=Max("at"))["last"])
+    return min((ending for ending in endings if ending and ending <= now), default=None)
 
 
 def record_longer_sales(week: Week, by: Actor) -> None:

@@ -7,6 +7,7 @@ from draws.schedule.sweep import run_schedules
 from tests.support.lotteries import SOFTWARE, ok, refused, start_game
 from tests.support.paper import SINGLES, enter, register
 from tests.support.server import running, wait_for
+from tickets import closing
 
 # Fridays at 20:00 in Toronto, which is 01:00 UTC on Saturday.
 FRIDAYS = {"repeat": "weekly", "first_day": "2031-01-03", "time": "20:00", "close_minutes": 10}
@@ -229,3 +230,34 @@ def test_a_roll_is_counted_again_if_sales_go_on_after_its_count(manager, clock, 
     assert "No more were sold" in manager.pages.get(reverse("week-entry", args=["legion"])).text
     ok(enter(game, "4011", "4015", "10.00"), 201)
     assert game.step("seal")["tickets"] == 15
+
+
+def test_a_count_in_mid_week_doesnt_let_the_schedule_seal(manager, clock):
+    game = start_game(manager, prices=SINGLES, schedule=FRIDAYS)
+    register(game, on_sale=True)
+    ok(enter(game, "4001", "4010", "20.00"), 201)
+    clock.set(at(4))
+    run_schedules()
+    assert "last counted on Tue" in refused(game.try_step("seal"), "cannot_seal")["detail"]
+    ok(enter(game, "4011", "4015", "10.00"), 201)
+    clock.advance(hours=1)
+    assert game.step("seal")["tickets"] == 15
+
+
+@pytest.mark.parametrize("stopped_by", ["hand", "deadline", "postponement"])
+@pytest.mark.parametrize(("minutes", "blockers"), [(14, []), (16, ["week_not_entered"])])
+def test_a_count_stands_if_sales_stop_soon_after_it(manager, clock, stopped_by, minutes, blockers):
+    game = start_game(manager, prices=SINGLES, schedule=FRIDAYS)
+    register(game, on_sale=True)
+    # An earlier close, since undone, isn't when sales stopped.
+    game.step("close")
+    game.step("reopen", **WHY)
+    clock.set(at(4 if stopped_by == "deadline" else 3, 0, 50 - minutes))
+    ok(enter(game, "4001", "4010", "20.00"), 201)
+    clock.advance(minutes=minutes)
+    if stopped_by == "hand":
+        game.step("close")
+    elif stopped_by == "postponement":
+        game.step("postpone", until=at(9).isoformat(), keep_selling=False, **WHY)
+    clock.advance(hours=2)
+    assert [each.code for each in closing.blockers(game.lottery.week(1))] == blockers

@@ -4,15 +4,16 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from lottery import clock, formats
+from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.ledger.models import Account, PaidBy
 from lottery.ledger.postings import move, post
+from lottery.weeks.calendar import sales_ended_at
 from lottery.weeks.lock import held, locked
-from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
+from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.orders.finding import find_order
 from tickets.orders.issuing import go_on_with, issue_if_paid
 from tickets.orders.mail import tell_buyer
@@ -133,10 +134,5 @@ def _record(
 
 
 def _had_closed(week: Week, moment: datetime) -> bool:
-    closings = [week.closes_at]
-    if week.state != WeekState.ON_SALE:
-        log = week.lottery.activity.filter(week=week.number).order_by("-pk")
-        stopped = log.filter(action="closed").first() or log.filter(action="postponed").first()
-        closings.append(stopped.at if stopped else None)
-    # Another system's clock may run fast, but money that is here can't have come in the future.
-    return any(closed and closed <= min(moment, clock.now()) for closed in closings)
+    ended = sales_ended_at(week)
+    return ended is not None and ended <= moment

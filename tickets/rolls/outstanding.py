@@ -1,11 +1,13 @@
 """Paper that hasn't been counted."""
 
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
-from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from lottery import clock, formats
+from lottery.weeks.calendar import sales_ended_at
 from lottery.weeks.models import Week
 from tickets.outstanding import Outstanding
 from tickets.rolls.issuing import issues_out
@@ -13,6 +15,8 @@ from tickets.rolls.lookup import rolls_of, stretches
 from tickets.sales.models import Channel
 
 MORE_SELLING = ("reopened", "sales_extended")
+# Staff often count the roll first, and close sales just after.
+COUNT_LASTS = timedelta(minutes=15)
 
 
 def uncounted_paper(week: Week) -> Iterator[Outstanding]:
@@ -37,6 +41,11 @@ def uncounted_paper(week: Week) -> Iterator[Outstanding]:
     )
     if is_forgotten or any(stretch.is_free for stretch in at_the_bar):
         detail = _("Enter the paper tickets sold this week, or confirm that there were none.")
+        if counted := _last_count(week):
+            detail = _(
+                "Paper tickets were last counted on %s, and sales went on."
+                " Enter those sold since, or confirm that there were none."
+            ) % formats.when(counted, lottery)
         yield _to_enter(week, "week_not_entered", detail)
 
 
@@ -60,7 +69,15 @@ def _to_enter(week: Week, code: str, detail: str) -> Outstanding:
 
 
 def is_entered(week: Week) -> bool:
-    """A count is out of date once sales have been reopened or extended after it."""
-    counted = week.tallies.filter(issue=None, undone=False).aggregate(last=Max("at"))["last"]
-    later = week.lottery.activity.filter(week=week.number, action__in=MORE_SELLING)
-    return counted is not None and not later.filter(at__gt=counted).exists()
+    """A count is out of date if sales went on after it, or were reopened or extended."""
+    if (counted := _last_count(week)) is None:
+        return False
+    if (sales_ended_at(week) or clock.now()) - counted > COUNT_LASTS:
+        return False
+    later = week.lottery.activity.filter(week=week.number, at__gt=counted)
+    return not later.filter(action__in=MORE_SELLING).exists()
+
+
+def _last_count(week: Week) -> datetime | None:
+    at_the_bar = week.tallies.filter(issue=None, undone=False)
+    return at_the_bar.order_by("at").values_list("at", flat=True).last()
