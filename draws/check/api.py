@@ -55,8 +55,6 @@ def _run_body(lottery: Lottery, run: Finding) -> dict[str, Any]:
 
 
 class Check(CrowdApi):
-    batched = "GET"
-
     @extend_schema(
         summary="Check a ticket",
         parameters=[

@@ -1,3 +1,4 @@
+from dataclasses import dataclass, replace
 from functools import partial
 
 from django import forms
@@ -6,9 +7,10 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from draws.check.services import check_tickets
+from draws.check.findings import Finding, Result
+from draws.check.services import Checked, check_tickets
 from draws.check.typed import read_tickets, receipt_tokens
-from draws.check.verdicts import as_named, news_so_far, ticket_news, verdicts, watch_script
+from draws.check.verdicts import Verdict, as_named, news_so_far, ticket_news, verdicts, watch_script
 from draws.public.frames import gap, render_framed
 from lottery.live.response import LiveResponse
 from lottery.web.access import find_lottery
@@ -16,6 +18,7 @@ from lottery.web.limits import visitor
 from lottery.web.pages import PageRequest, batched, errors_on, page
 
 TEMPLATE = "draws/check/check.html"
+USUAL_RESULTS = (Result.WAITING, Result.NOT_DRAWN, Result.UNKNOWN)
 
 
 class CheckForm(forms.Form):
@@ -42,30 +45,54 @@ def check(request: PageRequest) -> HttpResponse:
 
 
 def _answer(request: PageRequest, text: str) -> HttpResponse:
-    news = news_so_far(request.lottery.slug)
-    # The journal's state comes with this row, and must be no older than the news.
-    lottery = find_lottery(request.lottery.slug)
+    lottery, news = request.lottery, news_so_far(request.lottery.slug)
+    # The journal's state comes with the lottery's row, and must be no older than the news.
+    if lottery.events < news.events:
+        lottery = find_lottery(lottery.slug)
     series = request.GET.get("series", "")
     checked = check_tickets(lottery=lottery, text=text, series=series, visitor=visitor(request))
     if len(tokens := receipt_tokens(text)) == 1 and not read_tickets(text):
         return redirect("receipt", tokens[0])
-    found = {
-        "checked": checked,
-        "ambiguities": [
-            (one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities
-        ],
-        "verdicts": verdicts(lottery, checked.findings),
-    }
-    answer = render_to_string("draws/check/answer.html", found, request)
     watch = watch_script(checked.findings, news)
 
-    def frame() -> dict[str, object]:
+    def frame(answer: str) -> dict[str, object]:
         form = CheckForm({"ticket": gap("text")})
-        return {"check_form": form, "answer": gap("answer"), "watch": watch and gap("watch")}
+        return {"check_form": form, "answer": answer, "watch": watch and gap("watch")}
 
-    return render_framed(
-        request, TEMPLATE, frame, bool(watch), answer=answer, text=text, watch=watch
-    )
+    def written(shown: list[Verdict]) -> str:
+        choices = [(one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities]
+        found = {"checked": checked, "ambiguities": choices, "verdicts": shown}
+        return render_to_string("draws/check/answer.html", found, request)
+
+    fill = partial(render_framed, request, TEMPLATE, text=text, watch=watch)
+    if (run := _usual(checked)) is None:
+        answer = written(verdicts(lottery, checked.findings))
+        return fill(partial(frame, gap("answer")), bool(watch), answer=answer)
+
+    def any_such_ticket() -> dict[str, object]:
+        stand_in = _AnyTicket(run.week and gap("week"))
+        return frame(written([replace(verdicts(lottery, [run])[0], runs=[stand_in])]))
+
+    # Only a waiting ticket's verdict says more of its week than the number.
+    variant = (run.result, run.week if run.result == Result.WAITING else None)
+    [named] = as_named(lottery, [run])
+    return fill(any_such_ticket, variant, ticket=str(named), week=str(run.week))
+
+
+def _usual(checked: Checked) -> Finding | None:
+    """Most of a crowd asks about one ticket, and gets one of three answers."""
+    if len(checked.findings) != 1 or checked.ambiguities or checked.read_apart:
+        return None
+    [run] = checked.findings
+    return run if run.size == 1 and run.result in USUAL_RESULTS else None
+
+
+@dataclass(frozen=True)
+class _AnyTicket:
+    week: object
+
+    def __str__(self) -> str:
+        return gap("ticket")
 
 
 @batched

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.html import json_script
 
@@ -25,7 +25,7 @@ RECENT_WITHDRAWALS = 20
 @dataclass(frozen=True)
 class Verdict:
     result: Result
-    runs: list[Finding]
+    runs: Sequence[object]
     count: int
     left_out: int
     week: Week | None
@@ -61,15 +61,26 @@ def _kind_of(run: Finding) -> object:
     return run if run.result == Result.DRAWN else (run.result, run.refunded, run.replaced)
 
 
+class News(NamedTuple):
+    body: dict[str, Any]
+    # How long the journal was when it was read.
+    events: int
+
+
 def ticket_news(slug: str) -> dict[str, Any]:
+    return _read_news(slug).body
+
+
+def _read_news(slug: str) -> News:
     """All that can change a verdict. A sale isn't in it, so selling wakes no phone."""
     weeks = recent_weeks(slug, 2)
     withdrawals = Withdrawal.objects.filter(sale__lottery=weeks[0].lottery).order_by("-pk")
     withdrawn = withdrawals.values_list("sale__series", "sale__first", "sale__last")
-    return {
+    body = {
         "weeks": [[week.number, week.state in FINISHED, week.draws_at] for week in weeks],
         "tickets": [*withdrawn[:RECENT_WITHDRAWALS], *(row for w in weeks for row in _drawn(w))],
     }
+    return News(body, weeks[0].lottery.events)
 
 
 def _drawn(week: Week) -> list[list[object]]:
@@ -82,12 +93,12 @@ def _drawn(week: Week) -> list[list[object]]:
     ]
 
 
-def news_so_far(slug: str) -> dict[str, Any]:
+def news_so_far(slug: str) -> News:
     """For a page to start from. Read it before the page's own facts, so that nothing is missed."""
-    return shared_when_busy(("ticket news", slug), partial(ticket_news, slug))
+    return shared_when_busy(("ticket news", slug), partial(_read_news, slug))
 
 
-def watch_script(findings: Sequence[Finding], news: dict[str, Any]) -> str:
+def watch_script(findings: Sequence[Finding], news: News) -> str:
     """The runs whose verdict a live page should follow, if any, and the news to start from."""
     runs = [[run.series, run.first, run.last, run.week] for run in findings if run.week][:200]
-    return json_script({"runs": runs, "news": news}, "watch") if runs else ""
+    return json_script({"runs": runs, "news": news.body}, "watch") if runs else ""

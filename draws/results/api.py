@@ -31,6 +31,7 @@ class CrowdApi(PublicApi):
     """For a route that a whole hall asks at once."""
 
     finds_lottery = False
+    batched = "GET"
 
     def shared(self, what: str, build: Callable[[], T]) -> T:
         # Staff's own programs must see what they have just written.
@@ -58,8 +59,6 @@ class OneWeek(PublicApi):
 
 
 class Live(CrowdApi):
-    batched = "GET"
-
     @extend_schema(
         responses={(200, "text/event-stream"): str},
         summary="The lottery as server-sent events: at once, and whenever it changes",
