@@ -6,7 +6,7 @@ from django.urls import reverse
 from draws.schedule.sweep import run_schedules
 from tests.support.lotteries import SOFTWARE, ok, refused, start_game
 from tests.support.paper import SINGLES, enter, register
-from tests.support.server import running, wait_for
+from tests.support.server import wait_for, worker_and_beat
 from tickets import closing
 
 # Fridays at 20:00 in Toronto, which is 01:00 UTC on Saturday.
@@ -159,12 +159,7 @@ def test_cancelling_refunds_the_open_week_and_moves_the_jackpot(game, fate, amou
 def test_a_real_worker_and_beat_run_a_scheduled_draw(transactional_db, manager, clock, tmp_path):
     game = start_game(manager, rules=SOFTWARE, schedule=UNATTENDED)
     game.sell(5)
-    celery = ("celery", "--app", "lottery.site.celery")
-    place = {"CHASE_DATA_DIR": str(tmp_path)}
-    with (
-        running(*celery, "worker", "--pool", "threads", "--without-mingle", **place),
-        running(*celery, "beat", "--schedule", str(tmp_path / "beat"), **place),
-    ):
+    with worker_and_beat(tmp_path):
         clock.set(at(4))
         wait_for(lambda: game.get("weeks/1")["state"] == "settled", 120)
     assert [event["type"] for event in game.proof()["events"]].count("drawn") == 1

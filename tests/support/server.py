@@ -53,6 +53,17 @@ def running(*arguments, **environment):
 
 
 @contextmanager
+def worker_and_beat(folder, **environment):
+    celery = ("celery", "--app", "lottery.site.celery")
+    environment["CHASE_DATA_DIR"] = str(folder)
+    with (
+        running(*celery, "worker", "--pool", "threads", "--without-mingle", **environment),
+        running(*celery, "beat", "--schedule", str(folder / "beat"), **environment),
+    ):
+        yield
+
+
+@contextmanager
 def web_server(**environment):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
