@@ -64,7 +64,7 @@ def _selling(week: Week, actor: Actor) -> Iterator[Task]:
     is_time = not on_sale or (week.closes_at and week.closes_at < now + SOON)
     if is_time:
         yield night(week.waiting_for or _("It is time for week %d's draw.") % week.number)
-    if on_sale and not (week.closes_at and week.closes_at <= now):
+    if week.is_selling(now):
         if week.rules.slips:
             detail = _("Week %d is open. Only slips that are counted are in the draw.")
             path = reverse("slips", args=[lottery.slug, week.number])

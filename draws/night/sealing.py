@@ -30,7 +30,7 @@ def close_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None 
 def reopen_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None = None) -> Week:
     """Undo a close that came too soon."""
     with step(lottery, number, by, attempt, WeekState.CLOSED) as week:
-        if week.closes_at and week.closes_at <= clock.now():
+        if week.is_past_deadline(clock.now()):
             detail = _("The advertised time has passed. To sell more, postpone the night.")
             raise Conflict("sales_closed", detail)
         week.change(state=WeekState.ON_SALE)

@@ -90,7 +90,7 @@ def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
             raise Conflict("catching_up", detail)
         set_status(lottery, Status.RUNNING)
         week, now = lottery.latest_week(), clock.now()
-        if week.state == WeekState.ON_SALE and week.closes_at and week.closes_at <= now:
+        if week.state == WeekState.ON_SALE and week.is_past_deadline(now):
             week.change(**next_deadlines(lottery))
             record_longer_sales(week, by)
         if week.claim_by:

@@ -46,10 +46,10 @@ def _close_if_due(lottery: Lottery, number: int) -> bool:
     with held(lottery):
         week = lottery.week(number)
         # It may have been postponed since the sweep began.
-        due = week.state == WeekState.ON_SALE and week.closes_at and week.closes_at <= clock.now()
+        due = week.state == WeekState.ON_SALE and week.is_past_deadline(clock.now())
         if due:
             close_week(lottery=lottery, number=number, by=SYSTEM)
-        return bool(due)
+        return due
 
 
 def _next_step(lottery: Lottery, number: int) -> bool:

@@ -1,4 +1,4 @@
-from datetime import date, time
+from datetime import date, datetime, time
 from functools import lru_cache
 from json import loads
 
@@ -185,6 +185,13 @@ class Week(models.Model):
     @property
     def rules(self) -> Rules:
         return stored_rules(self.rule_set.text, self.lottery.currency)
+
+    def is_past_deadline(self, now: datetime) -> bool:
+        return self.closes_at is not None and self.closes_at <= now
+
+    def is_selling(self, now: datetime) -> bool:
+        """Sales stop at the deadline, even if no worker has closed the week yet."""
+        return self.state == WeekState.ON_SALE and not self.is_past_deadline(now)
 
     def expect(self, *states: WeekState) -> None:
         if self.state not in states:

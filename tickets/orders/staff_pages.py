@@ -14,7 +14,6 @@ from lottery.accounts.models import Role
 from lottery.ledger.models import PaidBy
 from lottery.web.forms import ReasonForm, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
-from lottery.weeks.models import WeekState
 from tickets.orders.finding import find_order, matching, orders_of
 from tickets.orders.forms import PaymentForm, RefundForm, TermsForm
 from tickets.orders.issuing import move_order
@@ -58,9 +57,7 @@ def one_order(request: PageRequest, reference: str) -> HttpResponse:
         "paid_by": PaidBy.TRANSFER if order.pay_by == PayBy.TRANSFER else PaidBy.CASH,
     }
     form = PaymentForm(posted(request), lottery=lottery, initial=initial)
-    closes_at = order.week.closes_at
-    is_open = order.week.state == WeekState.ON_SALE and not (closes_at and closes_at <= clock.now())
-    if is_open or not order.is_waiting:
+    if order.week.is_selling(clock.now()) or not order.is_waiting:
         del form.fields["is_late"]
     if form.is_valid():
         with errors_on(form):

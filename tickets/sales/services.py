@@ -16,7 +16,7 @@ from lottery.journal.store import board_of
 from lottery.ledger.models import PaidBy
 from lottery.rules.house import Price
 from lottery.weeks.lock import hold_latest_week, locked
-from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
+from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.buyers.exclusions import refuse_if_excluded
 from tickets.buyers.mail import send_receipt
 from tickets.sales.models import Buyer, Sale, SaleStatus
@@ -78,7 +78,7 @@ def week_on_sale(lottery: Lottery) -> Week:
 
 def _if_on_sale(week: Week, now: datetime) -> Week:
     week.lottery.require_running()
-    if week.state != WeekState.ON_SALE or (week.closes_at and now >= week.closes_at):
+    if not week.is_selling(now):
         detail = _("Sales for week %d have closed. They reopen after the draw.") % week.number
         raise Conflict("sales_closed", detail)
     return week
