@@ -23,9 +23,9 @@ from lottery.accounts.models import Membership, Organisation, Role, User
 from lottery.append_only import Checksum
 from lottery.journal.store import board_of, freeze
 from lottery.ledger.models import Line, Posting
+from lottery.lifecycle.setup import create_lottery
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
-from lottery.weeks.setup import create_lottery
 from tickets.sales.models import Sale
 
 SELLERS = 8

@@ -17,12 +17,13 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.journal.store import board_of
 from lottery.ledger.models import PaidBy
+from lottery.lifecycle.setup import create_lottery
 from lottery.rules.schedule import Schedule
 from lottery.weeks.models import Lottery
-from lottery.weeks.setup import create_lottery
-from tickets.cash.cash_ups import cash_up_seller, sign_off
+from tickets.cash.cash_ups import sign_off
 from tickets.cash.deposits import cash_in_hand, record_deposit
 from tickets.cash.due import cash_due
+from tickets.cash_up.sellers import cash_up_seller
 from tickets.orders.payments import confirm_payment
 from tickets.orders.placing import place_order
 from tickets.orders.terms import set_terms

@@ -16,12 +16,9 @@ from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import Shape
 
-LOTTERY = "api/v1/lotteries/<slug:slug>"
-WEEK = f"{LOTTERY}/weeks/<int:number>"
-
 
 def under(prefix: str, views: Mapping[str, Callable[..., Any]]) -> list[URLPattern]:
-    return [path(f"{prefix}/{name}/", view) for name, view in views.items()]
+    return [path(f"{prefix}/{name}/".removeprefix("/"), view) for name, view in views.items()]
 
 
 def witnesses(**options: Any) -> field.ListField:

@@ -1,15 +1,15 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.events import api as events_api
-from games.events import pages as events
-from games.odds.pages import odds_page
+from games.hosting import event_api as events_api
+from games.hosting import event_pages as events
+from games.hosting import table_api as tables_api
+from games.hosting import table_pages as tables
+from games.hosting.venue_api import Stakes
+from games.hosting.venue_pages import stakes
 from games.play import api as play_api
 from games.play import pages as play
-from games.tables import api as tables_api
-from games.tables import pages as tables
+from games.play.odds_page import odds_page
 from games.tables.models import GameKind
-from games.venue.api import Stakes
-from games.venue.pages import stakes
 
 _hosts = [
     path("", tables.games, name="games"),

@@ -1,8 +1,8 @@
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
-from lottery.accounts import links
 from lottery.outbox import delivery
+from lottery.people import links
 from lottery.web import idempotency, limits
 
 

@@ -15,7 +15,7 @@ def mentioned(page):
 
 
 def refusal_codes():
-    for app in ("lottery", "tickets", "draws", "games"):
+    for app in ("lottery", "tickets", "draws", "public_site", "office", "games"):
         for source in (CHECKOUT / app).rglob("*.py"):
             for node in ast.walk(ast.parse(source.read_text())):
                 match node:

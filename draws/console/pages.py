@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from draws.console.forms import STEPS, StepForm
 from draws.deck.services import envelopes_unrecorded
-from draws.home.in_use import InUse
+from draws.in_use import InUse
 from draws.night import relays
 from draws.night.cards import check_card, check_witnesses
 from draws.night.claims import drawn_sale

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from draws.mail.winners import tell_winners
 from draws.night.cards import check_witnesses
 from draws.night.drawing import as_printed, claim_deadline, read_stub
 from draws.night.settling import move_on
@@ -23,6 +22,7 @@ from lottery.journal.state import Attempt
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES, Ticket, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Status, Week
+from public_site.mail.winners import tell_winners
 from tickets.rolls.models import LONGEST_SERIES
 from tickets.rolls.numbers import read_digits, read_run
 from tickets.rolls.stock import require_sellable

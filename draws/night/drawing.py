@@ -7,7 +7,6 @@ from itertools import count
 
 from django.utils.translation import gettext as _
 
-from draws.mail.winners import tell_winners
 from draws.night import entropy
 from draws.night.settling import move_on
 from draws.night.step import current_attempt, step
@@ -22,6 +21,7 @@ from lottery.journal.state import WeekRecord
 from lottery.rules.entries import SLIP_SERIES, Ticket, series_name
 from lottery.rules.house import Method
 from lottery.weeks.models import Lottery, Week, WeekState
+from public_site.mail.winners import tell_winners
 from tickets.rolls.numbers import read_number
 from tickets.sales.records import sale_of
 

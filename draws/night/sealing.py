@@ -13,8 +13,8 @@ from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import Conflict
 from lottery.journal import store as journal
+from lottery.lifecycle.calendar import stop_sales
 from lottery.rules.house import Method
-from lottery.weeks.calendar import stop_sales
 from lottery.weeks.models import Lottery, Week, WeekState
 from tickets import closing
 from tickets.outstanding import Outstanding

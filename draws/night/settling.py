@@ -2,16 +2,16 @@
 
 from django.utils.translation import gettext as _
 
-from draws.mail.winners import tell_winners
 from draws.prizes.awards import award_prizes
 from lottery.accounts.actor import Actor
 from lottery.activity.log import record
 from lottery.journal import store as journal
 from lottery.journal.state import Step
-from lottery.weeks.calendar import open_week
+from lottery.lifecycle.calendar import open_week
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
+from public_site.mail.winners import tell_winners
 from tickets import closing
-from tickets.buyers.mail import send_refund_notices
+from tickets.sales.mail import send_refund_notices
 from tickets.sales.records import refund_week
 
 

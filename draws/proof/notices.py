@@ -5,8 +5,8 @@ from datetime import datetime
 
 from draws.proof.telling import money
 from lottery.cards import card_name
+from lottery.chain import Event
 from lottery.journal import beacon
-from lottery.journal.chain import Event
 from lottery.journal.state import State, Step, WeekRecord
 from lottery.money import Currency
 from lottery.rules.spelling import proof_rules

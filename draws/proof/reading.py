@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import Any, NoReturn
 
-from lottery.journal.chain import FORMAT
+from lottery.chain import FORMAT
 
 MEGABYTES = 32
 LARGEST_PROOF = MEGABYTES * 2**20

@@ -13,8 +13,8 @@ from draws.results import answers
 from draws.results.shared import shared_when_busy
 from draws.results.snapshot import read_lottery, read_week, week_body
 from lottery.accounts.models import Role
+from lottery.journal.books import books
 from lottery.journal.store import proof_text
-from lottery.ledger.books import books
 from lottery.live.response import LiveResponse
 from lottery.web.access import Access, find_lottery
 from lottery.web.api import Api

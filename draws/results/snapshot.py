@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from lottery.chain import timestamp
 from lottery.errors import NotFound
 from lottery.journal import beacon
-from lottery.journal.chain import timestamp
 from lottery.journal.state import Attempt, WeekRecord
 from lottery.journal.store import board_of, record_of, shares_of, state_of
 from lottery.rules.shares import must_go

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from draws.rules.outlook import GROWTH, outlook, usual_sales
 from draws.rules.words import HouseRules
 from lottery.accounts.models import Role
+from lottery.lifecycle.setup import amend_rules, change_rules
 from lottery.rules.house import Rules
 from lottery.rules.spelling import read_rules, write_rules
 from lottery.web.access import Access
@@ -15,7 +16,6 @@ from lottery.web.api import Api
 from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
-from lottery.weeks.setup import amend_rules, change_rules
 
 
 class RulesBody(Shape):

@@ -9,18 +9,18 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from draws.public.notices import notices_of
+from draws.results.notices import notices_of
 from draws.rules.form import RulesForm
 from draws.rules.outlook import GROWTH, outlook, usual_sales
 from draws.rules.words import HouseRules
 from lottery import formats
 from lottery.accounts.models import Role
+from lottery.lifecycle.setup import amend_rules, change_rules
 from lottery.look.chart import Chart
 from lottery.rules.conflicts import FIXED_FOR_GOOD
 from lottery.rules.forecast import expected, middle
 from lottery.web.forms import AmountField, LotteryForm, posted
 from lottery.web.pages import PageRequest, errors_on, page
-from lottery.weeks.setup import amend_rules, change_rules
 
 
 @page("anyone")

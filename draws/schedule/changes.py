@@ -15,10 +15,10 @@ from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.journal import beacon
 from lottery.journal import store as journal
-from lottery.weeks.calendar import next_deadlines, record_longer_sales, stop_sales
+from lottery.lifecycle.calendar import next_deadlines, record_longer_sales, stop_sales
+from lottery.lifecycle.next_game import hand_back_reserve
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
-from lottery.weeks.next_game import hand_back_reserve
 
 LONGEST_POSTPONEMENT = timedelta(days=366)
 _LIVE = [state for state in WeekState if state not in FINISHED]

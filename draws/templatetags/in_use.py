@@ -1,6 +1,6 @@
 from django import template
 
-from draws.home.in_use import InUse
+from draws.in_use import InUse
 from lottery.weeks.models import Lottery
 
 register = template.Library()

@@ -9,10 +9,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.engines.rules import PRESETS, Rules
-from games.events.leaderboard import staked_table
 from games.events.models import Event, event_topic
 from games.events.services import create_event, current_event
 from games.tables import playing, seating
+from games.tables.leaderboard import staked_table
 from games.tables.models import GameKind, Status, Table
 from games.tables.players import Player
 from games.tables.store import changing, log, new_code

@@ -7,8 +7,8 @@ from typing import Self
 
 from django.utils.translation import gettext as _
 
-from lottery.accounts.tokens import digest
 from lottery.errors import BadInput
+from lottery.people.tokens import digest
 
 LONGEST_NAME = 20
 SHORTEST_TOKEN = 32

@@ -10,8 +10,8 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
+from lottery.lifecycle.setup import find_currency
 from lottery.weeks.models import Lottery
-from lottery.weeks.setup import find_currency
 
 
 def venue_of(organisation: Organisation) -> Venue:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from lottery.chain import Event, Fields, broken, event_hash
 from lottery.journal import changes, corrections, night
-from lottery.journal.chain import Event, Fields, broken, event_hash
 from lottery.journal.state import State
 
 HANDLERS: dict[str, Callable[[State, Fields], State]] = {

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from lottery.cards import ALL_CARDS
+from lottery.chain import Fields, broken
 from lottery.errors import BadInput, Conflict
 from lottery.journal import beacon, limits, night
-from lottery.journal.chain import Fields, broken
 from lottery.journal.state import Attempt, State, WeekRecord
 from lottery.money import Currency
 from lottery.rules.conflicts import check_amendment, check_playable

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from lottery.chain import Fields, broken
 from lottery.errors import Conflict
 from lottery.journal import limits, night
-from lottery.journal.chain import Fields, broken
 from lottery.journal.state import State, WeekRecord
 
 

@@ -1,6 +1,6 @@
 """Bounds far beyond any real lottery, so that no file takes quadratic time to check."""
 
-from lottery.journal.chain import broken
+from lottery.chain import broken
 from lottery.journal.state import State
 
 MOST_WEEKS = 10_000

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 
 from lottery.cards import ALL_CARDS, card_name
+from lottery.chain import Fields, broken
 from lottery.errors import Conflict
 from lottery.journal import beacon, limits
-from lottery.journal.chain import Fields, broken
 from lottery.journal.sampler import check_entropy
 from lottery.journal.state import Attempt, State, Step, WeekRecord
 from lottery.money import Currency

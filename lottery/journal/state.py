@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
 
+from lottery.chain import NO_HASH
 from lottery.journal import sampler
-from lottery.journal.chain import NO_HASH
 from lottery.money import Currency
 from lottery.rules import shares
 from lottery.rules.board import Board

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from lottery import clock
 from lottery.accounts.actor import SYSTEM, Actor
+from lottery.chain import FORMAT, NO_HASH, canonical, timestamp
 from lottery.errors import Conflict, Refusal
 from lottery.journal.apply import apply
-from lottery.journal.chain import FORMAT, NO_HASH, canonical, timestamp
+from lottery.journal.postings import cancellation, week_postings
 from lottery.journal.state import State, WeekRecord
 from lottery.ledger.postings import restate
-from lottery.ledger.weekly import cancellation, week_postings
 from lottery.rules.board import Board
 from lottery.rules.shares import Shares, split
 from lottery.rules.spelling import proof_rules

@@ -24,7 +24,7 @@ from lottery.errors import Refusal
 from lottery.health import disk
 
 PROGRAM = "chase-the-ace"
-_APPS = ("lottery.site", "lottery", "tickets", "draws", "games")
+_APPS = ("lottery.site", "lottery", "tickets", "draws", "public_site", "office", "games")
 # What `--help` lists. The other commands are for developers, or are run by these.
 LISTED = {
     "Running it": ["up", "status", "backup", "restore"],

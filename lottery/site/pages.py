@@ -8,8 +8,8 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from lottery.accounts.organisations import require_operator
 from lottery.errors import Conflict, NotFound
+from lottery.people.organisations import require_operator
 from lottery.site.backups import routine, shelf
 from lottery.site.folder import DataFolder
 from lottery.site.health import troubles

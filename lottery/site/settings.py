@@ -56,6 +56,8 @@ INSTALLED_APPS = [
     "lottery",
     "tickets",
     "draws",
+    "public_site",
+    "office",
     "games",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -150,7 +152,7 @@ DRAND_RELAYS = os.environ.get(
 FRESH_READS_PER_SECOND = 30
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["lottery.accounts.tokens.BearerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["lottery.people.tokens.BearerToken"],
     "DEFAULT_PARSER_CLASSES": ["lottery.web.text.JsonObjectParser"],
     "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

@@ -1,18 +1,16 @@
+"""An address's beginning names a file in `routes/`, which lists the rest in alphabetical order."""
+
 from django.urls import include, path
 
-from lottery.site import pages
-from lottery.site.health import probes
-
 urlpatterns = [
-    path("healthz", probes.ready),
-    path("livez", probes.alive),
-    path("wifi/", pages.wifi_help, name="wifi-help"),
-    path("installation/", pages.installation, name="installation"),
-    path("installation/backups/<str:name>", pages.download, name="download-backup"),
-    path("", include("draws.urls")),
-    path("", include("tickets.urls")),
+    path("api/v1/lotteries/<slug:slug>/", include("lottery.site.routes.lottery_api")),
+    path("api/v1/", include("lottery.site.routes.api")),
+    path("l/<slug:slug>/", include("lottery.site.routes.buyers")),
+    path("staff/<slug:slug>/", include("lottery.site.routes.staff")),
+    path("o/<slug:org>/", include("lottery.site.routes.organisation")),
+    path("", include("lottery.site.routes.others")),
+    # play/, api/v1/games/ and o/<org>/games/
     path("", include("games.urls")),
-    path("", include("lottery.urls")),
 ]
 
 handler400 = "lottery.look.error_pages.bad_request"

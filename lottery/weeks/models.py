@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import Organisation
 from lottery.append_only import Checksum, Checksummed, append_only
+from lottery.chain import NO_HASH
 from lottery.clock import Clock
 from lottery.errors import Conflict, NotFound
-from lottery.journal.chain import NO_HASH
 from lottery.money import Currency
 from lottery.rules.house import Rules
 from lottery.rules.schedule import Schedule

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def source_files(pattern):
-    folders = ("lottery", "tickets", "draws", "games", "templates")
+    folders = ("lottery", "tickets", "draws", "public_site", "office", "games", "templates")
     return [file for folder in folders for file in (ROOT / folder).rglob(pattern)]
 
 

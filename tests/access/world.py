@@ -11,9 +11,9 @@ from django.db import connection, transaction
 from django.db.models import CharField, Count
 from django.test import Client
 
-from lottery.accounts.invitations import invite
 from lottery.accounts.models import Membership, Organisation, Role, User
-from lottery.accounts.till_passes import issue_till_pass, join_till
+from lottery.people.invitations import invite
+from lottery.people.till_passes import issue_till_pass, join_till
 from tests.access.text import our_models
 from tests.support.lotteries import start_game
 from tests.support.people import Person, hire

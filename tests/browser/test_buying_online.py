@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from draws.mail.models import Subscription
 from draws.tasks import send_results
+from public_site.mail.models import Subscription
 from tests.support.browser import LAPTOP, screenshot
 from tests.support.lotteries import ok, start_game
 from tests.support.orders import EMAIL, TRANSFER_TO, Shop

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.draws.history.files import ROWS, as_csv, as_xlsx, with_column
+from tests.office.history.files import ROWS, as_csv, as_xlsx, with_column
 from tests.support.browser import LAPTOP, PHONE, screenshot
 from tests.support.lotteries import start_game
 from tests.support.proofs import DICE

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from lottery.accounts.organisations import setup_link
 from lottery.outbox.mail import send_later
-from tests.lottery.accounts.conftest import NEW_PASSWORD, app_code
+from lottery.people.organisations import setup_link
+from tests.lottery.people.conftest import NEW_PASSWORD, app_code
 from tests.support.browser import LAPTOP, screenshot
 from tests.support.lotteries import start_game
 

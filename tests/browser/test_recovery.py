@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from draws.recovery.services import hold_after_restore
 from lottery import clock
+from office.recovery.services import hold_after_restore
 from tests.support.browser import LAPTOP, screenshot
 
 

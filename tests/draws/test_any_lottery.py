@@ -27,12 +27,12 @@ from draws.schedule import changes
 from lottery import clock
 from lottery.accounts.actor import SYSTEM
 from lottery.errors import Refusal
+from lottery.journal.books import books
 from lottery.journal.store import proof_text, state_of
-from lottery.ledger.books import books
+from lottery.lifecycle.setup import amend_rules, create_lottery
 from lottery.money import Currency
 from lottery.rules.presets import PRESETS, preset_rules
 from lottery.rules.spelling import read_rules, write_rules
-from lottery.weeks.setup import amend_rules, create_lottery
 from tests.support.books import audit_lottery
 from tests.support.lotteries import WITNESSES
 from tickets.sales.services import sell_tickets, void_sale

@@ -1,5 +1,5 @@
-from draws.audit.models import AuditResult
 from draws.night.models import Claim
+from office.audit.models import AuditResult
 from tests.support.lotteries import ok
 from tests.support.server import wait_for, worker_and_beat
 

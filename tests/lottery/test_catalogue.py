@@ -35,7 +35,9 @@ def test_compiled_catalogue_is_up_to_date(messages):
 
 
 def test_public_page_and_tv_are_wholly_in_french(messages):
-    public = re.compile(r"draws/public/(?!share|poster\.html)|lottery/look/|tickets/printing/face")
+    public = re.compile(
+        r"public_site/page/(?!share|poster\.html)|lottery/look/|tickets/printing/face"
+    )
     theirs = [m for m in messages if any(public.search(file) for file, _ in m.locations)]
     assert len(theirs) > 100
     assert [message.id for message in theirs if not any(forms(message.string))] == []

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.installation import CHECKOUT, installed
 
-APPS = ("lottery", "tickets", "draws", "games")
+APPS = ("lottery", "tickets", "draws", "public_site", "office", "games")
 
 
 def run(*command, **options):

@@ -1,9 +1,9 @@
 import pytest
 from django.db import connection
 
-from draws.audit.checks import examine
 from draws.prizes.models import Prize
 from draws.prizes.services import pay_prize
+from office.audit.checks import examine
 from tests.support.lotteries import ok
 
 

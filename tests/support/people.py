@@ -8,7 +8,7 @@ from django.test import Client
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
-from lottery.accounts.tokens import issue_token
+from lottery.people.tokens import issue_token
 
 PASSWORD = "correct horse battery"
 

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 from django.db import transaction
 
-from draws.audit.services import run_audit
 from draws.night.drawing import draw_ticket
 from lottery.journal.store import sealed_record
+from office.audit.services import run_audit
 from tests.support.lotteries import SOFTWARE, ok, start_game
 from tests.support.orders import Shop
 from tests.support.paper import issue, money_held, post_as, register, take_back

@@ -10,8 +10,9 @@ from lottery.batches import run_batch
 from lottery.web.models import IdempotencyKey
 from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused, start_game
-from tickets.sales import api, writing
+from tickets.sales import writing
 from tickets.sales.models import Buyer, Sale
+from tickets.till import sale_api as api
 
 
 def sale(game, person, key=None, **body):

@@ -4,17 +4,14 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from django.conf import settings
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.errors import BadInput
 from lottery.languages import offered, speaking
 from lottery.outbox.mail import send_later
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Lottery
 from tickets.buyers.contacts import email_in
-from tickets.sales.models import Sale, SaleStatus
 
 
 def in_language(language: str, lottery: Lottery) -> AbstractContextManager[None]:
@@ -57,48 +54,3 @@ def lines(*some: str | None) -> str:
 
 def fact(label: str, value: object) -> str:
     return _("%(label)s: %(value)s") % {"label": label, "value": value} if value else ""
-
-
-def send_receipt(sale: Sale) -> None:
-    if not (settings.MAIL_CONFIGURED and sale.buyer):
-        return
-    lottery, week = sale.lottery, sale.week
-    with in_language(sale.buyer.language, lottery):
-        facts = lines(
-            fact(_("Tickets"), sale),
-            fact(_("Check code"), sale.code),
-            fact(_("Envelope"), sale.envelope),
-            fact(_("Price"), formats.money(sale.amount, lottery)),
-            fact(_("Draw"), week.draws_at and formats.when(week.draws_at, lottery)),
-            fact(_("Place"), lottery.place),
-        )
-        paragraphs = [
-            _("Thank you. You are in the draw for week %d.") % week.number,
-            facts,
-            lines(_("This link shows whether you have won:"), sale.receipt_url),
-            _("Keep the link and check code to yourself: they show that the tickets are yours."),
-        ]
-        subject = _("your tickets for week %d") % week.number
-        write_to(sale.buyer.contact, lottery, subject, paragraphs)
-
-
-def send_refund_notices(week: Week) -> None:
-    """To everyone who can be reached, once a week has been called off."""
-    if not settings.MAIL_CONFIGURED:
-        return
-    lottery = week.lottery
-    refunded = lottery.sales.filter(week=week, status=SaleStatus.REFUNDED, amount__gt=0)
-    for sale in refunded.filter(buyer__contact__contains="@").select_related("buyer"):
-        assert sale.buyer
-        with in_language(sale.buyer.language, lottery):
-            news = _(
-                "The draw for week %(week)d was called off, so we owe you the %(amount)s that you"
-                " paid for %(tickets)s. To have it back, contact %(contact)s."
-            ) % {
-                "week": week.number,
-                "amount": formats.money(sale.amount, lottery),
-                "tickets": sale,
-                "contact": lottery.contact or lottery.organisation.name,
-            }
-            paragraphs = [news, lines(_("You can check it here:"), sale.receipt_url)]
-            write_to(sale.buyer.contact, lottery, _("the draw was called off"), paragraphs)

@@ -4,13 +4,13 @@ from typing import Any
 
 from rest_framework import serializers as field
 
-from lottery.journal.chain import timestamp
+from lottery.chain import timestamp
 from lottery.ledger.models import PaidBy
 from lottery.web.fields import CountField, MoneyField, Shape
 from lottery.weeks.models import Lottery
 from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.terms import terms_of
-from tickets.sales.api import SaleAnswer, sale_body
+from tickets.sales.answers import SaleAnswer, sale_body
 from tickets.sales.services import MOST_BUNDLES
 
 

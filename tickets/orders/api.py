@@ -18,7 +18,7 @@ from tickets.orders.placing import ORDERS, cancel_order, place_order
 from tickets.orders.refunds import pay_refund, refunds_due
 from tickets.orders.terms import set_terms, terms_of
 from tickets.paging import PAGE, page_of, paged
-from tickets.sales.api import sale_body
+from tickets.sales.answers import sale_body
 
 SEARCH = OpenApiParameter("q", description="A reference, name, address or transfer message.")
 

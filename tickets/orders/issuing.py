@@ -13,11 +13,11 @@ from lottery.rules.house import Price
 from lottery.sweeps import carrying_on
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
-from tickets.buyers.mail import send_receipt
 from tickets.orders.finding import find_order
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.terms import check_may_spend
+from tickets.sales.mail import send_receipt
 from tickets.sales.models import Channel
 from tickets.sales.records import issue_tickets
 from tickets.sales.services import MOST_BUNDLES, week_on_sale

@@ -11,7 +11,7 @@ from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.ledger.models import Account, PaidBy
 from lottery.ledger.postings import move, post
-from lottery.weeks.calendar import sales_ended_at
+from lottery.lifecycle.calendar import sales_ended_at
 from lottery.weeks.lock import held, locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.orders.finding import find_order

@@ -12,7 +12,7 @@ from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
-from tickets.buyers.exclusions import is_excluded
+from tickets.buyers.excluded import is_excluded
 from tickets.orders.models import OrderStatus, OrderTerms
 from tickets.sales.models import Channel
 

@@ -13,7 +13,7 @@ from lottery.weeks.models import Lottery
 from tickets.printing.paper import Paper, Press
 from tickets.printing.stubs import drum_stubs
 from tickets.printing.tickets import sale_tickets, trial_ticket
-from tickets.till.visible import visible_sale
+from tickets.sales.visible import visible_sale
 
 
 def ticket_file(lottery: Lottery, to: Actor, sale_id: int, **options: Any) -> HttpResponse:

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role, User
-from lottery.accounts.users import create_volunteer
 from lottery.activity.log import record
 from lottery.errors import BadInput, NotFound
+from lottery.people.users import create_volunteer
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.rolls.lookup import stretches

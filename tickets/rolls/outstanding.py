@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lottery import clock, formats
-from lottery.weeks.calendar import sales_ended_at
+from lottery.lifecycle.calendar import sales_ended_at
 from lottery.weeks.models import Week
 from tickets.outstanding import Outstanding
 from tickets.rolls.issuing import issues_out

@@ -17,8 +17,8 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.house import Price
 from lottery.weeks.lock import hold_latest_week, locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
-from tickets.buyers.exclusions import refuse_if_excluded
-from tickets.buyers.mail import send_receipt
+from tickets.buyers.excluded import refuse_if_excluded
+from tickets.sales.mail import send_receipt
 from tickets.sales.models import Buyer, Sale, SaleStatus
 from tickets.sales.records import issue_tickets, withdraw_sale
 

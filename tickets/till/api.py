@@ -6,7 +6,7 @@ from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, ReasonBody, Shape
-from tickets.sales.api import SaleAnswer, sale_body
+from tickets.sales.answers import SaleAnswer, sale_body
 from tickets.till.flags import flag_sale, keep_sale
 from tickets.till.slips import MOST_SLIPS, count_slips
 

@@ -15,8 +15,8 @@ from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.outstanding import Outstanding
 from tickets.sales.models import Sale, SaleStatus
+from tickets.sales.visible import visible_sale
 from tickets.till.models import Flag
-from tickets.till.visible import visible_sale
 
 FLAGGED = Q(flag__dismissed=False, status=SaleStatus.SOLD)
 

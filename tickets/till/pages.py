@@ -14,10 +14,10 @@ from lottery.web.forms import form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED, Lottery
 from tickets.sales.services import sell_tickets, week_on_sale
+from tickets.sales.visible import visible_sale
 from tickets.till.change import likely_change
 from tickets.till.forms import SaleForm, SlipsForm
 from tickets.till.slips import count_slips
-from tickets.till.visible import visible_sale
 
 
 @page(Role.SELLER)

@@ -14,10 +14,10 @@ from tickets.paging import PAGE_SIZE
 from tickets.printing.pages import choices
 from tickets.sales.models import SaleStatus
 from tickets.sales.services import void_sale
+from tickets.sales.visible import visible_sale, visible_sales
 from tickets.till.flags import FLAGGED, flag_sale, keep_sale
 from tickets.till.forms import SearchForm
 from tickets.till.search import search_sales
-from tickets.till.visible import visible_sale, visible_sales
 
 
 @page(Role.SELLER)

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from lottery.accounts.demo import demo_file, ensure_demo_accounts
 from lottery.errors import Refusal
+from lottery.people.demo import demo_file, ensure_demo_accounts
 from lottery.web.address import public_url
 
 

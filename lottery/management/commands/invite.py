@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from lottery.accounts.actor import SYSTEM
-from lottery.accounts.invitations import invite
 from lottery.accounts.models import Organisation, Role
 from lottery.errors import Refusal
+from lottery.people.invitations import invite
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from lottery.accounts.links import issue_link
 from lottery.accounts.models import Purpose
-from lottery.accounts.users import find_user
+from lottery.people.links import issue_link
+from lottery.people.users import find_user
 
 
 class Command(BaseCommand):

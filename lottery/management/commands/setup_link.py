@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from lottery.accounts.organisations import setup_link
+from lottery.people.organisations import setup_link
 
 
 class Command(BaseCommand):

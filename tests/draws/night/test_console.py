@@ -103,7 +103,7 @@ def test_a_roll_at_the_bar_is_asked_for_once(game, host):
 
 
 def test_the_console_keeps_a_card_face_down_as_long_as_the_tv_does():
-    scene = Path(finders.find("draws/scene.js")).read_text()
+    scene = Path(finders.find("public_site/scene.js")).read_text()
     assert f"SUSPENSE_MS = {SUSPENSE.seconds}000;" in scene
 
 

@@ -1,0 +1,190 @@
+"""Setting a lottery up, and changing its rules, schedule or details."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from babel import Locale, UnknownLocaleError, numbers
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.journal import store as journal
+from lottery.lifecycle.calendar import next_deadlines, open_week, record_longer_sales
+from lottery.money import Currency
+from lottery.rules.conflicts import check_rules
+from lottery.rules.house import Method, Rules, WhenTaken
+from lottery.rules.presets import PRESETS, preset_rules
+from lottery.rules.schedule import Schedule
+from lottery.rules.spelling import proof_rules, write_rules
+from lottery.slugs import free_slug
+from lottery.weeks.lock import locked
+from lottery.weeks.models import Lottery, RuleSet, WeekState
+
+SLUG = r"^[a-z0-9][a-z0-9_-]*$"
+DETAILS = ("name", "locale", "licence_number", "place", "contact", "minimum_age", "help_line")
+
+_LOCALES = {"CAD": "en_CA", "USD": "en_US", "AUD": "en_AU", "NZD": "en_NZ", "EUR": "en_IE"}
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def find_currency(code: str) -> Currency:
+    if not numbers.is_currency(code := code.strip().upper()):
+        raise BadInput("currency", _("Give a three-letter currency code, such as CAD."))
+    return Currency(code, numbers.get_currency_precision(code))
+
+
+def draft_lottery(
+    *, currency: str, time_zone: str, preset: str, slug: str = "", **details: Any
+) -> Lottery:
+    """Checked, but not saved. `details` are those of `DETAILS`."""
+    money = find_currency(currency)
+    if time_zone not in time_zones():
+        raise BadInput("time_zone", _("Give a time zone by name, such as America/Toronto."))
+    lottery = Lottery(
+        slug=slug,
+        currency_code=money.code,
+        minor_digits=money.digits,
+        time_zone=time_zone,
+        preset=preset,
+        locale=_LOCALES.get(money.code, "en_GB"),
+        help_line=PRESETS[preset].help_line,
+    )
+    _set_details(lottery, details)
+    return lottery
+
+
+@transaction.atomic
+def create_lottery(
+    *,
+    organisation: Organisation,
+    by: Actor,
+    currency: str,
+    preset: str,
+    rules: Mapping[str, Any] = {},
+    schedule: Schedule | None = None,
+    **details: Any,
+) -> Lottery:
+    """`rules` changes the preset, and the rest is as for `draft_lottery`. Week 1 goes on sale."""
+    by.require(Role.MANAGER, organisation)
+    house_rules = preset_rules(preset, find_currency(currency), rules)
+    check_unattended(schedule, house_rules)
+    lottery = draft_lottery(currency=currency, preset=preset, **details)
+    lottery.organisation, lottery.schedule = organisation, schedule
+    taken = Lottery.objects.values_list("slug", flat=True)
+    lottery.slug = lottery.slug or free_slug(lottery.name, taken, otherwise="lottery")
+    try:
+        lottery.save()
+    except IntegrityError:
+        detail = _("Another lottery already has the address “%s”. Choose another.")
+        raise Conflict("slug_taken", detail % lottery.slug, field="slug") from None
+    _store(lottery, house_rules, from_week=1)
+    open_week(lottery, 1)
+    record(lottery, "created", _("Set the lottery up."), by=by)
+    return lottery
+
+
+def change_details(*, lottery: Lottery, by: Actor, **details: Any) -> None:
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        changed = {name: new for name, new in details.items() if getattr(lottery, name) != new}
+        if changed:
+            _set_details(lottery, changed)
+            lottery.save(update_fields=changed)
+            listed = "; ".join(f"{name.replace('_', ' ')}: {new}" for name, new in changed.items())
+            record(lottery, "details_changed", _("Changed the details. %s") % listed, by=by)
+
+
+def change_schedule(*, lottery: Lottery, schedule: Schedule | None, by: Actor) -> None:
+    """A week that is on sale moves to the new schedule. One that has closed keeps its time."""
+    by.require(Role.MANAGER, lottery)
+    with locked(lottery):
+        lottery.require_not_ended()
+        if schedule == lottery.schedule:
+            return
+        week = lottery.latest_week()
+        for later in [week.rule_set, *lottery.rule_sets.filter(from_week__gt=week.number)]:
+            check_unattended(schedule, later.rules)
+        lottery.schedule = schedule
+        lottery.save(update_fields=["schedule_json"])
+        if week.state == WeekState.ON_SALE:
+            was_to_close = week.closes_at
+            week.change(**next_deadlines(lottery))
+            if not (was_to_close and week.closes_at and week.closes_at <= was_to_close):
+                record_longer_sales(week, by)
+        summary = _("The schedule of draws has changed.")
+        record(lottery, "schedule_changed", summary, by=by, public=lottery.is_frozen)
+
+
+def change_rules(*, lottery: Lottery, rules: Rules, by: Actor) -> None:
+    """Until the first sale, the rules can simply be replaced."""
+    by.require(Role.MANAGER, lottery)
+    check_rules(rules)
+    with locked(lottery):
+        if lottery.is_frozen:
+            detail = _("The rules froze at the first sale. Amend them from a future week instead.")
+            raise Conflict("rules_frozen", detail)
+        if (rules.seed or 0) < lottery.carried_in:
+            detail = _("The seed must include the %s carried over from the last game.")
+            raise BadInput("rules.seed", detail % formats.money(lottery.carried_in, lottery))
+        check_unattended(lottery.schedule, rules)
+        lottery.latest_week().change(rule_set=_store(lottery, rules, from_week=1))
+        record(lottery, "rules_changed", _("Changed the rules before the first sale."), by=by)
+
+
+def amend_rules(*, lottery: Lottery, rules: Rules, from_week: int, reason: str, by: Actor) -> None:
+    """A public change of the whole rules, from a week that isn't on sale yet."""
+    by.require(Role.MANAGER, lottery)
+    check_rules(rules)
+    with locked(lottery):
+        lottery.require_not_ended()
+        check_unattended(lottery.schedule, rules)
+        if rules.deck != lottery.rule_set_for(1).rules.deck:
+            raise BadInput(
+                "rules.deck", _("The deck can't be amended once the lottery is under way.")
+            )
+        amended = proof_rules(rules, lottery.currency)
+        journal.append(lottery, "amended", by=by, week=from_week, rules=amended)
+        _store(lottery, rules, from_week=from_week)
+        summary = _("The house rules change from week %(week)d: %(reason)s")
+        summary %= {"week": from_week, "reason": reason}
+        record(lottery, "amended", summary, by=by, week=from_week, public=True)
+
+
+def _store(lottery: Lottery, rules: Rules, *, from_week: int) -> RuleSet:
+    text = json.dumps(write_rules(rules, lottery.currency))
+    return lottery.rule_sets.create(from_week=from_week, text=text)
+
+
+def _set_details(lottery: Lottery, details: Mapping[str, Any]) -> None:
+    for name, value in details.items():
+        assert name in DETAILS, name
+        setattr(lottery, name, value)
+    try:
+        lottery.locale = str(Locale.parse(lottery.locale.replace("-", "_")))
+    except (UnknownLocaleError, ValueError):
+        raise BadInput("locale", _("Give a locale such as en_CA or fr_CA.")) from None
+
+
+def check_unattended(schedule: Schedule | None, rules: Rules) -> None:
+    if schedule is None or not schedule.unattended:
+        return
+    if not {rules.ticket_method, rules.card_method} <= {Method.SERVER, Method.BEACON}:
+        reason = _("Nobody would be there to draw. Use the server or the beacon for both draws.")
+    elif rules.claim_minutes is not None or rules.absent_percent:
+        reason = _("These rules depend on whether the winner is in the room.")
+    elif rules.pre_chosen and rules.envelope_taken == WhenTaken.PHONE:
+        reason = _("Nobody would be there to phone a winner whose envelope is taken.")
+    else:
+        return
+    raise BadInput("schedule.unattended", _("These draws can't run unattended. %s") % reason)

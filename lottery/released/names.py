@@ -1,0 +1,82 @@
+"""Where each released module's contents are now. Nothing else in the source uses an old name."""
+
+# A module, or a package with everything in it. The longest match wins.
+MOVED = {
+    **{
+        f"draws.{name}": f"office.{name}"
+        for name in [
+            "audit",
+            "books",
+            "history",
+            "home",
+            "lotteries",
+            "privacy",
+            "recovery",
+            "reports",
+            "management.commands.audit",
+            "management.commands.hold_after_restore",
+            "management.commands.import_history",
+        ]
+    },
+    **{
+        f"draws.{name}": f"public_site.{name}"
+        for name in ["check", "mail", "receipts", "proof.pages", "proof.workings"]
+    },
+    **{
+        f"lottery.accounts.{name}": f"lottery.people.{name}"
+        for name in [
+            "api",
+            "demo",
+            "invitations",
+            "links",
+            "members",
+            "organisations",
+            "pages",
+            "passwords",
+            "second_factor",
+            "sign_in",
+            "till_passes",
+            "tokens",
+            "users",
+        ]
+    },
+    "draws.books.files": "office.files",
+    "draws.books.money_pages": "office.workspace.money_pages",
+    "draws.books.pages": "office.workspace.pages",
+    "draws.books.tables": "office.tables",
+    "draws.books.tables.api": "office.workspace.table_api",
+    "draws.books.tables.exports": "office.workspace.exports",
+    "draws.books.tables.pages": "office.workspace.table_pages",
+    "draws.home.in_use": "draws.in_use",
+    "draws.public": "public_site.page",
+    "draws.public.notices": "draws.results.notices",
+    "games.events.api": "games.hosting.event_api",
+    "games.events.leaderboard": "games.tables.leaderboard",
+    "games.events.pages": "games.hosting.event_pages",
+    "games.odds.pages": "games.play.odds_page",
+    "games.tables.api": "games.hosting.table_api",
+    "games.tables.pages": "games.hosting.table_pages",
+    "games.venue.api": "games.hosting.venue_api",
+    "games.venue.pages": "games.hosting.venue_pages",
+    "lottery.journal.chain": "lottery.chain",
+    "lottery.ledger.books": "lottery.journal.books",
+    "lottery.ledger.weekly": "lottery.journal.postings",
+    "lottery.weeks.calendar": "lottery.lifecycle.calendar",
+    "lottery.weeks.next_game": "lottery.lifecycle.next_game",
+    "lottery.weeks.setup": "lottery.lifecycle.setup",
+    "tickets.buyers.api": "tickets.exclusions.api",
+    "tickets.buyers.exclusions": "tickets.exclusions.services",
+    "tickets.buyers.pages": "tickets.exclusions.pages",
+    "tickets.cash.api": "tickets.cash_up.api",
+    "tickets.cash.pages": "tickets.cash_up.pages",
+    "tickets.sales.api": "tickets.till.sale_api",
+    "tickets.till.visible": "tickets.sales.visible",
+}
+
+# A module, by its present name, and the modules that have taken some of its functions or classes.
+SPLIT = {
+    "draws.tasks": ["office.tasks", "public_site.tasks"],
+    "tickets.buyers.mail": ["tickets.sales.mail"],
+    "tickets.cash.cash_ups": ["tickets.cash_up.sellers"],
+    "tickets.exclusions.services": ["tickets.buyers.excluded"],
+}

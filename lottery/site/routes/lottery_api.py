@@ -1,0 +1,118 @@
+"""Addresses that begin /api/v1/lotteries/<slug:slug>/."""
+
+from django.urls import URLPattern, URLResolver, include, path, re_path
+
+import draws.corrections.api
+import draws.deck.api
+import draws.night.api
+import draws.prizes.api
+import draws.results.api
+import draws.rules.api
+import draws.schedule.api
+import lottery.people.api.invitations
+import office.audit.api
+import office.books.api
+import office.history.api
+import office.lotteries.api
+import office.recovery.api
+import office.reports.api
+import office.workspace.table_api
+import public_site.check.api
+import public_site.mail.api
+import tickets.cash_up.api
+import tickets.exclusions.api
+import tickets.orders.api
+import tickets.printing.api
+import tickets.rolls.api
+import tickets.till.api
+import tickets.till.sale_api
+from draws.routes import under
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("", draws.results.api.OneLottery.as_view()),
+    *under("", draws.schedule.api.LOTTERY_STEPS),
+    path("amendments/", draws.rules.api.Amendments.as_view()),
+    path("audit/", office.audit.api.LatestAudit.as_view()),
+    path("audit/now/", office.audit.api.FreshAudit.as_view()),
+    path("books/", draws.results.api.Books.as_view()),
+    path("books/jackpot/", office.books.api.Jackpot.as_view()),
+    path("cash-ups/", tickets.cash_up.api.CashUps.as_view()),
+    path("cash-ups/<int:cash_up_id>/sign/", tickets.cash_up.api.SignOff.as_view()),
+    path("cash-ups/<int:cash_up_id>/undo/", tickets.cash_up.api.UndoCashUp.as_view()),
+    path("cash/", tickets.cash_up.api.Cash.as_view()),
+    path("catch-up/", office.recovery.api.CatchUp.as_view()),
+    path("catch-up/draws/", office.recovery.api.MissedDraw.as_view()),
+    path("catch-up/sales/", office.recovery.api.MissedSales.as_view()),
+    path("check/", public_site.check.api.Check.as_view()),
+    path("counts/<int:tally_id>/undo/", tickets.rolls.api.UndoTally.as_view()),
+    path("deck/", draws.deck.api.Custody.as_view()),
+    path("deposits/", tickets.cash_up.api.Deposits.as_view()),
+    path("deposits/<int:deposit_id>/undo/", tickets.cash_up.api.UndoDeposit.as_view()),
+    path("entries/", office.books.api.Entries.as_view()),
+    path("entries/<int:entry_id>/reverse/", office.books.api.Reversal.as_view()),
+    re_path(r"^export\.(?P<extension>zip|xlsx)$", office.workspace.table_api.FullExport.as_view()),
+    path("forecast/", draws.rules.api.Forecast.as_view()),
+    path("history/", office.history.api.History.as_view()),
+    path("history/position/", office.history.api.Position.as_view()),
+    path("issues/<int:issue_id>/take-back/", tickets.rolls.api.TakeBack.as_view()),
+    path("licence/", office.reports.api.LicenceApi.as_view()),
+    path("live/", draws.results.api.Live.as_view(), name="live"),
+    path("next-game/", office.lotteries.api.NextGame.as_view()),
+    path("notices/", draws.results.api.Notices.as_view()),
+    path("order-settings/", tickets.orders.api.Terms.as_view()),
+    path("orders/", tickets.orders.api.Orders.as_view()),
+    path("orders/<slug:reference>/", tickets.orders.api.OneOrder.as_view()),
+    path("orders/<slug:reference>/cancel/", tickets.orders.api.Cancel.as_view()),
+    path("orders/<slug:reference>/confirm/", tickets.orders.api.Confirm.as_view()),
+    path("orders/<slug:reference>/move/", tickets.orders.api.Move.as_view()),
+    path("orders/<slug:reference>/take-back/", tickets.orders.api.TakeBack.as_view()),
+    path("prizes/", draws.prizes.api.Prizes.as_view()),
+    *under("prizes/<int:prize_id>", draws.prizes.api.ACTIONS),
+    path("proof.json", draws.results.api.Proof.as_view(), name="proof"),
+    path("reconciliation/", office.books.api.Reconcile.as_view()),
+    path("refunds/", tickets.orders.api.Refunds.as_view()),
+    path("reminders/", office.reports.api.Reminders.as_view()),
+    path("reports/", office.reports.api.Reports.as_view()),
+    path("reports/draft/", office.reports.api.Draft.as_view()),
+    re_path(r"^reports/draft\.(?P<extension>pdf|xlsx)$", office.reports.api.DraftFile.as_view()),
+    path("reports/<int:number>/", office.reports.api.Filed.as_view()),
+    path(
+        "reports/<int:number>/",
+        include(
+            [re_path(r"^report\.(?P<extension>pdf|xlsx)$", office.reports.api.FiledFile.as_view())]
+        ),
+    ),
+    path("rolls/", tickets.rolls.api.Rolls.as_view()),
+    path("rolls/<int:roll_id>/", tickets.rolls.api.OneRoll.as_view()),
+    path("rolls/<int:roll_id>/issues/", tickets.rolls.api.Issues.as_view()),
+    path("rolls/<int:roll_id>/on-sale/", tickets.rolls.api.OnSale.as_view()),
+    path("rolls/<int:roll_id>/remove/", tickets.rolls.api.Remove.as_view()),
+    path("rolls/<int:roll_id>/void/", tickets.rolls.api.VoidRange.as_view()),
+    path("rolls/<int:roll_id>/write-offs/", tickets.rolls.api.WriteOffs.as_view()),
+    path("rules/", draws.rules.api.HouseRulesApi.as_view()),
+    path("sales/", tickets.till.sale_api.Sales.as_view()),
+    path("sales/<int:sale_id>/", tickets.till.sale_api.OneSale.as_view()),
+    path("sales/<int:sale_id>/flag/", tickets.till.api.FlagSale.as_view()),
+    path("sales/<int:sale_id>/keep/", tickets.till.api.KeepSale.as_view()),
+    path("sales/<int:sale_id>/ticket.pdf", tickets.printing.api.TicketPdf.as_view()),
+    path("sales/<int:sale_id>/void/", tickets.till.sale_api.Void.as_view()),
+    path("self-exclusion/", tickets.exclusions.api.ExcludeSelf.as_view()),
+    path("settings/", office.lotteries.api.Settings.as_view()),
+    path("subscriptions/", public_site.mail.api.Subscribe.as_view()),
+    path("tables/", office.workspace.table_api.Tables.as_view()),
+    re_path(
+        r"^tables/(?P<name>[a-z-]+)\.(?P<extension>csv|xlsx)$",
+        office.workspace.table_api.TableFile.as_view(),
+    ),
+    path("tables/<slug:name>/", office.workspace.table_api.TableRows.as_view()),
+    path("till-pass/", lottery.people.api.invitations.TillPassApi.as_view()),
+    path("till-pass/withdraw/", lottery.people.api.invitations.WithdrawTillPassApi.as_view()),
+    *under("weeks/<int:number>", draws.corrections.api.CORRECTIONS),
+    *under("weeks/<int:number>", draws.night.api.STEPS),
+    path("weeks/<int:number>/", draws.results.api.OneWeek.as_view()),
+    *under("weeks/<int:number>", draws.schedule.api.WEEK_STEPS),
+    path("weeks/<int:number>/paper-sales/", tickets.rolls.api.WeekEntry.as_view()),
+    path("weeks/<int:number>/slips/", tickets.till.api.Slips.as_view()),
+    path("weeks/<int:number>/stubs.pdf", tickets.printing.api.StubsPdf.as_view()),
+    path("write-offs/<int:write_off_id>/undo/", tickets.rolls.api.Restore.as_view()),
+]

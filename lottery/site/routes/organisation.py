@@ -1,0 +1,31 @@
+"""Addresses that begin /o/<slug:org>/."""
+
+from django.urls import URLPattern, URLResolver, path
+
+import draws.ineligible.pages
+import lottery.branding.pages
+import lottery.outbox.pages
+import lottery.people.pages.people
+import lottery.people.pages.tokens
+import office.home.pages
+import office.lotteries.pages
+import office.privacy.pages
+import tickets.exclusions.pages
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("", office.home.pages.organisation, name="organisation"),
+    path("branding/", lottery.branding.pages.branding, name="branding"),
+    path("ineligible/", draws.ineligible.pages.people, name="ineligible"),
+    path("logo-small.png", lottery.branding.pages.logo, {"thumbnail": True}, name="logo-small"),
+    path("logo.png", lottery.branding.pages.logo, {"thumbnail": False}, name="logo"),
+    path("mail/", lottery.outbox.pages.mail, name="mail"),
+    path("new/", office.lotteries.pages.choose_preset, name="presets"),
+    path("new/rules/", office.lotteries.pages.new_lottery, name="new-lottery"),
+    path("people/", lottery.people.pages.people.people, name="people"),
+    path("people/<int:user_id>/", lottery.people.pages.people.member, name="member"),
+    path("personal-data/", office.privacy.pages.personal_data, name="personal-data"),
+    path("personal-data/retention/", office.privacy.pages.retention, name="retention"),
+    path("self-exclusions/", tickets.exclusions.pages.excluded, name="self-exclusions"),
+    path("settings/", office.home.pages.all_settings, name="organisation-settings"),
+    path("tokens/", lottery.people.pages.tokens.tokens, name="tokens"),
+]

@@ -1,0 +1,84 @@
+"""What a lottery holds and what it owes, and whether the one covers the other."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.journal.books import read_books
+from lottery.ledger.models import Account
+from lottery.ledger.postings import balances
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery, Status
+from office.books.models import Reconciliation
+
+
+@dataclass(frozen=True)
+class Position:
+    """bank + cash + from_organiser = jackpot + prizes_owed + refunds + reserve + beneficiary"""
+
+    bank: int
+    cash: int
+    # Promised funding, shortages and overpaid prizes, less what has been paid in.
+    from_organiser: int
+    # Once it is won, the jackpot is among the prizes owed.
+    jackpot: int
+    prizes_owed: int
+    refunds: int
+    reserve: int
+    # Their share and forfeited prizes, less expenses and what they have been paid.
+    beneficiary: int
+
+    @property
+    def total(self) -> int:
+        return self.bank + self.cash + self.from_organiser
+
+    def against(self, bank: int, cash: int) -> Reconciliation:
+        books = {"book_bank": self.bank, "book_cash": self.cash, "jackpot": self.jackpot}
+        return Reconciliation(bank=bank, cash=cash, prizes_owed=self.prizes_owed, **books)
+
+
+def position(lottery: Lottery) -> Position:
+    """The open week's shares are included. Call it on one snapshot, or with the lottery held."""
+    books = read_books(lottery)
+    ledger = balances(lottery, *(account for account in Account if account != Account.TAKINGS))
+    jackpot = 0 if lottery.status == Status.WON else books.jackpot
+    prizes = books.weekly_prizes + books.other_prizes + books.jackpot - jackpot
+    spent = ledger[Account.EXPENSES] + ledger[Account.BENEFICIARY_PAID]
+    return Position(
+        bank=ledger[Account.BANK],
+        cash=ledger[Account.CASH],
+        from_organiser=books.funded
+        + ledger[Account.ORGANISER_COST]
+        + ledger[Account.FUNDS_PAID_IN],
+        jackpot=jackpot,
+        prizes_owed=prizes - ledger[Account.PRIZES_PAID] - ledger[Account.PRIZES_LAPSED],
+        refunds=-ledger[Account.REFUNDS_DUE],
+        reserve=books.reserve - ledger[Account.RESERVE_CARRIED],
+        beneficiary=books.beneficiary - ledger[Account.FORFEITS_DUE] - spent,
+    )
+
+
+def reconcile(
+    *, lottery: Lottery, bank: int, cash: int, by: Actor, note: str = ""
+) -> Reconciliation:
+    """Keep the bank's balance and the cash counted. It posts nothing."""
+    by.require(Role.MANAGER, lottery)
+    with held(lottery):
+        count = position(lottery).against(bank, cash)
+        count.lottery, count.note, count.user_id = lottery, note, by.user_id
+        count.save()
+        record(lottery, "reconciled", verdict(count, lottery), by=by)
+        return count
+
+
+def verdict(count: Reconciliation, lottery: Lottery) -> str:
+    if not count.covered:
+        words = _("%(held)s doesn't cover the jackpot and prizes owed, %(needed)s: %(gap)s short.")
+    else:
+        words = _("%(held)s covers the jackpot and prizes owed, %(needed)s, with %(gap)s spare.")
+    amounts = {"held": count.held, "needed": count.needed, "gap": abs(count.surplus)}
+    return words % {name: formats.money(amount, lottery) for name, amount in amounts.items()}

@@ -1,0 +1,56 @@
+"""Where staff land: their lotteries, and what each needs doing now."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from draws.results.snapshot import recent_weeks
+from lottery.accounts.models import Role
+from lottery.journal.store import board_of, shares_of
+from lottery.web.pages import PageRequest, page
+from lottery.weeks.models import Lottery, Status
+from office.home.to_do import to_do
+
+LIVE = (Status.RUNNING, Status.SUSPENDED)
+MOST_LISTED = 50
+
+
+@page("anyone")
+def home(request: PageRequest) -> HttpResponse:
+    signed_in = request.user.is_authenticated
+    members = list(request.user.memberships.select_related("organisation")) if signed_in else []
+    if len(members) == 1:
+        member, running = members[0], members[0].organisation.lotteries.filter(status__in=LIVE)
+        lotteries = [member.only_lottery] if member.only_lottery else list(running[:2])
+        if len(lotteries) != 1:
+            return redirect("organisation", member.organisation.slug)
+        return redirect("till" if member.role == Role.SELLER else "lottery", lotteries[0].slug)
+    running = Lottery.objects.filter(status__in=LIVE).select_related("organisation")
+    context = {"members": members, "lotteries": running.order_by("name")[:MOST_LISTED]}
+    return render(
+        request, f"office/home/{'organisations' if signed_in else 'welcome'}.html", context
+    )
+
+
+@page("member")
+def organisation(request: PageRequest) -> HttpResponse:
+    slugs = request.organisation.lotteries.order_by("-id").values_list("slug", flat=True)
+    weeks = sorted((recent_weeks(slug, 1)[0] for slug in slugs), key=lambda w: w.lottery.has_ended)
+    rows = [(week.lottery, week, shares_of(week).jackpot) for week in weeks]
+    return render(request, "office/home/organisation.html", {"rows": rows})
+
+
+@page("member")
+def overview(request: PageRequest) -> HttpResponse:
+    (week,) = recent_weeks(request.lottery.slug, 1)
+    context = {
+        "week": week,
+        "shares": shares_of(week),
+        "cards_left": len(board_of(week).cards),
+        "tasks": to_do(week, request.actor),
+    }
+    return render(request, "office/home/lottery.html", context)
+
+
+@page("member")
+def all_settings(request: PageRequest) -> HttpResponse:
+    return render(request, "office/home/settings.html")

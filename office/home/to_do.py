@@ -1,0 +1,138 @@
+"""What needs doing now, the most pressing first, and only what this person can do."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from itertools import chain
+
+from django.db.models import Sum
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from draws.deck.services import Kind, envelopes_unrecorded
+from draws.in_use import InUse
+from draws.prizes.models import Prize
+from lottery import clock, formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
+from office.reports.reminders import reminders
+from tickets.cash.cash_ups import visible_cash_ups
+from tickets.orders.expiry import awaited_payments
+from tickets.orders.refunds import refunds_due
+from tickets.outstanding import Outstanding
+from tickets.sales.models import Channel
+from tickets.till.flags import open_flags
+
+# The night becomes the first thing to do this long before sales close.
+SOON = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Task:
+    role: Role
+    detail: str
+    button: str
+    path: str
+
+
+def to_do(week: Week, actor: Actor) -> list[Task]:
+    tasks = chain(_selling(week, actor), _money(week, actor), _upkeep(week))
+    return [task for task in tasks if actor.can(task.role)]
+
+
+def _task(lottery: Lottery, role: Role, detail: str, button: str, name: str) -> Task:
+    return Task(role, detail, button, reverse(name, args=[lottery.slug]))
+
+
+def _put_to(role: Role, items: Iterable[Outstanding]) -> Iterator[Task]:
+    return (Task(role, item.detail, item.action, item.path) for item in items)
+
+
+def _selling(week: Week, actor: Actor) -> Iterator[Task]:
+    lottery, uses = week.lottery, InUse(week.lottery)
+    task = partial(_task, lottery)
+    if lottery.status == Status.SUSPENDED:
+        detail = _("This lottery is suspended: %s") % lottery.suspended_because
+        yield task(Role.MANAGER, detail, _("Resume it"), "resume")
+    if lottery.status != Status.RUNNING:
+        return
+    night = partial(task, Role.HOST, button=_("Run the draw night"), name="night")
+    on_sale, now = week.state == WeekState.ON_SALE, clock.now()
+    is_time = not on_sale or (week.closes_at and week.closes_at < now + SOON)
+    if is_time:
+        yield night(week.waiting_for or _("It is time for week %d's draw.") % week.number)
+    if week.is_selling(now):
+        if week.rules.slips:
+            detail = _("Week %d is open. Only slips that are counted are in the draw.")
+            path = reverse("slips", args=[lottery.slug, week.number])
+            yield Task(Role.SELLER, detail % week.number, _("Count the slips"), path)
+        elif uses.till or actor.role == Role.SELLER:
+            detail = _("Week %d is on sale.") % week.number
+            yield task(Role.SELLER, detail, _("Sell tickets"), "till")
+        if not (uses.till or is_time):
+            detail = _("Week %d is on sale on paper. You count the tickets in on the night.")
+            yield night(detail % week.number)
+        elif not week.closes_at and (week.tickets or uses.rolls):
+            yield night(_("Draw when you are ready."))
+        if not (uses.rolls or week.rules.slips or lottery.is_frozen):
+            detail = _("Selling paper tickets instead?")
+            yield task(Role.MANAGER, detail, _("Register a roll"), "register-roll")
+    if week.state in UNSEALED:
+        yield from _put_to(Role.MANAGER, open_flags(week))
+        yield from _put_to(Role.SELLER, awaited_payments(week))
+
+
+def _money(week: Week, actor: Actor) -> Iterator[Task]:
+    lottery = week.lottery
+    task = partial(_task, lottery)
+    if owed := Prize.objects.filter(week__lottery=lottery).aggregate(owed=Sum("owed"))["owed"]:
+        detail = _("Winners are owed %s.") % formats.money(owed, lottery)
+        yield task(Role.HOST, detail, _("Pay prizes"), "prizes")
+    if (lottery.has_ended or InUse(lottery).orders) and (due := refunds_due(lottery).total):
+        detail = _("Buyers are owed %s.") % formats.money(due, lottery)
+        yield task(Role.HOST, detail, _("Pay refunds"), "refunds")
+    drawn = week.number if week.state == WeekState.SETTLED else week.number - 1
+    if _is_till_uncounted(lottery, drawn):
+        detail = _("The till's takings for week %d haven't been counted.") % drawn
+        yield task(Role.HOST, detail, _("Count the cash"), "cash")
+    unsigned = visible_cash_ups(lottery, actor).filter(signed_at=None)
+    if count := unsigned.exclude(counted_by=actor.user_id).count():
+        detail = ngettext(
+            "%d cash-up needs a second person.", "%d cash-ups need a second person.", count
+        )
+        yield task(Role.SELLER, detail % count, _("Check and sign"), "cash")
+
+
+def _is_till_uncounted(lottery: Lottery, number: int) -> bool:
+    """Only whether anyone has started: adding up what each seller holds is too slow for Home."""
+    if lottery.cash_ups.filter(undone=False, seller__isnull=False, week__gte=number).exists():
+        return False
+    week = lottery.weeks.filter(number=number).first()
+    return lottery.sales.sold().filter(week=week, channel=Channel.TILL, amount__gt=0).exists()
+
+
+def _upkeep(week: Week) -> Iterator[Task]:
+    lottery = week.lottery
+    task = partial(_task, lottery)
+    if not lottery.has_ended:
+        if envelopes_unrecorded(week):
+            detail = _("Record who sealed the envelopes, and who keeps them.")
+            yield task(Role.HOST, detail, _("Record it"), "deck")
+        if not lottery.is_frozen:
+            detail = _("The rules can be changed until the first ticket is sold.")
+            yield task(Role.MANAGER, detail, _("Check the rules"), "edit-rules")
+            detail = _("Did it start on paper or in a spreadsheet?")
+            yield task(Role.MANAGER, detail, _("Bring in earlier weeks"), "import-history")
+    else:
+        logged = lottery.deck_records.filter(kind=Kind.LEFT_OVER).exists()
+        if week.rules.card_method.is_physical and not logged:
+            detail = _("Open the envelopes that are left, before witnesses.")
+            yield task(Role.HOST, detail, _("Log them"), "deck")
+        if not Lottery.objects.filter(previous=lottery).exists():
+            yield task(Role.MANAGER, _("This game is over."), _("Start the next game"), "next-game")
+    yield from _put_to(Role.AUDITOR, reminders(lottery))
+    if lottery.is_frozen:
+        yield task(Role.AUDITOR, _("Why is the jackpot this amount?"), _("Open the books"), "books")

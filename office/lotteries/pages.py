@@ -1,0 +1,146 @@
+"""Setting a lottery up, its settings, and its next game."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from draws.rules.pages import rules_editor
+from draws.rules.words import HouseRules
+from lottery import formats
+from lottery.accounts.models import Role
+from lottery.errors import BadInput, Refusal
+from lottery.lifecycle import setup
+from lottery.lifecycle.next_game import reserves_to_carry, start_next_game
+from lottery.money import Currency
+from lottery.rules.presets import PRESETS, preset_rules
+from lottery.rules.spelling import write_rules
+from lottery.web.forms import form_page, posted
+from lottery.web.pages import PageRequest, errors_on, page
+from lottery.weeks.models import Lottery
+from office.history.services import import_weeks
+from office.lotteries.forms import NextGameForm, SettingsForm, SetupForm
+
+SUMMARIES = {
+    "ontario": gettext_lazy(
+        "20% weekly prize, 30% jackpot, 50% beneficiary. Named stubs with a chosen envelope."
+    ),
+    "atlantic": gettext_lazy(
+        "The same shares, with tickets from rolls, 15 minutes to claim, and a reshuffled deck."
+    ),
+    "australia-pub": gettext_lazy(
+        "Free entry. The venue funds a jackpot that rises each week, and a consolation prize."
+    ),
+    "queen-of-hearts": gettext_lazy(
+        "One pot, of which the queen wins 90%. Other cards win fixed prizes from it."
+    ),
+}
+
+
+@page(Role.MANAGER)
+def choose_preset(request: PageRequest) -> HttpResponse:
+    presets = [(key, preset.name, SUMMARIES[key]) for key, preset in PRESETS.items()]
+    return render(request, "office/lotteries/presets.html", {"presets": presets})
+
+
+@page(Role.MANAGER)
+def new_lottery(request: PageRequest) -> HttpResponse:
+    if (key := request.GET.get("preset", "")) not in PRESETS:
+        return redirect("presets", request.organisation.slug)
+    preset = PRESETS[key]
+    initial = {"currency": preset.currency, "time_zone": preset.time_zone}
+    initial |= {"name": request.organisation.name, "help_line": preset.help_line}
+    rules = preset_rules(key, money := Currency(preset.currency))
+    form = SetupForm(posted(request), rules=rules, currency=money, initial=initial)
+    form.fields["confirmed"].required = "preview" not in request.POST
+
+    def details() -> dict[str, Any]:
+        names = ("slug", "currency", "time_zone", *setup.DETAILS)
+        given = {name: form.cleaned_data[name] for name in names}
+        return {name: value for name, value in given.items() if value != ""} | {"preset": key}
+
+    def preview() -> HouseRules:
+        draft = setup.draft_lottery(**details())
+        draft.schedule, changed = form.schedule(), form.rules(draft.currency)
+        setup.check_unattended(draft.schedule, changed)
+        return HouseRules(changed, draft)
+
+    def save(words: HouseRules) -> HttpResponse:
+        lottery = setup.create_lottery(
+            organisation=request.organisation,
+            by=request.actor,
+            rules=write_rules(words.rules, words.lottery.currency),
+            schedule=words.lottery.schedule,
+            **details(),
+        )
+        if position := form.position(lottery.currency):
+            try:
+                import_weeks(lottery=lottery, weeks=[position], by=request.actor)
+            except Refusal as refusal:
+                field = "opened" if refusal.field == "envelope" else "gone"
+                raise BadInput(field, refusal.detail) from None
+        messages.success(request, _("Your lottery is set up, and tickets are on sale."))
+        return redirect("lottery", lottery.slug)
+
+    words = HouseRules(rules, setup.draft_lottery(preset=key, **initial))
+    return rules_editor(
+        request, form, words, preview, save, "office/lotteries/new.html", preset=preset
+    )
+
+
+@page(Role.MANAGER)
+def lottery_settings(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    initial = {name: getattr(lottery, name) for name in setup.DETAILS}
+    form = SettingsForm(
+        posted(request), initial=initial | (asdict(lottery.schedule) if lottery.schedule else {})
+    )
+    form.fields["locale"].required = True
+
+    def save(**given: Any) -> None:
+        details = {name: given[name] for name in setup.DETAILS}
+        setup.change_details(lottery=lottery, by=request.actor, **details)
+        if not lottery.has_ended:
+            setup.change_schedule(lottery=lottery, schedule=form.schedule(), by=request.actor)
+
+    return form_page(
+        request,
+        form,
+        save,
+        then=reverse("lottery", args=[lottery.slug]),
+        done=_("The settings are saved."),
+        template="office/lotteries/settings.html",
+        title=_("Details and schedule"),
+        button=_("Save"),
+    )
+
+
+@page(Role.MANAGER)
+def next_game(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    if started := Lottery.objects.filter(previous=lottery).first():
+        return redirect("lottery", started.slug)
+    form = NextGameForm(posted(request), initial={"name": lottery.name})
+    if form.is_valid():
+        with errors_on(form):
+            game = start_next_game(lottery=lottery, by=request.actor, **form.cleaned_data)
+            messages.success(request, _("The next game has started, and tickets are on sale."))
+            return redirect("lottery", game.slug)
+    carried = formats.money(sum(reserves_to_carry(lottery).values()), lottery)
+    context = {
+        "form": form,
+        "title": _("Start the next game"),
+        "intro": _(
+            "It keeps this game's rules, schedule and details, with a full deck and %s carried over"
+            " from the reserve. You can change anything before its first sale."
+        )
+        % carried,
+        "button": _("Start it"),
+        "back": reverse("lottery", args=[lottery.slug]),
+    }
+    return render(request, "components/form_page.html", context)

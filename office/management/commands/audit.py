@@ -1,0 +1,61 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from lottery.accounts.actor import SYSTEM
+from lottery.errors import Conflict
+from lottery.weeks.models import Lottery
+from office.audit.services import rebuild_totals, run_audit
+
+
+class Command(BaseCommand):
+    help = (
+        "Recompute the books, and name any row that was changed."
+        " It exits with 1 if anything is wrong. Sales go on meanwhile."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", nargs="?", help="One lottery. The default is all of them.")
+        parser.add_argument("--json", action="store_true", help="Print the result as JSON.")
+        parser.add_argument(
+            "--rebuild",
+            action="store_true",
+            help="First rebuild the running totals from the records. Sales wait for this.",
+        )
+
+    def handle(self, *, slug: str | None, rebuild: bool, **options: Any) -> None:
+        lotteries = Lottery.objects.order_by("slug")
+        chosen = [lottery for lottery in lotteries if slug in (None, lottery.slug)]
+        if slug and not chosen:
+            known = ", ".join(lottery.slug for lottery in lotteries) or "none yet"
+            raise CommandError(f"There is no lottery “{slug}”. There are: {known}.", returncode=2)
+        results = [self._audit(lottery, rebuild) for lottery in chosen]
+        failed = [result["lottery"] for result in results if not result["passed"]]
+        if options["json"]:
+            self.stdout.write(json.dumps({"passed": not failed, "lotteries": results}, indent=2))
+        else:
+            self.stdout.write("\n".join(map(_in_words, results)) or "There is no lottery yet.")
+        if failed:
+            raise CommandError(f"The audit failed: {', '.join(failed)}.")
+
+    def _audit(self, lottery: Lottery, rebuild: bool) -> dict[str, Any]:
+        rebuilt = []
+        try:
+            rebuilt = rebuild_totals(lottery=lottery, by=SYSTEM) if rebuild else []
+        except Conflict as refusal:
+            self.stderr.write(f"{lottery.slug}: {refusal.detail}")
+        findings = run_audit(lottery=lottery, by=SYSTEM).findings
+        return {
+            "lottery": lottery.slug,
+            "passed": not findings,
+            "findings": findings,
+            "rebuilt": rebuilt,
+        }
+
+
+def _in_words(result: dict[str, Any]) -> str:
+    verdict = "sales, ledger, journal and deck agree." if result["passed"] else "FAILED"
+    lines = [f"Rebuilt: {words}" for words in result["rebuilt"]] + result["findings"]
+    return "\n  ".join([f"{result['lottery']}: {verdict}", *lines])

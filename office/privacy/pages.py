@@ -1,0 +1,88 @@
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from lottery.accounts.models import Role
+from lottery.web.forms import form_page, posted
+from lottery.web.pages import PageRequest, errors_on, page
+from lottery.weeks.models import FINISHED
+from office.privacy.holdings import holdings
+from office.privacy.retention import LONGEST_MONTHS, retention_of, set_retention
+from office.privacy.services import count_holdings, erase_person, export_person
+
+
+class PersonForm(forms.Form):
+    contact = forms.CharField(label=_("Email or phone"), max_length=200, required=False)
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=100,
+        required=False,
+        help_text=_("It finds records that have no email or phone. Alone, it finds namesakes too."),
+    )
+
+
+class RetentionForm(forms.Form):
+    winner_months = forms.IntegerField(
+        label=_("Months to keep a winner's record"),
+        min_value=1,
+        max_value=LONGEST_MONTHS,
+        help_text=_("From the claim. A prize that is still owed keeps its winner's record."),
+    )
+    exclusion_months = forms.IntegerField(
+        label=_("Months to keep a self-exclusion after it ends"),
+        min_value=0,
+        max_value=LONGEST_MONTHS,
+    )
+
+
+@page(Role.MANAGER, atomic=False)
+def personal_data(request: PageRequest) -> HttpResponse:
+    """Even the search is a POST, so that the person stays out of the browser's history."""
+    organisation, by = request.organisation, request.actor
+    form = PersonForm(posted(request))
+    context: dict[str, object] = {"form": form, "retention": retention_of(organisation)}
+    if form.is_valid():
+        with errors_on(form):
+            who = form.cleaned_data
+            if "erase" in request.POST:
+                erase_person(organisation=organisation, by=by, **who)
+                messages.success(request, _("Erased. The books and the proof are unchanged."))
+                return redirect(request.path)
+            if "export" in request.POST:
+                return JsonResponse(
+                    export_person(organisation=organisation, by=by, **who),
+                    json_dumps_params={"indent": 2, "ensure_ascii": False},
+                    headers={"Content-Disposition": 'attachment; filename="personal-data.json"'},
+                )
+            held = holdings(organisation, **who)
+            counts = count_holdings(held)
+            context |= counts | {
+                "searched": True,
+                "found": any(n for group in counts.values() for n in group.values()),
+                "people": sorted({(one.name, one.contact) for one in held.buyers + held.claims}),
+                "is_in_a_draw": held.sales.sold().exclude(week__state__in=FINISHED).exists(),
+                "is_owed": held.orders.in_credit().exists(),
+            }
+    return render(request, "office/privacy/personal_data.html", context)
+
+
+@page(Role.MANAGER)
+def retention(request: PageRequest) -> HttpResponse:
+    organisation = request.organisation
+    return form_page(
+        request,
+        RetentionForm(posted(request), initial=vars(retention_of(organisation))),
+        partial(set_retention, organisation=organisation, by=request.actor),
+        then=reverse("personal-data", args=[organisation.slug]),
+        done=str(_("Saved.")),
+        title=_("How long records are kept"),
+        intro=_(
+            "Check what your licence requires. Older names are erased for good within an hour."
+        ),
+        button=_("Save"),
+    )

@@ -1,0 +1,67 @@
+"""Winners' records and self-exclusions are kept for a set time, and then erased by a sweep."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from draws.deck.models import DeckRecord
+from draws.night.models import Claim
+from draws.prizes.models import Payee, Prize
+from lottery import clock
+from lottery.accounts.actor import SYSTEM, Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.activity.log import record
+from lottery.sweeps import carrying_on
+from lottery.weeks.models import FINISHED
+from office.privacy.models import Retention
+from public_site.mail.subscriptions import forget_unconfirmed
+from tickets.exclusions.services import months_long
+
+LONGEST_MONTHS = 600
+_NOBODY = {"name": "", "contact": "", "proxy": "", "age_proof": "", "witnesses": []}
+
+
+def retention_of(organisation: Organisation) -> Retention:
+    saved = Retention.objects.filter(organisation=organisation).first()
+    return saved or Retention(organisation=organisation)
+
+
+@transaction.atomic
+def set_retention(
+    *, organisation: Organisation, winner_months: int, exclusion_months: int, by: Actor
+) -> Retention:
+    by.require(Role.MANAGER, organisation)
+    periods = {"winner_months": winner_months, "exclusion_months": exclusion_months}
+    summary = _(
+        "Winners' records are kept for %(winner_months)d months, and self-exclusions for"
+        " %(exclusion_months)d months after they end."
+    )
+    record(organisation, "retention", summary % periods, by=by)
+    return Retention.objects.update_or_create(organisation=organisation, defaults=periods)[0]
+
+
+def end_retention() -> None:
+    forget_unconfirmed()
+    for organisation in Organisation.objects.all():
+        with carrying_on("Erasing the old records of organisation", organisation.pk):
+            _end_retention(organisation)
+
+
+@transaction.atomic
+def _end_retention(organisation: Organisation) -> None:
+    kept, now = retention_of(organisation), clock.now()
+    organisation.exclusions.filter(until__lt=now - months_long(kept.exclusion_months)).delete()
+    before = now - months_long(kept.winner_months)
+    ours = {"week__lottery__organisation": organisation, "week__state__in": FINISHED}
+    # Someone who is still owed money must stay findable.
+    owed = Prize.objects.filter(week=OuterRef("week"), attempt=OuterRef("attempt"), owed__gt=0)
+    claims = Claim.objects.filter(~Exists(owed), at__lt=before, **ours).exclude(**_NOBODY)
+    erased = claims.update(may_publish=False, **_NOBODY)
+    prizes = Prize.objects.filter(owed=0, won_at__lt=before, **ours)
+    prizes.exclude(note="").update(note="")
+    Payee.objects.filter(prize__in=prizes).exclude(name="").update(name="")
+    custody = DeckRecord.objects.filter(lottery__organisation=organisation, at__lt=before)
+    custody.exclude(witnesses=[], keeper="").update(witnesses=[], keeper="")
+    if erased:
+        summary = _("Erased the names on %d winners' records, whose time had run out.") % erased
+        record(organisation, "retention_ended", summary, by=SYSTEM)

@@ -1,0 +1,124 @@
+"""Exporting and erasing a person's data. The books and the proof hold none, so they stay whole."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from draws.night.claims import drawn_sale
+from draws.night.models import Claim
+from lottery import clock
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Organisation, Role
+from lottery.activity.log import record
+from lottery.errors import Conflict
+from lottery.outbox.mail import erase_mail_to
+from lottery.weeks.lock import locked
+from lottery.weeks.models import Week, WeekState
+from office.privacy.holdings import Holdings, holdings
+from tickets.orders.answers import order_body
+from tickets.orders.models import Order, OrderStatus
+from tickets.sales.models import Buyer
+
+Record = dict[str, Any]
+
+
+def export_person(
+    *, organisation: Organisation, by: Actor, name: str = "", contact: str = ""
+) -> Record:
+    """It leaves out receipts' links and check codes, with which a prize could be claimed."""
+    by.require(Role.MANAGER, organisation)
+    held = holdings(organisation, name=name, contact=contact)
+    record(organisation, "personal_data_exported", _("Exported one person's data."), by=by)
+    return {
+        "organisation": organisation.name,
+        "exported_at": clock.now(),
+        "details": [_fields(buyer, "name", "contact", "language") for buyer in held.buyers],
+        "sales": [
+            _where(sale.week, sale.lottery.slug)
+            | {"tickets": str(sale), "amount": sale.lottery.currency.text(sale.amount)}
+            | _fields(sale, "envelope", "paid_by", "channel", "status", "sold_at")
+            for sale in held.sales
+        ],
+        "orders": [{"lottery": order.lottery.slug} | order_body(order) for order in held.orders],
+        "subscriptions": [
+            {"lottery": one.lottery.slug} | _fields(one, "email", "language", "confirmed_at")
+            for one in held.subscriptions
+        ],
+        "mail": [_fields(one, "recipient", "subject", "state", "created_at") for one in held.mail],
+        "wins": [_win(claim) for claim in held.claims],
+        "prize_shares": [
+            _where(payee.prize.week) | _fields(payee, "name", "shares") for payee in held.payees
+        ],
+        "proxy_or_witness": [_where(claim.week) | _fields(claim, "at") for claim in held.mentions],
+        "self_exclusions": [
+            _fields(one, "name", "contact", "since", "until") for one in held.exclusions
+        ],
+        "ineligible": [_fields(one, "name", "reason") for one in held.ineligible],
+    }
+
+
+@transaction.atomic
+def erase_person(
+    *, organisation: Organisation, by: Actor, name: str = "", contact: str = ""
+) -> dict[str, dict[str, int]]:
+    """The answer counts what was erased, and what is kept for its set time."""
+    by.require(Role.MANAGER, organisation)
+    held = holdings(organisation, name=name, contact=contact)
+    for lottery in organisation.lotteries.order_by("pk"):
+        # Each lock lasts until the end, so that no draw or payment writes to them meanwhile.
+        with locked(lottery, urgent=False):
+            _refuse_if_being_called(lottery.latest_week(), held)
+    counts = count_holdings(held)
+    orders = Order.objects.filter(buyer__in=held.buyers)
+    orders.filter(status=OrderStatus.WAITING).update(status=OrderStatus.CANCELLED)
+    orders.update(may_move=False, is_queued=False)
+    buyers = Buyer.objects.filter(pk__in=[buyer.pk for buyer in held.buyers])
+    buyers.update(name="", contact="", keys=[], language="")
+    held.subscriptions.delete()
+    for address in set(held.mail.values_list("recipient", flat=True)):
+        erase_mail_to(address, organisation=organisation)
+    Claim.objects.filter(pk__in=[claim.pk for claim in held.claims]).update(may_publish=False)
+    record(organisation, "personal_data_erased", _("Erased one person's data."), by=by)
+    return counts
+
+
+def count_holdings(held: Holdings) -> dict[str, dict[str, int]]:
+    return {
+        "erased": {
+            "sales": held.sales.count(),
+            "orders": held.orders.count(),
+            "subscriptions": held.subscriptions.count(),
+            "mail": held.mail.count(),
+        },
+        "kept": {
+            "winners_records": len(held.claims) + len(held.payees) + len(held.mentions),
+            "self_exclusions": len(held.exclusions),
+            "ineligible": len(held.ineligible),
+        },
+    }
+
+
+def _refuse_if_being_called(week: Week, held: Holdings) -> None:
+    sale = drawn_sale(week) if week.state == WeekState.DRAWN else None
+    if sale and sale.buyer in held.buyers:
+        detail = _("This person's ticket has just been drawn. Record its claim or forfeit first.")
+        raise Conflict("winner_waiting", detail)
+
+
+def _fields(row: object, *names: str) -> Record:
+    return {name: getattr(row, name) for name in names}
+
+
+def _where(week: Week, slug: str = "") -> Record:
+    return {"lottery": slug or week.lottery.slug, "week": week.number}
+
+
+def _win(claim: Claim) -> Record:
+    text = claim.week.lottery.currency.text
+    prizes = claim.week.prizes.filter(attempt=claim.attempt, amount__gt=0)
+    return (
+        _where(claim.week)
+        | _fields(claim, "name", "contact", "age_proof", "absent", "may_publish", "at")
+        | {"prizes": [_fields(p, "kind", "status") | {"amount": text(p.amount)} for p in prizes]}
+    )

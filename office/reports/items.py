@@ -1,0 +1,104 @@
+"""Everything that a licence report counts, each as one dated item with a lasting key."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Self
+
+from django.utils.translation import gettext as _
+
+from lottery.journal.store import state_of
+from lottery.ledger.models import Account
+from lottery.weeks.models import Lottery
+from office.books.models import EntryKind
+from office.books.weeks import WeekMoney
+
+_ENTRIES = {
+    EntryKind.EXPENSE.value: ("expenses", 1),
+    EntryKind.BENEFICIARY.value: ("beneficiary_paid", 1),
+    EntryKind.PAID_IN.value: ("paid_in", 1),
+    EntryKind.PAID_BACK.value: ("paid_in", -1),
+}
+# These are read straight from the ledger.
+_ACCOUNTS = (
+    Account.PRIZES_PAID,
+    Account.PRIZES_LAPSED,
+    Account.ORGANISER_COST,
+    Account.RESERVE_CARRIED,
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str
+    day: date
+    what: str
+    figures: dict[str, int]
+    party: str = ""
+    reference: str = ""
+    # A week's tickets and cards, as the record spells them.
+    draw: str = ""
+    # The week itself, while the report is being made.
+    money: WeekMoney | None = field(default=None, compare=False)
+
+    def as_json(self) -> dict[str, Any]:
+        kept = {"what": self.what, "figures": self.figures, "draw": self.draw}
+        return {"day": self.day.isoformat()} | kept
+
+    @classmethod
+    def from_json(cls, key: str, saved: dict[str, Any]) -> Self:
+        day = date.fromisoformat(saved["day"])
+        return cls(key, day, saved["what"], saved["figures"], draw=saved["draw"])
+
+
+def week_key(number: int) -> str:
+    return f"week {number}"
+
+
+def all_items(lottery: Lottery, weeks: list[WeekMoney]) -> list[Item]:
+    """A week counts once it is settled, on the day of its draw."""
+    found = [*_weeks(weeks), *_entries(lottery), *_cancellation(lottery), *_ledger(lottery, weeks)]
+    return sorted(found, key=lambda item: item.day)
+
+
+def _weeks(weeks: list[WeekMoney]) -> Iterator[Item]:
+    for money in weeks:
+        if (record := money.record) and record.settled and money.day:
+            turns = zip(record.attempts, money.week.numbers, strict=False)
+            draw = "; ".join(
+                " / ".join(str(part or "—") for part in (number, turn.envelope, turn.card))
+                for turn, number in turns
+            )
+            figures = money.figures | {"jackpot_won": money.shares.jackpot * record.won}
+            name = _("Week %d") % record.number
+            yield Item(week_key(record.number), money.day, name, figures, draw=draw, money=money)
+
+
+def _entries(lottery: Lottery) -> Iterator[Item]:
+    """One that was reversed or undone is simply no longer there."""
+    for entry in lottery.entries.filter(reverses=None, reversal=None).order_by("pk"):
+        name, sign = _ENTRIES[entry.kind]
+        what, figures = entry.note or entry.get_kind_display(), {name: sign * entry.amount}
+        yield Item(f"entry {entry.pk}", entry.day, what, figures, entry.party, entry.reference)
+    for deposit in lottery.deposits.filter(undone=False).order_by("pk"):
+        key, figures = f"deposit {deposit.pk}", {"deposits": deposit.amount}
+        yield Item(key, deposit.day, _("Deposit"), figures, reference=deposit.reference)
+
+
+def _cancellation(lottery: Lottery) -> Iterator[Item]:
+    state = state_of(lottery)
+    if state.cancelled_to and (posting := lottery.postings.filter(kind="cancellation").first()):
+        figures = {"jackpot": -state.jackpot, state.cancelled_to: state.jackpot}
+        yield Item("cancellation", lottery.day_of(posting.at), _("Cancellation"), figures)
+
+
+def _ledger(lottery: Lottery, weeks: list[WeekMoney]) -> Iterator[Item]:
+    nights = {money.week.number: money.day for money in weeks}
+    lines = lottery.lines.filter(account__in=_ACCOUNTS).order_by("pk")
+    for pk, week, account, amount, kind, at in lines.values_list(
+        "pk", "week", "account", "amount", "posting__kind", "posting__at"
+    ):
+        # An imported week's prizes were paid on its own night.
+        day = (kind == "import" and nights.get(week or 0)) or lottery.day_of(at)
+        what = _("Week %d") % week if week else str(Account(account).label)
+        yield Item(f"line {pk}", day, what, {account: amount})

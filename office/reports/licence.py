@@ -1,0 +1,77 @@
+"""The licence's expiry and its limit on prizes, and how near each is."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.clock import in_this_century
+from lottery.errors import BadInput
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery
+from office.books.weeks import WeekMoney
+from office.reports.models import Licence
+
+# An amendment to a licence can take a regulator weeks.
+WARN_DAYS = 60
+WARN_PERCENT = 75
+WARN_DRAWS = 6
+RECENT_DRAWS = 3
+
+
+def licence_of(lottery: Lottery) -> Licence:
+    return Licence.objects.filter(lottery=lottery).first() or Licence(lottery=lottery)
+
+
+def change_licence(*, lottery: Lottery, by: Actor, **terms: date | int | None) -> Licence:
+    """`terms` are `expires_on` and `prize_limit`. None clears one."""
+    by.require(Role.MANAGER, lottery)
+    with held(lottery):
+        licence = licence_of(lottery)
+        for name, value in terms.items():
+            setattr(licence, name, value)
+        expiry, limit = licence.expires_on, licence.prize_limit
+        if expiry and not in_this_century(expiry):
+            raise BadInput("expires_on", _("Give a day in this century."))
+        if limit == 0:
+            raise BadInput("prize_limit", _("Give an amount above zero, or leave it empty."))
+        licence.save()
+        summary = _("Recorded the licence. Expiry: %(expiry)s. Prize limit: %(limit)s.") % {
+            "expiry": formats.day(expiry, lottery) if expiry else "—",
+            "limit": formats.money(limit, lottery) if limit else "—",
+        }
+        record(lottery, "licence_changed", summary, by=by)
+        return licence
+
+
+@dataclass(frozen=True)
+class Outlook:
+    licence: Licence
+    days_left: int | None
+    # Awarded or set aside so far, with the jackpot no lower than its guarantee.
+    prizes: int
+    # At the pace of the last few draws.
+    draws_to_limit: int | None
+
+
+def outlook(lottery: Lottery, weeks: list[WeekMoney]) -> Outlook:
+    licence = licence_of(lottery)
+    prizes = sum(map(_prizes, weeks))
+    if not lottery.has_ended:
+        prizes += max((weeks[-1].week.rules.guarantee or 0) - weeks[-1].shares.jackpot, 0)
+    # Week 1's seed and an opening balance say nothing of the pace.
+    drawn = [money for money in weeks if money.record and money.record.opening is None]
+    recent = [_prizes(m) - (m.week.number == 1) * m.shares.funded for m in drawn[-RECENT_DRAWS:]]
+    draws = None
+    if licence.prize_limit and sum(recent) > 0 and not lottery.has_ended:
+        draws = max(-((prizes - licence.prize_limit) * len(recent) // sum(recent)), 0)
+    days = (licence.expires_on - lottery.today()).days if licence.expires_on else None
+    return Outlook(licence, days, prizes, draws)
+
+
+def _prizes(money: WeekMoney) -> int:
+    return money.shares.weekly_prize + money.shares.other_prizes + money.shares.growth

@@ -1,0 +1,33 @@
+"""Mailing the reminders to managers, who may not open the app between draw nights."""
+
+from django.conf import settings
+
+from lottery.accounts.models import Membership, Role
+from lottery.outbox.mail import send_later
+from lottery.sweeps import carrying_on
+from lottery.web.address import public_url
+from lottery.weeks.models import Lottery
+from office.reports.reminders import reminders
+
+
+def remind_managers() -> None:
+    """Each reminder goes out once for each week of the lottery in which it holds."""
+    if not settings.MAIL_CONFIGURED:
+        return
+    for lottery in Lottery.objects.filter(organisation__is_demo=False):
+        with carrying_on("Reminding the managers of lottery", lottery.pk):
+            _remind(lottery)
+
+
+def _remind(lottery: Lottery) -> None:
+    managers = Membership.objects.filter(organisation=lottery.organisation, role=Role.MANAGER)
+    for reminder in reminders(lottery):
+        occasion = f"reminder {lottery.pk} {reminder.code} {lottery.weeks.count()}"
+        for user_id, address in managers.values_list("user", "user__email"):
+            send_later(
+                organisation=lottery.organisation,
+                recipient=address,
+                subject=f"{lottery.name}: {reminder.detail}",
+                text=f"{reminder.detail}\n\n{public_url(reminder.path)}\n",
+                dedupe_key=f"{occasion} {user_id}",
+            )

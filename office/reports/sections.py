@@ -1,0 +1,220 @@
+"""What a licence report says, as plain tables that a page, a PDF and a workbook all print."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.weeks.models import Lottery
+from office.files.sheet import Heading, Kind, Sheet
+from office.reports.items import Item
+from office.reports.licence import licence_of
+from office.reports.period import Period, total
+from office.tables.draws import turns_of
+
+# With `key`, `title`, `columns`, `rows`, `bold` (row numbers) and `note`. Days are ISO text.
+Section = dict[str, Any]
+
+
+def figure_names() -> dict[str, str]:
+    return {
+        "tickets": _("Tickets"),
+        "sales": _("Sales"),
+        "funded": _("Funded by the organiser"),
+        "weekly_prizes": _("Weekly prizes"),
+        "other_prizes": _("Other prizes"),
+        "jackpot": _("Added to the jackpot"),
+        "reserve": _("Added to the reserve"),
+        "beneficiary": _("Beneficiaries' share"),
+        "prizes_lapsed": _("Prizes forfeited"),
+        "expenses": _("Expenses"),
+        "net_proceeds": _("Net proceeds"),
+        "beneficiary_paid": _("Paid to beneficiaries"),
+        "jackpot_won": _("Jackpot won"),
+        "prizes_paid": _("Prizes paid"),
+        "deposits": _("Deposits"),
+        "paid_in": _("Paid in by the organiser"),
+        "organiser_cost": _("Shortages and overpaid prizes"),
+        "reserve_carried": _("Reserve carried to the next game"),
+    }
+
+
+# Shown even when there is nothing, since a regulator's form asks for them.
+_ALWAYS = {"sales", "weekly_prizes", "jackpot", "beneficiary", "expenses", "net_proceeds"}
+_ALWAYS |= {"beneficiary_paid", "prizes_paid", "deposits"}
+
+
+def sections_of(lottery: Lottery, period: Period) -> list[Section]:
+    own = period.own
+    return [
+        _details(lottery, period),
+        _summary(period),
+        _owed(total(period.to_date)),
+        *_changes(lottery, period),
+        _weeks([item for item in own if item.money]),
+        _cards(own),
+        _listed("expenses", own),
+        _listed("beneficiary_paid", own),
+        _listed("deposits", own),
+        *([_listed("paid_in", own)] if any("paid_in" in item.figures for item in own) else []),
+    ]
+
+
+def as_sheet(section: Section) -> Sheet:
+    headings = [Heading(column["label"], Kind(column["kind"])) for column in section["columns"]]
+    rows = [
+        [
+            date.fromisoformat(value) if value and heading.kind == Kind.DAY else value
+            for heading, value in zip(headings, row, strict=True)
+        ]
+        for row in section["rows"]
+    ]
+    return Sheet(section["title"], headings, rows)
+
+
+def _section(
+    key: str,
+    title: str,
+    columns: dict[str, Kind],
+    rows: Sequence[Sequence[Any]],
+    bold: Sequence[int] = (),
+    note: str = "",
+) -> Section:
+    return {
+        "key": key,
+        "title": title,
+        "columns": [{"label": label, "kind": kind.value} for label, kind in columns.items()],
+        "rows": [[v.isoformat() if isinstance(v, date) else v for v in row] for row in rows],
+        "bold": list(bold),
+        "note": note,
+    }
+
+
+def _details(lottery: Lottery, period: Period) -> Section:
+    licence, days = licence_of(lottery), (period.first_day, period.last_day)
+    weeks = [item.money for item in period.own if item.money]
+    tickets = formats.count(total(period.own)["tickets"], lottery)
+    if any(money.record and money.record.imported for money in weeks):
+        tickets = _("%s, without the weeks that were brought in") % tickets
+    facts = {
+        _("Licensee"): lottery.organisation.name,
+        _("Lottery"): lottery.name,
+        _("Licence number"): lottery.licence_number,
+        _("Licence expires"): licence.expires_on and formats.day(licence.expires_on, lottery),
+        _("Limit on all prizes"): licence.prize_limit
+        and formats.money(licence.prize_limit, lottery),
+        _("Place"): lottery.place,
+        _("Period"): " – ".join(formats.day(day, lottery) for day in days),
+        _("Draws"): str(len(weeks)),
+        _("Tickets sold"): tickets,
+        _("Currency"): lottery.currency_code,
+        _("Journal's head"): lottery.head,
+    }
+    rows = [(name, value) for name, value in facts.items() if value]
+    return _section("details", _("Details"), {_("Item"): Kind.TEXT, _("Detail"): Kind.TEXT}, rows)
+
+
+def _with_net(sums: Counter[str]) -> Counter[str]:
+    sums["net_proceeds"] = sums["beneficiary"] + sums["prizes_lapsed"] - sums["expenses"]
+    return sums
+
+
+def _summary(period: Period) -> Section:
+    sums = {_("This period"): _with_net(total(period.own))}
+    if period.changes:
+        sums[_("Corrections")] = _with_net(total(period.changes))
+    sums[_("To date")] = _with_net(total(period.to_date))
+    names = figure_names()
+    shown = [n for n in names if n in _ALWAYS or any(column[n] for column in sums.values())]
+    shown = [name for name in shown if name != "tickets"]
+    return _section(
+        "summary",
+        _("Summary"),
+        {_("Item"): Kind.TEXT} | dict.fromkeys(sums, Kind.MONEY),
+        [[names[name], *(column[name] for column in sums.values())] for name in shown],
+        bold=[shown.index("sales"), shown.index("net_proceeds")],
+        note=_(
+            "A week counts on the day of its draw. Net proceeds are the beneficiaries' share, plus"
+            " forfeited prizes, less expenses."
+        ),
+    )
+
+
+def _owed(sums: Counter[str]) -> Section:
+    awarded = sums["weekly_prizes"] + sums["other_prizes"] + sums["jackpot_won"]
+    jackpot = sums["jackpot"] - sums["jackpot_won"]
+    rows = [
+        (_("Jackpot owed"), jackpot),
+        (_("Prizes won and not yet paid"), awarded - sums["prizes_paid"] - sums["prizes_lapsed"]),
+        (
+            _("Net proceeds not yet paid"),
+            _with_net(sums)["net_proceeds"] - sums["beneficiary_paid"],
+        ),
+        *([(_("Reserve"), sums["reserve"] - sums["reserve_carried"])] if sums["reserve"] else []),
+        (_("All prizes so far, with the jackpot"), awarded + jackpot),
+    ]
+    columns = {_("Item"): Kind.TEXT, _("Amount"): Kind.MONEY}
+    return _section("owed", _("At the end of the period"), columns, rows, bold=[0])
+
+
+def _changes(lottery: Lottery, period: Period) -> Iterator[Section]:
+    names, rows = figure_names(), list[list[Any]]()
+    for change in period.changes:
+        was, now = change.was, change.now
+        for name, amount in change.figures.items():
+            spell = formats.count if name == "tickets" else formats.money
+            before = spell(was.figures.get(name, 0), lottery) if was else _("Not reported")
+            after = spell(now.figures.get(name, 0), lottery)
+            money = None if name == "tickets" else amount
+            rows.append([now.day, now.what, names[name], before, after, money])
+        if was and was.draw != now.draw:
+            rows.append(
+                [now.day, now.what, _("Ticket / envelope / card"), was.draw, now.draw, None]
+            )
+    if rows:
+        words = dict.fromkeys([_("What"), _("Figure"), _("As filed"), _("Now")], Kind.TEXT)
+        columns = {_("Day"): Kind.DAY} | words | {_("Change"): Kind.MONEY}
+        yield _section("corrections", _("Corrections to earlier reports"), columns, rows)
+
+
+def _weeks(items: list[Item]) -> Section:
+    sums, names = total(items), figure_names()
+    usual = ("sales", "weekly_prizes", "jackpot", "beneficiary")
+    every = (
+        "sales",
+        "funded",
+        "weekly_prizes",
+        "other_prizes",
+        "jackpot",
+        "reserve",
+        "beneficiary",
+    )
+    shown = [n for n in every if n in usual or any(item.figures[n] for item in items)]
+    columns = {_("Week"): Kind.TEXT, _("Day"): Kind.DAY, names["tickets"]: Kind.COUNT}
+    columns |= {names[name]: Kind.MONEY for name in shown}
+    shown = ["tickets", *shown]
+    rows: list[list[Any]] = [[i.what, i.day, *(i.figures[name] for name in shown)] for i in items]
+    rows += [[_("Total"), None, *(sums[name] for name in shown)]] if rows else []
+    return _section("weeks", _("Draws"), columns, rows, bold=[len(items)])
+
+
+def _cards(items: list[Item]) -> Section:
+    """It names no winner, because a filed report can't be erased."""
+    columns = {_("Week"): Kind.NUMBER, _("Day"): Kind.DAY, _("Ticket"): Kind.TEXT}
+    columns |= {_("Envelope"): Kind.NUMBER, _("Card"): Kind.TEXT, _("Outcome"): Kind.TEXT}
+    columns |= {_("Prizes"): Kind.MONEY}
+    keys = ("week", "day", "ticket", "envelope", "card", "outcome", "prizes")
+    turns = [turn for item in items if item.money for turn in turns_of(item.money)]
+    return _section("cards", _("Card log"), columns, [[turn[k] for k in keys] for turn in turns])
+
+
+def _listed(name: str, items: list[Item]) -> Section:
+    items = [item for item in items if name in item.figures]
+    words = dict.fromkeys([_("What"), _("Paid to"), _("Reference")], Kind.TEXT)
+    rows: list[list[Any]] = [[i.day, i.what, i.party, i.reference, i.figures[name]] for i in items]
+    rows += [[None, _("Total"), "", "", total(items)[name]]] if rows else []
+    columns = {_("Day"): Kind.DAY} | words | {_("Amount"): Kind.MONEY}
+    return _section(name, figure_names()[name], columns, rows, bold=[len(items)])

@@ -1,0 +1,79 @@
+"""One log of who did what and when: the recorded actions, with the sales among them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db.models import BigIntegerField, CharField, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Concat
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from lottery.activity.models import Activity
+from lottery.weeks.models import Lottery
+from office.files.sheet import Kind
+from office.tables.sales import TicketRun, find_sales
+from office.tables.table import Column, Filters, Table, person_columns, week_column
+
+_NOTHING = Cast(Value(None), BigIntegerField())
+
+
+def _actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
+    """With the organisation's own, such as a change of role."""
+    own = Q(lottery=lottery) | Q(lottery=None)
+    return Activity.objects.filter(own, organisation=lottery.organisation_id)
+
+
+ACTIONS = Table(
+    name="actions",
+    title=_("Actions"),
+    about=_("The log without its sales."),
+    rows=_actions,
+    columns=[
+        Column("at", _("When"), Kind.TIME),
+        *person_columns(),
+        week_column(),
+        Column("action", _("Action"), on_page=False),
+        Column("summary", _("What happened")),
+    ],
+    filters={"week": "week", "person": "user"},
+    search=("summary", "action", "person"),
+    dated_by="at",
+)
+
+_AMOUNT = Column("amount", _("Amount"), Kind.MONEY, _NOTHING, if_used=True)
+_SALE = Column(
+    "sale", _("Sale"), Kind.NUMBER, _NOTHING, link="tables/sales/?id={sale}", if_used=True
+)
+
+
+def _sales_as_actions() -> Table:
+    sold = Concat(Value(gettext("Sold") + " "), TicketRun(), output_field=TextField())
+    sources = {"at": "sold_at", "person": "seller__name", "person_id": "seller"}
+    sources |= {"week": "week__number", "amount": "amount", "sale": "id"}
+    spoken = {"action": Value("sold", CharField()), "summary": sold}
+    columns = [replace(each, source=(sources | spoken)[each.key]) for each in LOG.columns]
+    filters = {"week": None, "person": "seller"}
+    return replace(ACTIONS, rows=find_sales, columns=columns, filters=filters, search=())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Log(Table):
+    def select(self, lottery: Lottery, filters: Filters, newest: int | None = None) -> Any:
+        actions = super().select(lottery, filters, newest)
+        sales = _sales_as_actions().select(lottery, filters, newest)
+        if newest:
+            return sorted([*actions, *sales], key=lambda row: row[0], reverse=True)[:newest]
+        both = actions.order_by().union(sales.order_by(), all=True)
+        return both.order_by(next(iter(actions.query.annotation_select)))
+
+
+LOG = Log(
+    name="log",
+    title=_("Log"),
+    about=_("Who did what and when. Search for words, a person or a ticket's number."),
+    rows=_actions,
+    columns=[*ACTIONS.columns, _AMOUNT, _SALE],
+    filters=ACTIONS.filters,
+    search=ACTIONS.search,
+    dated_by="at",
+)

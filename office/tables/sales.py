@@ -1,0 +1,170 @@
+"""The tables of sales, and of the people who made them."""
+
+from typing import Any
+
+from django.db.backends.postgresql.psycopg_any import NumericRange
+from django.db.models import CharField, Count, F, Func, Q, QuerySet, Sum
+from django.utils.translation import gettext_lazy as _
+
+from lottery.accounts.models import User
+from lottery.ledger.models import PaidBy
+from lottery.weeks.models import Lottery
+from office.files.sheet import Kind
+from office.tables.table import Column, Filters, Row, Table, person_columns, week_column
+from tickets.rolls.numbers import ticket_in
+from tickets.sales.models import Buyer, Channel, Numbers, Sale, SaleStatus, Withdrawal
+
+COUNT = F("last") - F("first") + 1
+
+
+class Printed(Func):
+    """A ticket number with its leading zeros. `lpad` alone would cut a longer one short."""
+
+    output_field = CharField()
+
+    def as_sql(self, compiler: Any, *arguments: Any, **options: Any) -> Any:
+        number, digits = (compiler.compile(each)[0] for each in self.get_source_expressions())
+        return f"repeat('0', {digits} - length({number}::text)) || {number}::text", []
+
+
+class TicketRun(Func):
+    """Such as "red 004001–004100", which no spreadsheet takes for a number."""
+
+    output_field = CharField()
+
+    def __init__(self, of: str = "", series: str = "series", digits: str = "digits") -> None:
+        ends = [Printed(of + end, of + digits) for end in ("first", "last")]
+        super().__init__(of + series, *ends, F(f"{of}last") - F(f"{of}first"))
+
+    def as_sql(self, compiler: Any, *arguments: Any, **options: Any) -> Any:
+        series, first, last, more = (compiler.compile(e)[0] for e in self.get_source_expressions())
+        rest = f"CASE WHEN {more} > 0 THEN '–' || {last} ELSE '' END"
+        return f"({series} || ' ' || {first} || {rest})", []
+
+
+def run_columns(series: str = "series", digits: str = "digits") -> list[Column]:
+    return [
+        Column("numbers", _("Numbers"), source=TicketRun("", series, digits)),
+        Column("series", _("Series"), source=series, on_page=False),
+        Column("first", _("First"), source=Printed("first", digits), on_page=False),
+        Column("last", _("Last"), source=Printed("last", digits), on_page=False),
+        Column("tickets", _("Tickets"), Kind.COUNT, COUNT),
+    ]
+
+
+def find_sales(lottery: Lottery, filters: Filters) -> QuerySet[Sale]:
+    sales = lottery.sales.all()
+    if "week" in filters:
+        week = lottery.weeks.filter(number=filters["week"]).first()
+        sales = sales.filter(week=week.pk if week else 0)
+    if "posting" in filters:
+        undone = Withdrawal.objects.filter(posting=filters["posting"]).values_list("sale")
+        sales = sales.filter(Q(posting=filters["posting"]) | Q(pk__in=[pk for (pk,) in undone]))
+    return _search(sales, lottery, filters["q"]) if "q" in filters else sales
+
+
+def _search(sales: QuerySet[Sale], lottery: Lottery, words: str) -> QuerySet[Sale]:
+    """By a ticket, such as "red 4217", or by a seller's or buyer's name."""
+    found = Q(pk=0)
+    if ticket := ticket_in(words):
+        series, number = ticket
+        holding = sales.exclude(status=SaleStatus.SUPERSEDED).alias(run=Numbers())
+        holding = holding.filter(run__overlap=NumericRange(number, number, "[]"))
+        holding = holding.filter(series=series) if series else holding
+        found |= Q(pk__in=list(holding.values_list("pk", flat=True)))
+    # Looked up first, so that a word that is nobody's name needn't read every sale.
+    if sellers := list(User.objects.filter(name__icontains=words).values_list("pk", flat=True)):
+        found |= Q(seller__in=sellers)
+    buyers = Buyer.objects.filter(Q(name__icontains=words) | Q(contact__icontains=words))
+    if buyers.exists():
+        found |= Q(buyer__in=buyers)
+    return sales.filter(found)
+
+
+SALES = Table(
+    name="sales",
+    title=_("Sales"),
+    about=_("Every sale, void ones too. Search by a ticket's number, a seller or a buyer."),
+    rows=find_sales,
+    columns=[
+        Column("id", _("Sale"), Kind.NUMBER),
+        Column("at", _("When"), Kind.TIME, "sold_at"),
+        week_column("week__number"),
+        *run_columns(),
+        Column("amount", _("Amount"), Kind.MONEY),
+        Column("paid_by", _("Paid by"), choices=PaidBy.choices),
+        Column("channel", _("Sold at"), choices=Channel.choices, on_page=False),
+        *person_columns("seller", _("Seller")),
+        Column("buyer", _("Buyer"), source="buyer__name", if_used=True),
+        Column("envelope", _("Envelope"), Kind.NUMBER, on_page=False),
+        Column(
+            "status",
+            _("Status"),
+            choices=SaleStatus.choices,
+            link=lambda row: "" if row["status"] == "sold" else "tables/exceptions/?week={week}",
+        ),
+        Column("posting", _("Posting"), Kind.NUMBER, link="tables/ledger/?posting={posting}"),
+    ],
+    filters={"q": None, "week": None, "posting": None}
+    | {"id": "pk", "person": "seller", "status": "status"},
+    dated_by="at",
+    totals=("tickets", "amount"),
+    adds_up=lambda filters: {"week", "status"} <= filters.keys(),
+)
+
+
+def _sellers(lottery: Lottery, filters: Filters) -> list[Row]:
+    sold = Q(status=SaleStatus.SOLD)
+    sums = find_sales(lottery, filters).values("seller")
+    rows = list(
+        sums.annotate(
+            sales=Count("pk", filter=sold),
+            tickets=Sum(COUNT, filter=sold, default=0),
+            taken=Sum("amount", filter=sold, default=0),
+            voids=Count("pk", filter=Q(status=SaleStatus.VOID)),
+        ).order_by("taken")
+    )
+    names = dict(User.objects.filter(pk__in=[r["seller"] for r in rows]).values_list("pk", "name"))
+    return [
+        {
+            **row,
+            "person": names.get(row["seller"], str(_("No seller"))),
+            "person_id": row["seller"],
+            "week": filters.get("week"),
+        }
+        for row in rows
+    ]
+
+
+def _of_seller(path: str) -> Any:
+    return lambda row: path if row["person_id"] else ""
+
+
+SELLERS = Table(
+    name="sellers",
+    title=_("Sellers"),
+    about=_("What each person sold, and how many of their sales were voided."),
+    rows=_sellers,
+    columns=[
+        Column("person", _("Seller"), link=_of_seller("tables/log/?person={person_id}")),
+        Column("person_id", _("Person's number"), Kind.NUMBER, on_page=False),
+        Column("week", _("Week"), Kind.NUMBER, on_page=False),
+        Column("sales", _("Sales"), Kind.COUNT),
+        Column("tickets", _("Tickets"), Kind.COUNT),
+        Column(
+            "taken",
+            _("Amount"),
+            Kind.MONEY,
+            link=_of_seller("tables/sales/?status=sold&person={person_id}&week={week}"),
+        ),
+        Column(
+            "voids",
+            _("Voids"),
+            Kind.COUNT,
+            link=_of_seller("tables/sales/?status=void&person={person_id}&week={week}"),
+            if_used=True,
+        ),
+    ],
+    filters={"week": None},
+    totals=("sales", "tickets", "taken", "voids"),
+)

@@ -1,0 +1,22 @@
+"""A released task keeps its name, whichever app now holds it."""
+
+from celery import shared_task
+
+from office.audit import services as audits
+from office.privacy import retention
+from office.reports import mail as reminder_mail
+
+
+@shared_task(name="draws.tasks.run_audits")
+def run_audits() -> None:
+    audits.run_nightly_audits()
+
+
+@shared_task(name="draws.tasks.end_retention")
+def end_retention() -> None:
+    retention.end_retention()
+
+
+@shared_task(name="draws.tasks.remind_managers")
+def remind_managers() -> None:
+    reminder_mail.remind_managers()

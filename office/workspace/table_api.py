@@ -1,0 +1,77 @@
+from django.http import HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lottery.web.fields import Shape
+from office.books.api import BooksApi, files
+from office.books.reading import one_moment
+from office.files.sheet import Kind
+from office.tables.catalogue import TABLES, find_table
+from office.tables.filters import FilterForm
+from office.tables.showing import PAGE_SIZE, as_json, table_page
+from office.workspace.exports import full_export, table_file
+
+_FILTERS = [
+    OpenApiParameter("name", str, OpenApiParameter.PATH, enum=[table.name for table in TABLES]),
+    *(OpenApiParameter(name, str) for name in FilterForm.base_fields),
+]
+
+
+class ColumnAnswer(Shape):
+    key = serializers.CharField()
+    title = serializers.CharField(source="label")
+    holds = serializers.ChoiceField([kind.value for kind in Kind], source="kind.value")
+
+
+class TableAnswer(Shape):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    about = serializers.CharField()
+    columns = ColumnAnswer(many=True)
+    filters = serializers.ListField(child=serializers.CharField(), source="filter_names")
+
+
+class RowsAnswer(Shape):
+    rows = serializers.ListField(
+        child=serializers.DictField(), help_text=f"Up to {PAGE_SIZE}, newest first."
+    )
+    totals = serializers.DictField(help_text="Of all pages, where these filters allow a sum.")
+    next_page = serializers.IntegerField(allow_null=True)
+
+
+class Tables(BooksApi):
+    @extend_schema(responses=TableAnswer(many=True), summary="The tables and their filters")
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(TableAnswer(TABLES, many=True).data)
+
+
+class TableRows(BooksApi):
+    @extend_schema(parameters=_FILTERS, responses=RowsAnswer, summary="A page of a table")
+    def get(self, request: Request, slug: str, name: str) -> Response:
+        table = find_table(name)
+        form = FilterForm(request.query_params, table).or_refuse()
+        with one_moment(self.lottery):
+            shown = table_page(table, self.lottery, form.filters, form.page_number)
+        kinds = {column.key: column.kind for column in table.columns}
+        totals, *rows = (
+            {key: as_json(kinds[key], value, self.lottery) for key, value in row.items()}
+            for row in (shown.sums, *shown.rows)
+        )
+        following = shown.number + 1 if shown.has_next else None
+        return Response({"rows": rows, "totals": totals, "next_page": following})
+
+
+class TableFile(BooksApi):
+    @extend_schema(parameters=_FILTERS, responses=files("csv", "xlsx"), summary="A whole table")
+    def get(self, request: Request, slug: str, name: str, extension: str) -> HttpResponseBase:
+        table = find_table(name)
+        form = FilterForm(request.query_params, table).or_refuse()
+        return table_file(self.lottery, table, form.filters, extension)
+
+
+class FullExport(BooksApi):
+    @extend_schema(responses=files("zip", "xlsx"), summary="Every table, at one moment")
+    def get(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
+        return full_export(self.lottery, extension)

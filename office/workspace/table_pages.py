@@ -1,0 +1,43 @@
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from lottery.accounts.models import Role
+from lottery.web.pages import PageRequest, page
+from office.books.reading import one_moment
+from office.tables.catalogue import TABLES, find_table
+from office.tables.filters import FilterForm
+from office.tables.showing import table_page
+from office.workspace.exports import full_export, table_file
+
+
+@page(Role.AUDITOR, write=Role.MANAGER)
+def tables(request: PageRequest) -> HttpResponse:
+    return render(request, "office/books/tables.html", {"tables": TABLES})
+
+
+@page(Role.AUDITOR, write=Role.MANAGER)
+def one_table(request: PageRequest, name: str) -> HttpResponse:
+    table = find_table(name)
+    form = FilterForm(request.GET, table)
+    if not form.is_valid():
+        return render(
+            request, "office/books/table.html", {"table": table, "form": form}, status=400
+        )
+    with one_moment(request.lottery):
+        shown = table_page(table, request.lottery, form.filters, form.page_number)
+    # Read from the rows, so that a number in the address reveals nobody from elsewhere.
+    person = shown.rows[0].get("person") if shown.rows and "person" in form.filters else None
+    context = {"table": table, "form": form, "shown": shown, "person": person}
+    return render(request, "office/books/table.html", context)
+
+
+@page(Role.AUDITOR, write=Role.MANAGER)
+def one_table_file(request: PageRequest, name: str, extension: str) -> HttpResponseBase:
+    table = find_table(name)
+    form = FilterForm(request.GET, table).or_refuse()
+    return table_file(request.lottery, table, form.filters, extension)
+
+
+@page(Role.AUDITOR, write=Role.MANAGER)
+def everything(request: PageRequest, extension: str) -> HttpResponseBase:
+    return full_export(request.lottery, extension)

@@ -1,0 +1,109 @@
+from dataclasses import dataclass, replace
+from functools import partial
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from lottery.live.response import LiveResponse
+from lottery.web.access import find_lottery
+from lottery.web.limits import visitor
+from lottery.web.pages import PageRequest, batched, errors_on, page
+from public_site.check.findings import Finding, Result
+from public_site.check.services import Checked, check_tickets
+from public_site.check.typed import read_tickets, receipt_tokens
+from public_site.check.verdicts import (
+    Verdict,
+    as_named,
+    news_so_far,
+    ticket_news,
+    verdicts,
+    watch_script,
+)
+from public_site.page.frames import gap, render_framed
+
+TEMPLATE = "public_site/check/check.html"
+USUAL_RESULTS = (Result.WAITING, Result.NOT_DRAWN, Result.UNKNOWN)
+
+
+class CheckForm(forms.Form):
+    ticket = forms.CharField(
+        label=_("Ticket numbers"),
+        help_text=_("One number, a range such as 4001-4020, or a list. Add the colour, if any."),
+        widget=forms.TextInput(
+            {"class": "big", "autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
+        ),
+    )
+
+
+@batched
+@page("anyone")
+def check(request: PageRequest) -> HttpResponse:
+    form = CheckForm(request.GET if request.GET.get("ticket", "").strip() else None)
+    response = None
+    if form.is_valid():
+        with errors_on(form, atomic=False):
+            response = _answer(request, form.cleaned_data["ticket"])
+    response = response or render(request, TEMPLATE, {"check_form": form})
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def _answer(request: PageRequest, text: str) -> HttpResponse:
+    lottery, news = request.lottery, news_so_far(request.lottery.slug)
+    # The journal's state comes with the lottery's row, and must be no older than the news.
+    if lottery.events < news.events:
+        lottery = find_lottery(lottery.slug)
+    series = request.GET.get("series", "")
+    checked = check_tickets(lottery=lottery, text=text, series=series, visitor=visitor(request))
+    if len(tokens := receipt_tokens(text)) == 1 and not read_tickets(text):
+        return redirect("receipt", tokens[0])
+    watch = watch_script(checked.findings, news)
+
+    def frame(answer: str) -> dict[str, object]:
+        form = CheckForm({"ticket": gap("text")})
+        return {"check_form": form, "answer": answer, "watch": watch and gap("watch")}
+
+    def written(shown: list[Verdict]) -> str:
+        choices = [(one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities]
+        found = {"checked": checked, "ambiguities": choices, "verdicts": shown}
+        return render_to_string("public_site/check/answer.html", found, request)
+
+    fill = partial(render_framed, request, TEMPLATE, text=text, watch=watch)
+    if (run := _usual(checked)) is None:
+        answer = written(verdicts(lottery, checked.findings))
+        return fill(partial(frame, gap("answer")), bool(watch), answer=answer)
+
+    def any_such_ticket() -> dict[str, object]:
+        stand_in = _AnyTicket(run.week and gap("week"))
+        return frame(written([replace(verdicts(lottery, [run])[0], runs=[stand_in])]))
+
+    # Only a waiting ticket's verdict says more of its week than the number.
+    variant = (run.result, run.week if run.result == Result.WAITING else None)
+    [named] = as_named(lottery, [run])
+    return fill(any_such_ticket, variant, ticket=str(named), week=str(run.week))
+
+
+def _usual(checked: Checked) -> Finding | None:
+    """Most of a crowd asks about one ticket, and gets one of three answers."""
+    if len(checked.findings) != 1 or checked.ambiguities or checked.read_apart:
+        return None
+    [run] = checked.findings
+    return run if run.size == 1 and run.result in USUAL_RESULTS else None
+
+
+@dataclass(frozen=True)
+class _AnyTicket:
+    week: object
+
+    def __str__(self) -> str:
+        return gap("ticket")
+
+
+@batched
+@page("anyone")
+def news(request: PageRequest) -> LiveResponse:
+    lottery = request.lottery
+    return LiveResponse(lottery.topic, partial(ticket_news, lottery.slug), audience="tickets")

@@ -1,0 +1,100 @@
+"""What the database knows of some numbers. A full hall asks at once, so this is plain SQL.
+
+It takes one query, and more only for a number on a roll that no sale accounts for yet.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lottery import prepared
+from lottery.batches import together
+from lottery.journal.store import state_of
+from lottery.rules.entries import APP_SERIES, SLIP_SERIES
+from lottery.weeks.models import Lottery
+from public_site.check.findings import Finding, Result, as_sold, imported_winners, uncovered
+from public_site.check.typed import Wanted
+from tickets.rolls.lookup import Standing, look_up, rolls_of
+from tickets.sales.models import Sale
+
+# These conditions are those of the index behind `no_ticket_twice`. Slips have no numbers to type.
+_SALES = f"""
+FROM tickets_sale s JOIN lottery_week w ON w.id = s.week_id
+WHERE int8range(first, last, '[]') && %(spans)s::int8multirange AND s.lottery_id = %(lottery)s
+    AND NOT status = 'superseded' AND series <> '{SLIP_SERIES}'
+"""
+_AND_ROLLS = """
+UNION ALL SELECT series, first, last, digits, NULL, NULL FROM tickets_roll
+WHERE lottery_id = %(lottery)s AND first <= %(last)s AND last >= %(first)s AND NOT removed
+"""
+_EACH = f"SELECT series, first, last, digits, w.number, status {_SALES} {_AND_ROLLS}"
+_JOINED = f"""
+SELECT series, lower(run), upper(run) - 1, digits, number, status FROM (
+    SELECT series, digits, w.number, status, unnest(range_agg(int8range(first, last, '[]'))) run
+    {_SALES} GROUP BY series, digits, w.number, status
+) runs {_AND_ROLLS}
+"""
+
+
+def on_record(lottery: Lottery, wanted: Sequence[Wanted]) -> list[Finding]:
+    """Runs in any series that hold some of these numbers, before they are judged."""
+    first, last = min(run.first for run in wanted), max(run.last for run in wanted)
+    if first == last:
+        rows = together(_rows_for_each, wanted[0], lottery)
+    else:
+        rows = _rows(_JOINED, lottery, wanted)
+    found = [as_sold(*row) for row in rows if row[-1]]
+    rolls = [as_sold(*row) for row in rows if not row[-1]]
+    sold = [run for run in found if run.result == Result.WAITING]
+    if any(_unheld(roll.within(run.first, run.last), sold) for roll in rolls for run in wanted):
+        paper = list(_unsold_paper(lottery, first, last))
+        found = [*paper, *(part for run in found for part in _unheld(run, paper))]
+    for run in imported_winners(state_of(lottery)):
+        found += _unheld(run, found)
+    return found
+
+
+def _rows(sql: str, lottery: Lottery, wanted: Sequence[Wanted]) -> list[tuple[Any, ...]]:
+    spans = ",".join(f"[{run.first},{run.last}]" for run in wanted)
+    first, last = min(run.first for run in wanted), max(run.last for run in wanted)
+    asked = {"spans": f"{{{spans}}}", "lottery": lottery.pk, "first": first, "last": last}
+    return prepared.run(sql, asked)
+
+
+def _rows_for_each(lottery: Lottery, singles: Sequence[Wanted]) -> list[list[tuple[Any, ...]]]:
+    rows = _rows(_EACH, lottery, singles)
+    return [[row for row in rows if row[1] <= one.first <= row[2]] for one in singles]
+
+
+def _unheld(run: Finding, others: Sequence[Finding]) -> list[Finding]:
+    return uncovered(run, (other for other in others if other.series == run.series))
+
+
+def _unsold_paper(lottery: Lottery, first: int, last: int) -> Iterator[Finding]:
+    """Numbers on sale may well have been bought. Those that are still in stock are unknown."""
+    for stretch in look_up(lottery, first, last):
+        run = (stretch.roll.series, stretch.first, stretch.last, stretch.roll.digits)
+        if stretch.standing == Standing.ON_SALE:
+            yield Finding(*run, state_of(lottery).live_week, Result.WAITING)
+        elif stretch.write_off:
+            replaced = (str(stretch), stretch.replaced_by) if stretch.replaced_by else None
+            yield Finding(*run, None, Result.VOID, replaced=replaced)
+
+
+def known_series(lottery: Lottery) -> set[str]:
+    state = state_of(lottery)
+    sealed = {series for week in state.weeks for series in week.entries.series}
+    return {
+        APP_SERIES,
+        *sealed,
+        *series_names(lottery),
+        *(run.series for run in imported_winners(state)),
+    }
+
+
+def series_names(lottery: Lottery) -> dict[str, str]:
+    """Each series of rolls, as staff typed it."""
+    return dict(rolls_of(lottery).values_list("series", "name"))
+
+
+def run_of(sale: Sale) -> Finding:
+    return as_sold(sale.series, sale.first, sale.last, sale.digits, sale.week.number, sale.status)

@@ -1,0 +1,104 @@
+"""Findings as the check page and the receipt show them, and the feed that keeps them fresh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.utils.html import json_script
+
+from draws.results.shared import shared_when_busy
+from draws.results.snapshot import recent_weeks
+from lottery.journal.store import record_of
+from lottery.rules.entries import APP_SERIES
+from lottery.weeks.models import FINISHED, Lottery, Week
+from public_site.check.findings import Finding, Result
+from public_site.check.records import series_names
+from public_site.check.winnings import Winnings, winnings
+from tickets.sales.models import Withdrawal
+
+MOST_SHOWN = 50
+RECENT_WITHDRAWALS = 20
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Result
+    runs: Sequence[object]
+    count: int
+    left_out: int
+    week: Week | None
+    won: Winnings | None
+
+
+def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
+    """One for each drawn ticket, and one for each other result. The findings are in order."""
+    shown = []
+    for _kind, group in groupby(as_named(lottery, findings), _kind_of):
+        runs = list(group)
+        result, attempt, week = runs[0].result, runs[0].attempt, _week_of(lottery, runs[0])
+        won = winnings(week, attempt) if week and attempt and result == Result.DRAWN else None
+        count, left_out = sum(run.size for run in runs), max(len(runs) - MOST_SHOWN, 0)
+        shown.append(Verdict(result, runs[:MOST_SHOWN], count, left_out, week, won))
+    return shown
+
+
+def _week_of(lottery: Lottery, run: Finding) -> Week | None:
+    """Most of a crowd is waiting, and needs only the time of the draw."""
+    if run.week and run.result == Result.WAITING:
+        return shared_when_busy(("week", lottery.pk, run.week), partial(lottery.week, run.week))
+    return lottery.week(run.week) if run.week and run.result == Result.DRAWN else None
+
+
+def as_named(lottery: Lottery, findings: Sequence[Finding]) -> list[Finding]:
+    """With each series as it is written on its roll."""
+    names = series_names(lottery) if any(run.series != APP_SERIES for run in findings) else {}
+    return [run._replace(series=names.get(run.series, run.series)) for run in findings]
+
+
+def _kind_of(run: Finding) -> object:
+    return run if run.result == Result.DRAWN else (run.result, run.refunded, run.replaced)
+
+
+class News(NamedTuple):
+    body: dict[str, Any]
+    # How long the journal was when it was read.
+    events: int
+
+
+def ticket_news(slug: str) -> dict[str, Any]:
+    return _read_news(slug).body
+
+
+def _read_news(slug: str) -> News:
+    """All that can change a verdict. A sale isn't in it, so selling wakes no phone."""
+    weeks = recent_weeks(slug, 2)
+    withdrawals = Withdrawal.objects.filter(sale__lottery=weeks[0].lottery).order_by("-pk")
+    withdrawn = withdrawals.values_list("sale__series", "sale__first", "sale__last")
+    body = {
+        "weeks": [[week.number, week.state in FINISHED, week.draws_at] for week in weeks],
+        "tickets": [*withdrawn[:RECENT_WITHDRAWALS], *(row for w in weeks for row in _drawn(w))],
+    }
+    return News(body, weeks[0].lottery.events)
+
+
+def _drawn(week: Week) -> list[list[object]]:
+    sealed = record_of(week)
+    return [
+        [series, number, number, turn.forfeit, turn.card, week.claim_by, week.state in FINISHED]
+        for turn in (sealed.attempts if sealed else ())
+        if turn.ticket
+        for series, number in [turn.ticket]
+    ]
+
+
+def news_so_far(slug: str) -> News:
+    """For a page to start from. Read it before the page's own facts, so that nothing is missed."""
+    return shared_when_busy(("ticket news", slug), partial(_read_news, slug))
+
+
+def watch_script(findings: Sequence[Finding], news: News) -> str:
+    """The runs whose verdict a live page should follow, if any, and the news to start from."""
+    runs = [[run.series, run.first, run.last, run.week] for run in findings if run.week][:200]
+    return json_script({"runs": runs, "news": news.body}, "watch") if runs else ""

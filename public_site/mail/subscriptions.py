@@ -1,0 +1,80 @@
+"""Asking for each week's result by email, confirming it, and stopping it."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from lottery.clock import Clock
+from lottery.errors import Conflict, NotFound
+from lottery.journal.store import state_of
+from lottery.languages import offered
+from lottery.web.address import public_url
+from lottery.web.limits import Limit
+from lottery.weeks.models import Lottery
+from public_site.mail.models import Subscription
+from tickets.buyers.contacts import contact_keys
+from tickets.buyers.excluded import is_excluded
+from tickets.buyers.mail import check_plain_address, in_language, lines, write_to
+
+CONFIRM_WITHIN = timedelta(days=7)
+REQUESTS = Limit("subscriptions", 300, minutes=10)
+REQUESTS_EACH = Limit("subscriptions_of_one", 3, minutes=24 * 60)
+
+
+def require_mail(lottery: Lottery) -> None:
+    lottery.require_not_ended()
+    if not settings.MAIL_CONFIGURED:
+        raise Conflict("no_mail", _("This lottery doesn't send email."))
+
+
+@transaction.atomic
+def subscribe(*, lottery: Lottery, email: str, language: str | None = None) -> None:
+    """It answers alike whoever asks, so it tells nobody who subscribes or is excluded."""
+    require_mail(lottery)
+    check_plain_address(email)
+    keys, language = contact_keys(email), offered(language, lottery.locale)
+    REQUESTS_EACH.spend(lottery.pk, keys)
+    if is_excluded(lottery, keys):
+        return
+    asked = {"email": email, "language": language, "asked_at": Clock()}
+    subscription, _is_new = Subscription.objects.get_or_create(
+        lottery=lottery, key=keys[0], defaults=asked | {"token": secrets.token_urlsafe(16)}
+    )
+    if subscription.confirmed_at:
+        return
+    if subscription.email != email:
+        # A link must confirm only the spelling that it was sent to.
+        subscription.token = secrets.token_urlsafe(16)
+    Subscription.objects.filter(pk=subscription.pk).update(token=subscription.token, **asked)
+    link = public_url(reverse("confirm-subscription", args=[lottery.slug, subscription.token]))
+    with in_language(language, lottery):
+        paragraphs = [
+            lines(_("To get each draw's result by email, confirm it here:"), link),
+            _("If you didn't ask for this, do nothing, and you won't hear from us."),
+        ]
+        subject = _("confirm that you want the results")
+        write_to(email, lottery, subject, paragraphs, keep_for=CONFIRM_WITHIN)
+
+
+def find_subscription(lottery: Lottery, token: str) -> Subscription:
+    if subscription := lottery.subscriptions.filter(token=token).first():
+        return subscription
+    raise NotFound(_("This link no longer works."))
+
+
+def confirm_subscription(*, lottery: Lottery, token: str) -> None:
+    """Results start with the next draw."""
+    unconfirmed = lottery.subscriptions.filter(token=token, confirmed_at=None)
+    unconfirmed.update(confirmed_at=Clock(), last_week=state_of(lottery).live_week - 1)
+
+
+def unsubscribe(*, lottery: Lottery, token: str) -> None:
+    lottery.subscriptions.filter(token=token).delete()
+
+
+def forget_unconfirmed() -> None:
+    Subscription.objects.filter(confirmed_at=None, asked_at__lt=Clock() - CONFIRM_WITHIN).delete()

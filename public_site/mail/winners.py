@@ -1,0 +1,106 @@
+"""Telling the holder of a drawn ticket: as it is drawn, once it is settled, and if corrected."""
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from lottery import formats
+from lottery.journal.store import record_of
+from lottery.look.cards import spoken_name
+from lottery.rules.entries import Ticket
+from lottery.web.address import public_url
+from lottery.weeks.models import Lottery, Week
+from public_site.check.winnings import Winnings, winnings
+from public_site.mail.models import WinnerTold
+from tickets.buyers.contacts import email_in
+from tickets.buyers.mail import fact, in_language, lines, write_to
+from tickets.sales.records import sale_of
+
+
+def tell_winners(week: Week) -> None:
+    """Call it with the lottery locked, after any change. It writes only what is news."""
+    sealed = record_of(week)
+    if not settings.MAIL_CONFIGURED or sealed is None or sealed.imported:
+        return
+    told = {row.attempt: row for row in week.winners_told.all()}
+    schedule = week.lottery.schedule
+    for attempt, turn in enumerate(sealed.attempts, 1):
+        if turn.ticket is None:
+            continue
+        before = told.get(attempt)
+        if before and (mistaken := Ticket(before.series, before.number)) != turn.ticket:
+            _retract(week, mistaken)
+            before = None
+        # Nobody need come to an unattended draw, so one mail at its end says it all.
+        if schedule and schedule.unattended and not (sealed.settled or before):
+            continue
+        won = winnings(week, attempt)
+        news = "forfeited" if turn.forfeit else "drawn"
+        if won.is_final and not turn.forfeit:
+            news = f"{won.card} {won.total}"
+        if before and before.news == news:
+            continue
+        is_correction = bool(before and before.was_final)
+        _tell(week, attempt, turn.ticket, None if turn.forfeit else won, is_correction)
+        facts = {"news": news, "was_final": won.is_final, **turn.ticket._asdict()}
+        WinnerTold.objects.update_or_create(week=week, attempt=attempt, defaults=facts)
+
+
+def _tell(
+    week: Week, attempt: int, ticket: Ticket, won: Winnings | None, is_correction: bool
+) -> None:
+    lottery = week.lottery
+    sale = sale_of(lottery, ticket)
+    buyer, claim = sale and sale.buyer, week.claims.filter(attempt=attempt).first()
+    contact = email_in(buyer.contact if buyer else "") or (claim.contact if claim else "")
+    with in_language(buyer.language if buyer else "", lottery):
+        named = {"ticket": f"{ticket.series} {week.numbers[attempt - 1]}", "week": week.number}
+        news = [_("Your ticket %(ticket)s was drawn in week %(week)d.") % named]
+        if won is None:
+            subject = _("your ticket was forfeited")
+            news.append(_("It wasn't claimed in time, or couldn't play under the house rules."))
+        else:
+            subject = _("your ticket was drawn")
+            if won.is_final and won.total:
+                subject = _("you have won %s") % formats.money(won.total, lottery)
+            news += _winnings(lottery, won)
+        if is_correction:
+            subject = _("a correction to your prize")
+            news.insert(0, _("The record has been corrected. This replaces our earlier message."))
+        link = (sale and sale.receipt_url) or public_url(reverse("public", args=[lottery.slug]))
+        news.append(lines(_("You can check it here:"), link))
+        write_to(contact, lottery, subject, news)
+
+
+def _winnings(lottery: Lottery, won: Winnings) -> list[str]:
+    jackpot = won.plays_for and formats.money(won.plays_for, lottery)
+    facts = lines(
+        fact(_("Card"), won.card and spoken_name(won.card)),
+        *(fact(str(kind.label), formats.money(amount, lottery)) for kind, amount in won.prizes),
+        fact(_("Jackpot to play for"), jackpot),
+        fact(_("Claim by"), won.claim_by and formats.when(won.claim_by, lottery)),
+        fact(_("Collect by"), won.collect_by and formats.day(won.collect_by, lottery)),
+    )
+    whom = {"contact": lottery.contact or lottery.organisation.name}
+    return [
+        facts,
+        _("Keep your ticket, and show it to the host or contact %(contact)s.") % whom,
+        _("We never ask you to pay anything to collect a prize."),
+    ]
+
+
+def _retract(week: Week, ticket: Ticket) -> None:
+    lottery = week.lottery
+    if (sale := sale_of(lottery, ticket)) and sale.buyer:
+        with in_language(sale.buyer.language, lottery):
+            named = {
+                "ticket": f"{ticket.series} {sale.printed(ticket.number)}",
+                "week": week.number,
+            }
+            sorry = _(
+                "We told you that ticket %(ticket)s was drawn in week %(week)d. We are sorry: its"
+                " number was entered by mistake, and another ticket was the one drawn."
+            )
+            link = public_url(reverse("results", args=[lottery.slug]))
+            paragraphs = [sorry % named, lines(_("The correction is public:"), link)]
+            write_to(sale.buyer.contact, lottery, _("a correction to your prize"), paragraphs)

@@ -1,0 +1,99 @@
+"""Where a lottery stands now, for the public page, the TV, the poster and the pictures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from django.urls import reverse
+
+from draws.results.snapshot import lottery_body, recent_weeks
+from lottery.cards import JOKERS, RANKS, SUITS
+from lottery.journal.store import board_of
+from lottery.rules.board import Board
+from lottery.web.address import public_url
+from lottery.weeks.models import Lottery, Week
+from public_site.page.results import Result, Turn, results_of
+
+
+@dataclass(frozen=True)
+class Standing:
+    # Newest first.
+    weeks: list[Week]
+
+    @classmethod
+    def of(cls, lottery: Lottery, most_weeks: int | None = 2) -> Self:
+        weeks = recent_weeks(lottery.slug, most_weeks)
+        weeks[0].lottery.organisation = lottery.organisation
+        return cls(weeks)
+
+    @property
+    def week(self) -> Week:
+        return self.weeks[0]
+
+    @property
+    def lottery(self) -> Lottery:
+        return self.week.lottery
+
+    @cached_property
+    def body(self) -> dict[str, Any]:
+        """What the live feed says, so that a page starts from the same figures."""
+        return lottery_body(self.weeks)
+
+    @property
+    def jackpot(self) -> int:
+        return self.lottery.currency.parse(self.body["jackpot"])
+
+    @property
+    def weekly_prize(self) -> int:
+        return self.lottery.currency.parse(self.body["weekly_prize"])
+
+    @property
+    def guarantee(self) -> int | None:
+        """Only while it is more than the jackpot."""
+        floor = self.week.rules.guarantee
+        return floor if floor and floor > self.jackpot and not self.lottery.has_ended else None
+
+    @cached_property
+    def board(self) -> Board:
+        return board_of(self.week)
+
+    @property
+    def board_rows(self) -> list[list[str | None]]:
+        """A row for each suit, with gaps for the cards that this deck never had."""
+        deck = self.board.rules.deck
+        rows = [[rank + suit for rank in RANKS] for suit in SUITS]
+        jokers: list[str | None] = [card for card in JOKERS if card in deck]
+        return [[card if card in deck else None for card in row] for row in rows] + [jokers]
+
+    @property
+    def envelopes(self) -> range:
+        return range(1, self.board.highest_envelope + 1)
+
+    @property
+    def ticket_odds(self) -> int:
+        return max(self.week.tickets, 1)
+
+    @property
+    def jackpot_odds(self) -> int:
+        """On a must-go night some ticket wins, and each is as likely as another."""
+        return self.ticket_odds * (1 if self.body["must_go"] else len(self.board.cards))
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return results_of(self.weeks)
+
+    @property
+    def last_turn(self) -> Turn | None:
+        """The ticket that ended the last draw, until the next one begins."""
+        if self.lottery.has_ended or not self.results or not self.results[0].record.settled:
+            return None
+        played = [turn for turn in self.results[0].turns if turn.card and turn.ticket]
+        return played[-1] if played else None
+
+    @property
+    def next_game(self) -> Lottery | None:
+        return getattr(self.lottery, "next_game", None) if self.lottery.has_ended else None
+
+    @property
+    def address(self) -> str:
+        return public_url(reverse("public", args=[self.lottery.slug]))

@@ -1,0 +1,89 @@
+import pytest
+from django.test import Client
+
+from lottery.accounts.models import Organisation, User
+from tests.lottery.people.conftest import path_of, sign_in
+from tests.support.lotteries import ok, start_game
+
+TILL = "/staff/legion/till/"
+
+
+@pytest.fixture
+def code(game):
+    return path_of(ok(game.post("till-pass"), 201)["url"])
+
+
+def scan(code, name="Sample Pat"):
+    phone = Client()
+    phone.last = phone.post(code, {"name": name})
+    return phone
+
+
+def is_in(phone, slug="legion"):
+    return phone.get(f"/staff/{slug}/till/").status_code == 200
+
+
+def test_several_volunteers_reach_the_till_with_just_a_name(code):
+    for name in ("Sample Pat", "Sample Sam"):
+        phone = scan(code, name)
+        assert phone.last.url == TILL
+        assert is_in(phone)
+
+
+def test_code_lasts_ten_minutes_and_the_shift_twelve_hours(code, clock, manager):
+    phone = scan(code)
+    clock.advance(minutes=10)
+    assert scan(code, "Sample Latecomer").last.status_code == 404
+    assert is_in(phone)
+    clock.advance(hours=12)
+    assert not is_in(phone)
+    assert len(manager.api.get("/api/v1/members/").json()) == 1
+
+
+def test_volunteer_gets_one_till_and_nothing_that_outlasts_it(code, manager):
+    start_game(manager, "other")
+    phone = scan(code)
+    assert not is_in(phone, "other")
+    assert phone.post("/o/branch-85/tokens/", {"name": "Mine"}).status_code == 403
+    volunteer = User.objects.get(name="Sample Pat")
+    assert sign_in(volunteer.email, "!").last.status_code == 200
+    for step in ("role", "reset-link"):
+        refused = manager.api.post(f"/api/v1/members/{volunteer.pk}/{step}/", {"role": "host"})
+        assert refused.json()["code"] == "volunteer"
+
+
+def test_volunteer_needs_no_second_factor(code):
+    Organisation.objects.update(requires_second_factor=True)
+    assert is_in(scan(code))
+
+
+def test_removed_volunteer_is_out_and_cannot_scan_again(code, manager):
+    phone = scan(code)
+    volunteer = User.objects.get(name="Sample Pat")
+    manager.pages.post("/staff/legion/volunteers/", {"remove": volunteer.pk})
+    assert not is_in(phone)
+    assert scan(code).last.status_code == 404
+
+
+@pytest.mark.parametrize("route", ["till-pass", "till-pass/withdraw"])
+def test_replacing_or_withdrawing_the_code_keeps_those_who_are_in(game, code, route):
+    phone = scan(code)
+    game.post(route)
+    assert scan(code, "Sample Sam").last.status_code == 404
+    assert is_in(phone)
+
+
+def test_volunteer_cannot_take_a_members_name(code, manager):
+    assert "Someone here has that name" in scan(code, manager.user.name.upper()).last.text
+
+
+def test_member_who_scans_stays_themselves(code, host):
+    assert host.pages.post(code, {"name": "Sample Alias"}).url == TILL
+    assert not User.objects.filter(name="Sample Alias").exists()
+
+
+def test_only_the_manager_who_made_the_code_sees_it(game, manager, auditor):
+    page = "/staff/legion/volunteers/"
+    url = manager.pages.post(page, follow=True).context["url"]
+    assert url in manager.pages.get(page).text
+    assert url not in auditor.pages.get(page).text

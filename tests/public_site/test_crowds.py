@@ -1,0 +1,135 @@
+import re
+from functools import partial
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from draws.results import shared
+from lottery.batches import run_batch
+from lottery.journal.store import state_of
+from public_site.check import pages as check_pages
+from tests.support.lotteries import ok
+from tests.support.paper import enter, register
+
+
+@pytest.fixture
+def rush(settings, monkeypatch):
+    """Every read after the first is in a rush, and time moves only when the test moves it."""
+    settings.FRESH_READS_PER_SECOND = 1
+    now = [0.0]
+    monkeypatch.setattr(shared, "_recent", {})
+    monkeypatch.setattr(shared, "time", type("Stopped", (), {"monotonic": lambda: now[0]}))
+    return now
+
+
+def test_a_crowd_shares_an_answer_for_half_a_second_but_staff_never_do(
+    game, anyone, rush, django_assert_num_queries
+):
+    anyone.get(game.url)
+    game.sell()
+    with django_assert_num_queries(0):
+        assert anyone.get(game.url).json()["tickets"] == 0
+    assert game.get()["tickets"] == 1
+    rush[0] += 0.5
+    assert anyone.get(game.url).json()["tickets"] == 1
+
+
+def test_in_a_rush_a_check_takes_one_query_and_knows_the_latest_sale(
+    game, anyone, rush, django_assert_num_queries
+):
+    game.sell()
+    assert anyone.get(f"{game.url}check/?ticket=2").json()["result"] == "unknown"
+    game.sell()
+    with django_assert_num_queries(1):
+        assert anyone.get(f"{game.url}check/?ticket=2").json()["result"] == "waiting"
+
+
+def test_readers_on_either_side_of_an_event_do_not_refold_the_journal(
+    game, django_assert_num_queries
+):
+    game.sell(3)
+    game.step("close")
+    before = game.lottery
+    game.draw()
+    after = game.lottery
+    with django_assert_num_queries(0):
+        assert [len(state_of(row).latest.attempts) for row in (before, after, before)] == [0, 1, 0]
+
+
+def test_checks_that_arrive_together_share_one_query(game, anyone, rush, django_assert_num_queries):
+    game.sell(bundle=3)
+    void = game.sell()
+    game.post(f"sales/{void['id']}/void", {"reason": "Rung up twice"})
+    checks = [partial(anyone.get, f"{game.url}check/?ticket={n}") for n in (2, 4, 9, 2)]
+    checks[0]()
+    with django_assert_num_queries(1):
+        results = [answer.json()["result"] for answer in run_batch(checks)]
+    assert results == ["waiting", "void", "unknown", "waiting"]
+
+
+def test_a_shared_check_page_holds_only_each_visitors_own_words(
+    game, client, rush, django_assert_num_queries
+):
+    game.sell(bundle=3)
+    page = f"/l/{game.slug}/check/"
+    client.get(page, {"ticket": "1"})
+    with django_assert_num_queries(2):
+        second = client.get(page, {"ticket": "2"}).text
+    assert 'value="2"' in second and 'href="?ticket=2&amp;lang=fr"' in second
+    assert "Keep your ticket" in second and '"runs": [["E", 2, 2, 1]]' in second
+
+    unknown = client.get(page, {"ticket": '"><b> 77', "series": "<i>", "lang": "fr"}).text
+    assert 'value="&quot;&gt;&lt;b&gt; 77"' in unknown and 'id="watch"' not in unknown
+    assert 'href="?ticket=%22%3E%3Cb%3E+77&amp;series=%3Ci%3E&amp;lang=en"' in unknown
+    assert '<html lang="fr">' in unknown and "<b>" not in unknown and "<i>" not in unknown
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_shared_verdict_reads_as_one_written_for_that_ticket(
+    game, client, rush, monkeypatch, language
+):
+    register(game, "Red <i>")
+    ok(enter(game, "4001", "4002", "10", series="Red <i>"), 201)
+    for card in ("7H", "8H"):
+        game.play_week(card)
+    game.sell(bundle=3)
+    tickets = [*map(str, range(1, 26)), "4001", "4002", "4999", "0099"]
+
+    def pages():
+        asked = ({"ticket": ticket, "lang": language} for ticket in tickets)
+        return [client.get(f"/l/{game.slug}/check/", each).text for each in asked]
+
+    framed = pages()
+    monkeypatch.setattr(check_pages, "USUAL_RESULTS", ())
+    assert framed == pages()
+    for result in ("waiting", "not_drawn", "unknown"):
+        assert sum(f"verdict {result}" in page for page in framed) > 1
+
+
+def test_a_check_is_never_older_than_the_news_that_it_starts_from(game, client, monkeypatch):
+    game.sell()
+    game.step("close")
+    news_so_far = check_pages.news_so_far
+
+    def after_a_draw(slug):
+        game.draw()
+        return news_so_far(slug)
+
+    monkeypatch.setattr(check_pages, "news_so_far", after_a_draw)
+    assert "Your ticket was drawn!" in client.get(f"/l/{game.slug}/check/?ticket=1").text
+
+
+def test_a_batch_shares_one_build_in_each_language_however_few_the_reads(game, client):
+    def read(language):
+        return client.get(f"/l/{game.slug}/", headers={"Accept-Language": language}).text
+
+    languages = ["fr", "en", "fr", "en", "en"]
+    read("en")
+    with CaptureQueriesContext(connection) as alone:
+        read("en")
+    for_one = len(alone)
+    with CaptureQueriesContext(connection) as in_a_batch:
+        pages = run_batch([partial(read, language) for language in languages])
+    assert len(in_a_batch) == 2 * for_one > 0
+    assert [re.search('<html lang="(..)"', page)[1] for page in pages] == languages

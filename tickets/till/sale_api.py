@@ -1,0 +1,70 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lottery.accounts.models import Role
+from lottery.ledger.models import PaidBy
+from lottery.web.access import Access
+from lottery.web.api import Api
+from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
+from tickets.paging import PAGE, page_of, paged
+from tickets.sales.answers import SaleAnswer, sale_body
+from tickets.sales.services import MOST_BUNDLES, find_sale, sell_tickets, void_sale
+from tickets.sales.visible import visible_sales
+from tickets.till.search import SHOWS, search_sales
+
+
+class NewSale(Shape):
+    bundle = CountField(help_text="The number of tickets in the bundle.")
+    quantity = CountField(max_value=MOST_BUNDLES, required=False, help_text="How many bundles.")
+    paid_by = serializers.ChoiceField(PaidBy.choices, required=False)
+    name = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    contact = serializers.CharField(max_length=200, required=False, allow_blank=True)
+    envelope = CountField(required=False, allow_null=True)
+    week = CountField(required=False, allow_null=True)
+    amount = MoneyField(required=False, allow_null=True)
+
+
+class SaleSearch(Shape):
+    q = serializers.CharField(max_length=200, required=False, help_text="A ticket or a name.")
+    week = CountField(required=False)
+    show = serializers.ChoiceField(list(SHOWS), required=False)
+
+
+class Sales(Api):
+    access = Access(read=Role.AUDITOR, write=Role.SELLER)
+    batched = "POST"
+
+    @extend_schema(
+        parameters=[SaleSearch, PAGE], responses=page_of(SaleAnswer), summary="Search the sales"
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        query = SaleSearch(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        found = search_sales(visible_sales(self.lottery, self.actor), **query.validated_data)
+        return paged(request, found, lambda sales: list(map(sale_body, sales)))
+
+    @extend_schema(request=NewSale, responses={201: SaleAnswer}, summary="Sell tickets")
+    def post(self, request: Request, slug: str) -> Response:
+        sale = sell_tickets(lottery=self.lottery, by=self.actor, **self.body(NewSale))
+        return Response(sale_body(sale), status=201)
+
+
+class OneSale(Api):
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER)
+
+    @extend_schema(responses=SaleAnswer, summary="Read a sale")
+    def get(self, request: Request, slug: str, sale_id: int) -> Response:
+        return Response(sale_body(find_sale(self.lottery, sale_id)))
+
+
+class Void(Api):
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER)
+
+    @extend_schema(request=ReasonBody, responses=SaleAnswer, summary="Void a sale before the seal")
+    def post(self, request: Request, slug: str, sale_id: int) -> Response:
+        body = self.body(ReasonBody)
+        return Response(
+            sale_body(void_sale(lottery=self.lottery, sale_id=sale_id, by=self.actor, **body))
+        )
