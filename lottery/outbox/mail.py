@@ -1,7 +1,7 @@
 """Mail is written in the same transaction as the thing that it tells of, and sent later."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from uuid import uuid4
 
@@ -21,7 +21,7 @@ STUCK_AFTER = timedelta(minutes=15)
 LONGEST_SUBJECT = 200
 
 
-def send_later(
+def compose(
     *,
     organisation: Organisation | None,
     recipient: str,
@@ -30,15 +30,13 @@ def send_later(
     headers: Mapping[str, str] | None = None,
     dedupe_key: str | None = None,
     keep_for: timedelta = KEPT_FOR,
-) -> bool:
-    """Queue a plain-text mail. With no mail server this writes nothing, and returns False.
+) -> Mail:
+    """A plain-text mail, for `queue`.
 
     An organisation's mail with a given `dedupe_key` is only ever queued once. The text is erased
     when it is sent. The whole mail is erased after `keep_for`, sent or not, so pass the life of
     any secret link that it holds.
     """
-    if not settings.MAIL_CONFIGURED:
-        return False
     owner = organisation.pk if organisation else None
     mail = Mail(
         organisation=organisation,
@@ -52,8 +50,36 @@ def send_later(
     if dedupe_key:
         # Hashed, because a key may hold an address and outlives the mail's erasure.
         mail.dedupe_digest = hashlib.sha256(f"{owner}:{dedupe_key}".encode()).hexdigest()
-    Mail.objects.bulk_create([mail], ignore_conflicts=True)
-    return True
+    return mail
+
+
+def queue(mails: Iterable[Mail | None]) -> bool:
+    """Write them in one statement. With no mail server this writes nothing, and returns False."""
+    if settings.MAIL_CONFIGURED:
+        Mail.objects.bulk_create(filter(None, mails), ignore_conflicts=True)
+    return settings.MAIL_CONFIGURED
+
+
+def send_later(
+    *,
+    organisation: Organisation | None,
+    recipient: str,
+    subject: str,
+    text: str,
+    headers: Mapping[str, str] | None = None,
+    dedupe_key: str | None = None,
+    keep_for: timedelta = KEPT_FOR,
+) -> bool:
+    mail = compose(
+        organisation=organisation,
+        recipient=recipient,
+        subject=subject,
+        text=text,
+        headers=headers,
+        dedupe_key=dedupe_key,
+        keep_for=keep_for,
+    )
+    return queue([mail])
 
 
 def undelivered(organisation: Organisation) -> QuerySet[Mail]:

@@ -10,6 +10,9 @@ from kombu.transport import filesystem
 
 
 class Channel(filesystem.Channel):
+    # For fanout, kombu keeps files that two processes starting together can read half written.
+    supports_fanout = False
+
     @property
     def data_folder_in(self) -> str:
         """Made on demand, so that wiping the broker harms nothing."""

@@ -190,21 +190,33 @@ CELERY_BEAT_SCHEDULER = "lottery.site.beat:Scheduler"
 CELERY_RESULT_EXPIRES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
-# Every task finds its work in the database, so a lost or repeated message does no harm.
-CELERY_BEAT_SCHEDULE = {
-    name: {"task": name, "schedule": seconds, "options": {"expires": seconds * 2}}
-    for name, seconds in {
-        "lottery.site.tasks.back_up": 20,
+CELERY_TASK_DEFAULT_QUEUE = "housekeeping"
+# For each queue of lottery.site.celery, its sweeps and the seconds between them. Every task finds
+# its work in the database, so a lost or repeated message does no harm.
+_SWEEPS: dict[str, dict[str, int]] = {
+    "draws": {
+        "draws.tasks.run_schedules": 2,
+        "games.tasks.play_due_moves": 2,
         "lottery.site.tasks.note_worker": 15,
+        "tickets.tasks.issue_queued_orders": 15,
+    },
+    "mail": {
+        "draws.tasks.send_results": 15,
+        "lottery.tasks.send_due_mail": 5,
+    },
+    "exports": {},
+    "housekeeping": {
+        "lottery.site.tasks.back_up": 20,
         "draws.tasks.remind_managers": 3600,
         "draws.tasks.run_audits": 600,
-        "draws.tasks.run_schedules": 2,
-        "draws.tasks.send_results": 15,
         "draws.tasks.end_retention": 3600,
         "games.tasks.expire_idle_tables": 60,
-        "games.tasks.play_due_moves": 2,
         "lottery.tasks.forget_what_has_expired": 3600,
-        "lottery.tasks.send_due_mail": 5,
-        "tickets.tasks.issue_queued_orders": 15,
-    }.items()
+    },
+}
+CELERY_TASK_ROUTES = {name: {"queue": queue} for queue in _SWEEPS for name in _SWEEPS[queue]}
+CELERY_BEAT_SCHEDULE = {
+    name: {"task": name, "schedule": seconds, "options": {"expires": seconds * 2}}
+    for sweeps in _SWEEPS.values()
+    for name, seconds in sweeps.items()
 }

@@ -42,6 +42,7 @@ def test_stale_files_do_not_stop_a_start_nor_end_a_stranger(site):
         noted = site.folder.postgres / "postmaster.pid"
         noted.write_text(f"{stranger.pid}\n{noted.read_text().partition(chr(10))[2]}")
         (site.folder.broker / "0_cut.celery.msg").write_text("")
+        (site.folder.broker / "control").mkdir()
         (site.folder.broker / "control/celery.exchange").write_text('[["cel')
         (site.folder.static / "staticfiles.json").write_text("{")
         site.up()

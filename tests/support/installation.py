@@ -22,7 +22,7 @@ from tests.support.server import free_port, wait_for
 
 CHECKOUT = Path(__file__).parents[2]
 PATIENCE = 300
-_PARTS = {"web": "granian", "worker": "worker", "beat": "beat"}
+_PARTS = {"web": "granian", "worker": "lottery.site.workers", "beat": "beat"}
 
 
 @dataclass

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from lottery.errors import BadInput
 from lottery.languages import offered, speaking
-from lottery.outbox.mail import send_later
+from lottery.outbox.mail import compose, queue
+from lottery.outbox.models import Mail
 from lottery.weeks.models import Lottery
 from tickets.buyers.contacts import email_in
 
@@ -27,9 +28,15 @@ def check_plain_address(email: str) -> None:
 def write_to(
     contact: str, lottery: Lottery, subject: str, paragraphs: Iterable[str], **options: Any
 ) -> None:
+    queue([mail_to(contact, lottery, subject, paragraphs, **options)])
+
+
+def mail_to(
+    contact: str, lottery: Lottery, subject: str, paragraphs: Iterable[str], **options: Any
+) -> Mail | None:
     """It quotes nothing that a visitor typed, since they may have typed another's address."""
     if not (address := email_in(contact)):
-        return
+        return None
     licence = lottery.licence_number and _("Licence %s") % lottery.licence_number
     signature = [
         lottery.organisation.name,
@@ -39,7 +46,7 @@ def write_to(
         lottery.help_line,
         _("This message is machine-translated.") if get_language() != "en" else "",
     ]
-    send_later(
+    return compose(
         organisation=lottery.organisation,
         recipient=address,
         subject=f"{lottery.name}: {subject}",

@@ -11,8 +11,6 @@ from lottery.site import environment
 MOST_WEB_PROCESSES = 8
 MOST_CONNECTIONS = 16384
 
-_CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "lottery.site.celery"]
-
 
 def web(host: str, port: int) -> list[str]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -33,13 +31,11 @@ def web(host: str, port: int) -> list[str]:
 
 
 def worker() -> list[str]:
-    """Threads, because tasks wait on the database or on mail, and a backup mustn't delay a draw."""
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return [*_CELERY, "worker", "--pool=threads", "--concurrency=6", *alone]
+    return [sys.executable, "-m", "lottery.site.workers"]
 
 
 def beat() -> list[str]:
-    return [*_CELERY, "beat"]
+    return [sys.executable, "-m", "celery", "--quiet", "--app", "lottery.site.celery", "beat"]
 
 
 def allow_many_connections() -> None:
