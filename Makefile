@@ -37,9 +37,10 @@ bench: $(VENV)/installed-dev
 screenshots: test-tools
 	$(BIN)/python -m scripts.screenshots
 
-# Run at each release, and commit the two files that it writes.
+# Run at each release, and commit the three files that it writes.
 keep-backup: test-tools
 	$(BIN)/python -m tests.site.kept_backups
+	$(BIN)/python -m tests.site.kept_names
 
 test-tools: $(VENV)/installed-dev
 	@scripts/need postgresql chromium redis poppler gettext fonts

@@ -6,6 +6,7 @@ from functools import partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
 from types import ModuleType
 
 from lottery.released.names import MOVED, SPLIT
@@ -15,8 +16,11 @@ class OldNames(MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if now := _present_name(name):
-            return ModuleSpec(name, _Alias(now))
+        if (now := _present_name(name)) and (present := find_spec(now)):
+            if present.submodule_search_locations is None:
+                return ModuleSpec(name, _Alias(now))
+            # An empty package of its own, since its modules may have gone different ways.
+            return ModuleSpec(name, None, is_package=True)
         if name in SPLIT and (spec := PathFinder.find_spec(name, path)) and spec.origin:
             spec.loader = _Split(name, spec.origin)
             return spec
@@ -48,7 +52,11 @@ class _Split(SourceFileLoader):
 
 
 def _moved_out(module: str, name: str) -> object:
-    for home in () if name.startswith("_") else map(import_module, SPLIT[module]):
-        if name in vars(home):
-            return vars(home)[name]
+    if name == "__all__" or not name.startswith("_"):
+        homes = [vars(import_module(home)) for home in [module, *SPLIT[module]]]
+        if name == "__all__":
+            return [each for home in homes for each in home if not each.startswith("_")]
+        for home in homes:
+            if name in home:
+                return home[name]
     raise AttributeError(f"module {module!r} has no attribute {name!r}")

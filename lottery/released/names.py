@@ -75,6 +75,7 @@ MOVED = {
 
 # A module, by its present name, and the modules that have taken some of its functions or classes.
 SPLIT = {
+    "draws.routes": ["lottery.released.routes"],
     "draws.tasks": ["office.tasks", "public_site.tasks"],
     "tickets.buyers.mail": ["tickets.sales.mail"],
     "tickets.cash.cash_ups": ["tickets.cash_up.sellers"],
