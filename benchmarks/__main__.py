@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import card_tables, phones, reading, selling, size
+from benchmarks import card_tables, phones, reading, selling, size, worker
 
 PARTS = {
     "selling": selling.measure,
@@ -11,6 +11,7 @@ PARTS = {
     "big-week": size.big_week,
     "history": size.long_history,
     "card-tables": card_tables.measure,
+    "worker": worker.measure,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
