@@ -50,6 +50,10 @@ class NotFound(Refusal):
         super().__init__("not_found", detail)
 
 
+class TooSlow(Refusal):
+    status = 408
+
+
 class KeyReused(Refusal):
     status = 422
 

@@ -10,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from draws.results import answers
-from draws.results.shared import shared_when_busy
 from draws.results.snapshot import read_lottery, read_week, week_body
 from lottery.accounts.models import Role
 from lottery.journal.books import books
@@ -18,6 +17,7 @@ from lottery.journal.store import proof_text
 from lottery.live.response import LiveResponse
 from lottery.web.access import Access, find_lottery
 from lottery.web.api import Api
+from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import Lottery
 
 T = TypeVar("T")
@@ -31,7 +31,6 @@ class CrowdApi(PublicApi):
     """For a route that a whole hall asks at once."""
 
     finds_lottery = False
-    batched = "GET"
 
     def shared(self, what: str, build: Callable[[], T]) -> T:
         # Staff's own programs must see what they have just written.

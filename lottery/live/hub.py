@@ -12,10 +12,11 @@ from contextlib import suppress
 from typing import Any
 
 import psycopg
-from django.db import close_old_connections, connection
+from django.db import close_old_connections
 
 from lottery import clock
 from lottery.errors import Refusal
+from lottery.internals import connection_parameters
 from lottery.live.response import CHANNEL, UNHURRIED, LiveResponse
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
@@ -115,8 +116,7 @@ class Hub:
                     del self._feeds[response.topic]
 
     async def _listen(self) -> None:
-        parameters = connection.get_connection_params()
-        parameters.update(cursor_factory=None, context=None)
+        parameters = connection_parameters()
         while True:
             try:
                 async with await psycopg.AsyncConnection.connect(

@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,14 +10,15 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, Token
 from lottery.activity.log import record
-from lottery.batches import together
 from lottery.errors import Conflict, Forbidden, NotFound
+from lottery.prepared import Query, given
 
 MOST_TOKENS = 100
+
+_HOLDER = Query(lambda: Membership.objects.filter(tokens__digest=given("digest")))
 
 
 def digest(secret: str) -> str:
@@ -67,24 +67,13 @@ def revoke_token(*, organisation: Organisation, token_id: int, by: Actor) -> Non
     record(organisation, "token_revoked", _("Revoked API token %d.") % token_id, by=by)
 
 
-def _holders(digests: Sequence[str]) -> list[Actor | None]:
-    found = prepared.run(
-        "SELECT digest, user_id, organisation_id, role FROM lottery_token"
-        " JOIN lottery_membership member ON member.id = membership_id"
-        " WHERE digest = ANY(string_to_array(%s, ' '))",
-        [" ".join(digests)],
-    )
-    actors = {key: Actor(user, organisation, Role(role)) for key, user, organisation, role in found}
-    return [actors.get(key) for key in digests]
-
-
 class BearerToken(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[None, Actor]:
+    def authenticate(self, request: Request) -> tuple[None, Actor] | None:
         scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
-            raise AuthenticationFailed(_("Send a token, as “Authorization: Bearer TOKEN”."))
-        if actor := together(_holders, digest(secret.strip())):
-            return None, actor
+            return None
+        if member := _HOLDER.first(digest=digest(secret.strip())):
+            return None, Actor.of(member)
         raise AuthenticationFailed(_("This token is unknown or has been revoked."))
 
     def authenticate_header(self, request: Request) -> str:

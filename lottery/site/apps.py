@@ -1,8 +1,6 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from lottery.prepared import plan_for_growth
-
 
 class Site(AppConfig):
     name = "lottery.site"
@@ -10,5 +8,6 @@ class Site(AppConfig):
     def ready(self) -> None:
         # Without this, a task sent from a page would go to Celery's default broker.
         import lottery.site.celery  # noqa: F401
+        from lottery.web.lanes import limit_connection
 
-        connection_created.connect(plan_for_growth)
+        connection_created.connect(limit_connection)

@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 import django
 from django.urls import get_resolver
@@ -13,6 +14,9 @@ django.setup(set_prefix=False)
 get_resolver().reverse_dict  # noqa: B018
 
 application = Application()
+
+# A sale gives up the interpreter at each query, and a busy thread keeps it for this long each time.
+sys.setswitchinterval(0.001)
 
 # Or each full collection would walk everything that was imported, and stall every request.
 gc.freeze()

@@ -5,20 +5,15 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
-from lottery.batches import once_for_all
 from lottery.errors import NotFound
+from lottery.prepared import Query, given
 from lottery.weeks.models import Lottery
 
 Who = Role | Literal["anyone", "signed_in", "member"]
 
-_LOTTERY, _ORGANISATION = prepared.Columns(Lottery, "l"), prepared.Columns(Organisation, "o")
-_BY_SLUG = f"""
-SELECT {_LOTTERY}, {_ORGANISATION}
-FROM lottery_lottery l JOIN lottery_organisation o ON o.id = l.organisation_id WHERE l.slug = %s
-"""
+_BY_SLUG = Query(lambda: Lottery.objects.filter(slug=given("slug")), "organisation")
 
 
 @dataclass(frozen=True)
@@ -38,14 +33,6 @@ class Access:
 
 
 def find_lottery(slug: str) -> Lottery:
-    if lottery := once_for_all(_lottery_at, slug):
+    if lottery := _BY_SLUG.first(slug=slug):
         return lottery
     raise NotFound(_("There is no lottery at this address."))
-
-
-def _lottery_at(slug: str) -> Lottery | None:
-    for row in map(list, prepared.run(_BY_SLUG, [slug])):
-        lottery = _LOTTERY.take(row)
-        lottery.organisation = _ORGANISATION.take(row)
-        return lottery
-    return None

@@ -19,6 +19,7 @@ from lottery.accounts.models import Organisation
 from lottery.errors import BadInput, NotFound
 from lottery.web.access import Access, find_lottery
 from lottery.web.idempotency import Key
+from lottery.web.lanes import Lane
 from lottery.web.limits import Limit, visitor
 from lottery.web.text import LONGEST_TEXT, check_input, is_storable
 from lottery.web.writes import Write
@@ -48,8 +49,11 @@ class Api(APIView):
     own_token: ClassVar[str] = ""
     # False for a public route that reads its lottery in some quicker way.
     finds_lottery: ClassVar[bool] = True
-    # The method whose requests are answered in batches. See `lottery.batches`.
-    batched: ClassVar[str] = ""
+    # False for a route that runs its own transaction, and stores its `idempotency_key` in it.
+    atomic: ClassVar[bool] = True
+    # The threads that answer it, or only its POSTs. See `lottery.web.lanes`.
+    lane: ClassVar[Lane | None] = None
+    write_lane: ClassVar[Lane | None] = None
     longest_text: ClassVar[int] = LONGEST_TEXT
     http_method_names = ["get", "head", "post"]
     content_negotiation_class = _AlwaysJson
@@ -57,30 +61,35 @@ class Api(APIView):
     lottery: Lottery
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        self.format_kwarg = None
-        request.accepted_renderer, request.accepted_media_type = self.perform_content_negotiation(
-            request
-        )
+        self._admit(request, kwargs.get("slug"))
+        super().initial(request, *args, **kwargs)
+        if request.method == "POST":
+            if self.limit and not self._has_members_token():
+                self.limit.spend(visitor(request))
+            if self.atomic:
+                self.post: Callable[..., HttpResponseBase] = partial(self._once, self.post)
+
+    def perform_authentication(self, request: Request) -> None:
+        """Left until `request.auth` is read, since a route that is open to anyone needs none."""
+
+    def _admit(self, request: Request, slug: str | None) -> None:
         if request.method not in self.allowed_methods:
             raise MethodNotAllowed(str(request.method))
         private = self.access.needs(request.method) != "anyone"
         if private:
-            assert isinstance(request.auth, Actor)
+            if not isinstance(request.auth, Actor):
+                raise AuthenticationFailed(_("Send a token, as “Authorization: Bearer TOKEN”."))
             self.actor = request.auth
             self.headers["Cache-Control"] = "no-store"
         if not is_storable(request.path):
             raise NotFound(_("There is nothing at this address."))
-        if "slug" in kwargs and (private or self.finds_lottery):
-            self.lottery = find_lottery(kwargs["slug"])
+        if slug and (private or self.finds_lottery):
+            self.lottery = find_lottery(slug)
         if private:
             own = Organisation(pk=self.actor.organisation_id)
             self.access.check(self.actor, request.method, getattr(self, "lottery", own))
         if request.META.get("QUERY_STRING"):
             check_input(request.query_params)
-        if request.method == "POST":
-            if self.limit and not self._has_members_token():
-                self.limit.spend(visitor(request))
-            self.post: Callable[..., HttpResponseBase] = partial(self._once, self.post)
 
     def _has_members_token(self) -> bool:
         try:
@@ -106,10 +115,11 @@ class Api(APIView):
         self, post: Callable[..., HttpResponseBase], request: Request, **kwargs: Any
     ) -> HttpResponseBase:
         return Write(
-            self._key(request), partial(post, request, **kwargs), _answer_in, _repeat
+            self.idempotency_key(), partial(post, request, **kwargs), _answer_in, _repeat
         ).once()
 
-    def _key(self, request: Request) -> Key | None:
+    def idempotency_key(self) -> Key | None:
+        request = self.request
         sent = request.META.get("HTTP_IDEMPOTENCY_KEY")
         if not sent:
             return None

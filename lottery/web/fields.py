@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.fields import empty
 
+from lottery.internals import declared_fields
+
 LARGEST_NUMBER = 2**31 - 1
 
 
@@ -48,7 +50,7 @@ class Shape(serializers.Serializer[Any]):
         sent = getattr(self, "initial_data", None)
         return {
             name: deepcopy(field)
-            for name, field in self._declared_fields.items()
+            for name, field in declared_fields(self).items()
             if type(sent) is not dict
             or name in sent
             or field.required

@@ -1,21 +1,18 @@
 """What runs around every request. Sales and public reads come through here, so it does little."""
 
 import logging
-from collections.abc import Callable
-from functools import lru_cache
 
-from django.core.handlers.exception import convert_exception_to_response
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.template.response import SimpleTemplateResponse
-from django.urls import Resolver404, ResolverMatch, URLResolver, get_resolver, is_valid_path
+from django.urls import Resolver404, is_valid_path
 from django.utils.translation import gettext as _
 
+from lottery.internals import Respond, route, with_error_pages
 from lottery.web.problems import outage, problem, refusal_as_problem
 
 logger = logging.getLogger(__name__)
 
-Respond = Callable[[HttpRequest], HttpResponseBase]
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -37,12 +34,12 @@ def security_headers(respond: Respond) -> Respond:
 
 def api_shortcut(respond: Respond) -> Respond:
     """The API takes tokens and never cookies, so it skips all the middleware below this one."""
-    respond_to_api = convert_exception_to_response(_call_api)
+    respond_to_api = with_error_pages(_call_api)
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith("/api/"):
             return respond(request)
-        response: HttpResponseBase = respond_to_api(request)  # type: ignore[assignment]
+        response = respond_to_api(request)
         if isinstance(response, HttpResponse):
             response["Content-Length"] = len(response.content)
         return response
@@ -64,14 +61,3 @@ def _call_api(request: HttpRequest) -> HttpResponseBase:
         logger.error("The database is unavailable", exc_info=error, extra={"request": request})
         return refusal_as_problem(outage(error))
     return response.render() if isinstance(response, SimpleTemplateResponse) else response
-
-
-def route(request: HttpRequest) -> ResolverMatch:
-    """A crowd asks for the same few addresses, so each is looked up once."""
-    request.resolver_match = _resolve(get_resolver(), request.path_info)
-    return request.resolver_match
-
-
-@lru_cache(maxsize=512)
-def _resolve(resolver: URLResolver, path: str) -> ResolverMatch:
-    return resolver.resolve(path)

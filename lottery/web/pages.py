@@ -92,12 +92,6 @@ def page(
     return decorate
 
 
-def batched(view: View) -> View:
-    """Goes outside `@page`, for a quick page that a crowd reads at once. See `lottery.batches`."""
-    view.batched = "GET"  # type: ignore[attr-defined]
-    return view
-
-
 @contextmanager
 def errors_on(form: BaseForm, *, atomic: bool = True) -> Iterator[None]:
     """Show a service's refusal on the form, which keeps what the person typed."""

@@ -8,13 +8,17 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, JsonResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework.exceptions import APIException, UnsupportedMediaType, ValidationError
 
 from lottery.errors import Refusal, Unavailable
 from lottery.health import disk
 
 _CODES = {400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "not_found"}
-_DISK_FULL = "53100"
+_DISK_FULL, _LOCK_TIMEOUT, _STATEMENT_TIMEOUT = "53100", "55P03", "57014"
+NO_DATABASE = gettext_lazy(
+    "The database isn’t answering. Wait a moment, then send the same thing again."
+)
 
 
 def problem(status: int, code: str, detail: str, **extra: Any) -> JsonResponse:
@@ -50,11 +54,17 @@ def as_problem(error: Exception, context: object = None) -> JsonResponse | None:
 
 def outage(error: Exception) -> Unavailable:
     """What to tell someone whose request the database couldn't take."""
-    if getattr(error.__cause__, "sqlstate", None) == _DISK_FULL or disk.is_full():
+    cause = getattr(error.__cause__, "sqlstate", None)
+    if cause in (_LOCK_TIMEOUT, _STATEMENT_TIMEOUT):
+        detail = _(
+            "This lottery is held up by other work, so nothing was done."
+            " Wait a moment, then send the same thing again."
+        )
+        return Unavailable("busy", detail, retry_after=3)
+    if cause == _DISK_FULL or disk.is_full():
         detail = _("The server’s disk is full. Free some space, then send the same thing again.")
         return Unavailable("disk_full", detail, retry_after=3)
-    detail = _("The database isn’t answering. Wait a moment, then send the same thing again.")
-    return Unavailable("unavailable", detail, retry_after=3)
+    return Unavailable("unavailable", str(NO_DATABASE), retry_after=3)
 
 
 def refusal_as_problem(refusal: Refusal) -> JsonResponse:

@@ -1,63 +1,60 @@
 """The ASGI application.
 
 Django's own handler gives each request a new thread, and so a new database connection, and hops
-between threads for each middleware. This one runs the whole request in one hop on a fixed pool,
-whose threads keep their connections. Only live streams stay on the event loop.
+between threads for each middleware. This one runs the whole request in one hop, on a thread of its
+route's lane, which keeps its connection. Only uploads and live streams stay on the event loop.
 """
 
 import asyncio
 import select
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
+import threading
+from contextlib import suppress
+from functools import cache, partial
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from django.conf import settings
 from django.core import signals
-from django.core.handlers.asgi import ASGIRequest
-from django.core.handlers.base import BaseHandler
 from django.db import connection
 from django.http import HttpResponse, HttpResponseBase
-from django.urls import is_valid_path
+from django.urls import Resolver404
 
+from lottery.internals import Handler, request_from, resolve
 from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
-from lottery.web.middleware import route
+from lottery.web import lanes
 from lottery.web.problems import problem
-from lottery.web.queues import Queues
+from lottery.web.traffic import Full, Traffic
+from lottery.web.turning_away import turn_away
 
-# Writes queue for a lottery's lock, so reads have threads of their own.
-READERS = WRITERS = 4
+Scope = dict[str, Any]
+
 LARGEST_BODY = 12 * 2**20
+# A longer body is kept on disk, counts as an upload, and is read in a slow lane.
+SMALL_BODY = 2**16
+MOST_UPLOADS = 32
+# A body is given up once it is so many seconds behind so many bytes a second.
+UPLOAD_SECONDS, SLOWEST_UPLOAD = 20, 2**13
 
 
-class Application(BaseHandler):
-    resolve_request = staticmethod(route)
-
+class Application(Handler):
     def __init__(self) -> None:
-        self.load_middleware()
-        self.pool = ThreadPoolExecutor(READERS, thread_name_prefix="read")
-        self.writers = ThreadPoolExecutor(WRITERS, thread_name_prefix="write")
+        super().__init__()
         self.hub = Hub()
-        self.queues: Queues[HttpResponseBase] = Queues()
+        self.traffic = cache(Traffic)
+        self.uploads: set[IO[bytes]] = set()
 
-    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return
-        with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
-            while True:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    return
-                body.write(message.get("body", b""))
-                if body.tell() > LARGEST_BODY or not message.get("more_body"):
-                    break
-            pool = self.writers if scope["method"] == "POST" else self.pool
-            respond = partial(self._respond, scope, body)
-            if _is_batched(scope["method"], scope["path"]):
-                response = await self.queues.join((scope["method"], scope["path"]), pool, respond)
-            else:
-                response = await asyncio.get_running_loop().run_in_executor(pool, respond)
+        with SpooledTemporaryFile(SMALL_BODY) as body:
+            try:
+                response = await self._read(scope, receive, body)
+                response = response or await self._answer(scope, receive, body)
+            except ConnectionAbortedError:
+                return
+            finally:
+                self.uploads.discard(body)
         await send(_start(response))
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})
@@ -65,49 +62,101 @@ class Application(BaseHandler):
         if isinstance(response, LiveResponse) and scope["method"] == "GET":
             await self.hub.stream(response, receive, send)
         else:
-            await self._stream(response, send)
+            await _stream(response, send)
         await send({"type": "http.response.body"})
 
-    def _run(self, function: Any, *args: Any) -> "asyncio.Future[Any]":
-        return asyncio.get_running_loop().run_in_executor(self.pool, function, *args)
+    async def _read(self, scope: Scope, receive: Receive, body: IO[bytes]) -> HttpResponse | None:
+        """Fills `body`, or gives the refusal."""
+        now = asyncio.get_running_loop().time
+        deadline = now() + UPLOAD_SECONDS
+        while True:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    message = await receive()
+            except TimeoutError:
+                return _refuse(scope, "too_slow")
+            if message["type"] == "http.disconnect":
+                raise ConnectionAbortedError
+            earned = body.write(message.get("body", b"")) / SLOWEST_UPLOAD
+            deadline = min(deadline + earned, now() + UPLOAD_SECONDS)
+            if body.tell() > LARGEST_BODY:
+                return problem(
+                    413, "too_large", f"A request may be {LARGEST_BODY >> 20} MB at most."
+                )
+            if body.tell() > SMALL_BODY:
+                self.uploads.add(body)
+                if len(self.uploads) > MOST_UPLOADS:
+                    return _refuse(scope, "busy")
+            if not message.get("more_body"):
+                return None
 
-    def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
-        size = body.tell()
-        if size > LARGEST_BODY:
-            return problem(413, "too_large", f"A request may be {LARGEST_BODY >> 20} MB at most.")
+    async def _answer(self, scope: Scope, receive: Receive, body: IO[bytes]) -> HttpResponseBase:
+        lane, whose, size = lanes.PUBLIC, None, body.tell()
+        with suppress(Resolver404):
+            match = resolve(scope["path"])
+            lane = lanes.lane_of(match.func, scope["method"])
+            whose = next(filter(None, map(match.kwargs.get, ("slug", "org", "code"))), None)
+        if size > SMALL_BODY and not lane.is_slow:
+            lane = lanes.SLOW
+        while True:
+            hung_up, watching = threading.Event(), None
+            if lane.is_slow:
+                watching = asyncio.ensure_future(receive())
+                watching.add_done_callback(lambda _, event=hung_up: event.set())  # type: ignore[misc]
+            respond = partial(self._respond, scope, body, size, lane, hung_up)
+            try:
+                return await self.traffic(lane).run((whose, scope["method"]), respond)
+            except lanes.WrongLane as wrong:
+                lane = wrong.lane
+            except Full:
+                return _refuse(scope, "busy")
+            except TimeoutError:
+                return _refuse(scope, "unavailable")
+            finally:
+                if watching:
+                    watching.cancel()
+
+    def _respond(
+        self, scope: Scope, body: IO[bytes], size: int, lane: lanes.Lane, hung_up: threading.Event
+    ) -> HttpResponseBase:
+        if hung_up.is_set():
+            raise ConnectionAbortedError
         body.seek(0)
         _drop_dead_connection()
         signals.request_started.send(sender=type(self), scope=scope)
         try:
-            request = ASGIRequest(scope, body)
+            request = request_from(scope, body)
         except (ValueError, LookupError):
             return problem(400, "invalid", "The address or the Content-Type can't be read.")
         # Everything is UTF-8. A caller could otherwise name any of Python's codecs.
         if request.encoding:
             request.encoding = "utf-8"
         # A chunked request states no length, and would be read as empty.
-        request.META["CONTENT_LENGTH"] = str(size)
+        request.META.update({"CONTENT_LENGTH": str(size), lanes.HUNG_UP: hung_up})
         response = self.get_response(request)
         if not response.streaming or isinstance(response, LiveResponse):
             response.close()
+        if lane.is_slow:
+            connection.close()
         return response
 
-    async def _stream(self, response: Any, send: Send) -> None:
-        """Chunks come from any thread of the pool, so a download is a file, never a cursor."""
-        response.block_size = 2**16
-        chunks = iter(response)
-        try:
-            while (chunk := await self._run(next, chunks, None)) is not None:
-                await send({"type": "http.response.body", "body": chunk, "more_body": True})
-        finally:
-            await self._run(response.close)
+
+def _refuse(scope: Scope, code: str) -> HttpResponse:
+    wanted = [header for header in scope["headers"] if header[0] in (b"accept-language", b"cookie")]
+    return turn_away(
+        request_from(scope | {"headers": wanted, "query_string": b""}, BytesIO()), code
+    )
 
 
-@lru_cache(maxsize=512)
-def _is_batched(method: str, path: str) -> bool:
-    match = is_valid_path(path)
-    view = getattr(match.func, "view_class", match.func) if match else None
-    return getattr(view, "batched", "") == method
+async def _stream(response: Any, send: Send) -> None:
+    """Chunks come from any thread, so a download is a file, never a cursor."""
+    response.block_size = 2**16
+    chunks = iter(response)
+    try:
+        while (chunk := await asyncio.to_thread(next, chunks, None)) is not None:
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    finally:
+        await asyncio.to_thread(response.close)
 
 
 def _start(response: HttpResponseBase) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from lottery.live.response import LiveResponse
 from lottery.web.access import find_lottery
 from lottery.web.limits import visitor
-from lottery.web.pages import PageRequest, batched, errors_on, page
+from lottery.web.pages import PageRequest, errors_on, page
 from public_site.check.findings import Finding, Result
 from public_site.check.services import Checked, check_tickets
 from public_site.check.typed import read_tickets, receipt_tokens
@@ -38,7 +38,6 @@ class CheckForm(forms.Form):
     )
 
 
-@batched
 @page("anyone")
 def check(request: PageRequest) -> HttpResponse:
     form = CheckForm(request.GET if request.GET.get("ticket", "").strip() else None)
@@ -102,7 +101,6 @@ class _AnyTicket:
         return gap("ticket")
 
 
-@batched
 @page("anyone")
 def news(request: PageRequest) -> LiveResponse:
     lottery = request.lottery

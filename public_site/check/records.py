@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lottery import prepared
-from lottery.batches import together
 from lottery.journal.store import state_of
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES
 from lottery.weeks.models import Lottery
@@ -38,10 +37,7 @@ SELECT series, lower(run), upper(run) - 1, digits, number, status FROM (
 def on_record(lottery: Lottery, wanted: Sequence[Wanted]) -> list[Finding]:
     """Runs in any series that hold some of these numbers, before they are judged."""
     first, last = min(run.first for run in wanted), max(run.last for run in wanted)
-    if first == last:
-        rows = together(_rows_for_each, wanted[0], lottery)
-    else:
-        rows = _rows(_JOINED, lottery, wanted)
+    rows = _rows(_EACH if first == last else _JOINED, lottery, wanted)
     found = [as_sold(*row) for row in rows if row[-1]]
     rolls = [as_sold(*row) for row in rows if not row[-1]]
     sold = [run for run in found if run.result == Result.WAITING]
@@ -58,11 +54,6 @@ def _rows(sql: str, lottery: Lottery, wanted: Sequence[Wanted]) -> list[tuple[An
     first, last = min(run.first for run in wanted), max(run.last for run in wanted)
     asked = {"spans": f"{{{spans}}}", "lottery": lottery.pk, "first": first, "last": last}
     return prepared.run(sql, asked)
-
-
-def _rows_for_each(lottery: Lottery, singles: Sequence[Wanted]) -> list[list[tuple[Any, ...]]]:
-    rows = _rows(_EACH, lottery, singles)
-    return [[row for row in rows if row[1] <= one.first <= row[2]] for one in singles]
 
 
 def _unheld(run: Finding, others: Sequence[Finding]) -> list[Finding]:

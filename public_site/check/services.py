@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from lottery.errors import BadInput
 from lottery.journal.store import state_of
 from lottery.rules.entries import LONGEST_NUMBER, series_name
+from lottery.web.lanes import SLOW, move_to
 from lottery.web.limits import Limit
 from lottery.weeks.models import Lottery
 from public_site.check.findings import Finding, Result, judged, merged, uncovered
@@ -72,6 +73,7 @@ def _check(lottery: Lottery, wanted: list[Wanted], exact: str, visitor: str) -> 
     if max(run.last for run in wanted) >= 10**LONGEST_NUMBER:
         raise BadInput("ticket", _("A ticket's number has at most %d digits.") % LONGEST_NUMBER)
     if sum(run.last - run.first for run in wanted) > WIDE:
+        move_to(SLOW)
         WIDE_CHECKS.spend(visitor)
     state, recorded = state_of(lottery), on_record(lottery, wanted)
     findings, ambiguities = [], []

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from django.utils.html import json_script
 
-from draws.results.shared import shared_when_busy
 from draws.results.snapshot import recent_weeks
 from lottery.journal.store import record_of
 from lottery.rules.entries import APP_SERIES
+from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import FINISHED, Lottery, Week
 from public_site.check.findings import Finding, Result
 from public_site.check.records import series_names

@@ -7,14 +7,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.utils.translation import get_language
 
-from draws.results.shared import shared_when_busy
-from lottery.web.pages import View, batched
+from lottery.web.pages import View
+from lottery.web.sharing import shared_when_busy
 
 
 def for_a_crowd(view: View) -> View:
     """Goes outside `@page`, so that a shared answer costs no query. `request.GET` is emptied."""
 
-    @batched
     @wraps(view)
     def shared(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         # One visitor's refusal mustn't become everyone's page.

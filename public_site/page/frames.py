@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.html import conditional_escape
 from django.utils.translation import get_language
 
-from draws.results.shared import shared_when_busy
+from lottery.web.sharing import shared_when_busy
 
 # Nobody can guess it, so no name or notice on the page can pass for a gap.
 _MARK = secrets.token_hex(16)

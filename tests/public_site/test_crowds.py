@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from draws.results import shared
-from lottery.batches import run_batch
 from lottery.journal.store import state_of
+from lottery.released.batches import run_batch
 from public_site.check import pages as check_pages
 from tests.support.lotteries import ok
 from tests.support.paper import enter, register

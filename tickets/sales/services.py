@@ -10,10 +10,10 @@ from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
-from lottery.batches import once_for_all
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.journal.store import board_of
 from lottery.ledger.models import PaidBy
+from lottery.released.batches import once_for_all
 from lottery.rules.house import Price
 from lottery.weeks.lock import hold_latest_week, locked
 from lottery.weeks.models import UNSEALED, Lottery, Week

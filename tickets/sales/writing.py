@@ -6,9 +6,9 @@ from typing import Any
 
 from lottery import prepared
 from lottery.accounts.actor import Actor
-from lottery.batches import together
 from lottery.ledger.models import Account
 from lottery.live.response import CHANNEL, UNHURRIED
+from lottery.released.batches import together
 from lottery.weeks.models import Week
 from tickets.sales.models import Sale
 

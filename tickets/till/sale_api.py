@@ -8,6 +8,7 @@ from lottery.ledger.models import PaidBy
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
+from lottery.web.lanes import SELLING
 from tickets.paging import PAGE, page_of, paged
 from tickets.sales.answers import SaleAnswer, sale_body
 from tickets.sales.services import MOST_BUNDLES, find_sale, sell_tickets, void_sale
@@ -34,7 +35,7 @@ class SaleSearch(Shape):
 
 class Sales(Api):
     access = Access(read=Role.AUDITOR, write=Role.SELLER)
-    batched = "POST"
+    write_lane = SELLING
 
     @extend_schema(
         parameters=[SaleSearch, PAGE], responses=page_of(SaleAnswer), summary="Search the sales"

@@ -4,21 +4,23 @@ from http import HTTPStatus
 
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
-from django.utils.cache import add_never_cache_headers
 from django.views.decorators.cache import never_cache
 
 from lottery import clock
+from lottery.web.lanes import LIVENESS, READINESS, in_lane
 from lottery.web.pages import PageRequest, page
 from lottery.web.problems import outage
+from lottery.web.turning_away import come_back_later
 
 
+@in_lane(LIVENESS)
 @page("anyone", atomic=False)
 @never_cache
 def alive(request: PageRequest) -> HttpResponse:
     return JsonResponse({"status": "alive"})
 
 
+@in_lane(READINESS)
 @page("anyone", atomic=False)
 @never_cache
 def ready(request: PageRequest) -> HttpResponse:
@@ -32,9 +34,4 @@ def ready(request: PageRequest) -> HttpResponse:
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     """For pages. The API answers for itself, in lottery.web.middleware."""
-    # Without the request, since its session is in the database.
-    body = render_to_string("site/unavailable.html", {"detail": outage(error).detail})
-    response = HttpResponse(body, status=HTTPStatus.SERVICE_UNAVAILABLE)
-    response["Retry-After"] = "3"
-    add_never_cache_headers(response)
-    return response
+    return come_back_later(outage(error))

@@ -167,8 +167,8 @@ def test_crowd_shares_one_rendering_for_each_language(
     game, settings, monkeypatch, django_assert_num_queries
 ):
     settings.FRESH_READS_PER_SECOND = 0
-    monkeypatch.setattr("draws.results.shared._recent", {})
-    monkeypatch.setattr("draws.results.shared.time", type("Still", (), {"monotonic": lambda: 0}))
+    monkeypatch.setattr("lottery.web.sharing._recent", {})
+    monkeypatch.setattr("lottery.web.sharing.time", type("Still", (), {"monotonic": lambda: 0}))
     english, french = Client().get(PAGE), Client().get(PAGE + "?lang=fr")
     with django_assert_num_queries(0):
         packed = Client().get(PAGE, headers={"Accept-Encoding": "gzip"})
@@ -179,8 +179,8 @@ def test_crowd_shares_one_rendering_for_each_language(
 
 def test_crowd_never_gets_one_visitors_refusal(game, settings, monkeypatch):
     settings.FRESH_READS_PER_SECOND = 0
-    monkeypatch.setattr("draws.results.shared._recent", {})
-    monkeypatch.setattr("draws.results.shared.time", type("Still", (), {"monotonic": lambda: 0}))
+    monkeypatch.setattr("lottery.web.sharing._recent", {})
+    monkeypatch.setattr("lottery.web.sharing.time", type("Still", (), {"monotonic": lambda: 0}))
     assert Client().options(PAGE).status_code == 405
     assert Client().get(PAGE).status_code == 200
 
