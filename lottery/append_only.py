@@ -55,20 +55,30 @@ class Checksummed(models.Model):
 
 
 class Checksum(pgtrigger.Trigger):
-    """Hashes a new row. A column that is added after a release must be named in `but`."""
+    """Hashes a new row, but for the columns named in `but`.
+
+    A column that is added after a release must be named in `added`, and be null in the rows from
+    before. It seeds the hash, so that those rows keep their checksums.
+    """
 
     name = "checksum"
     when = pgtrigger.Before
     operation = pgtrigger.Insert
-    TEMPLATE = "hash_record_extended(ROW(%(expressions)s), 0)"
 
-    def __init__(self, *, but: tuple[str, ...] = ()) -> None:
+    def __init__(self, *, but: tuple[str, ...] = (), added: tuple[str, ...] = ()) -> None:
         super().__init__()
-        self.but = ("checksum", *but)
+        self.but, self.added = ("checksum", *but, *added), added
 
     def columns(self, model: Any) -> list[str]:
         return sorted(f.column for f in model._meta.concrete_fields if f.column not in self.but)
 
+    def sql(self, model: Any, row: str) -> str:
+        """The checksum that is due, where `row` is the table's name or a trigger's NEW."""
+        seed = "0"
+        for column in self.added:
+            seed = f'coalesce(hashtextextended({row}."{column}"::text, {seed}), {seed})'
+        values = ", ".join(f'{row}."{column}"' for column in self.columns(model))
+        return f"hash_record_extended(ROW({values}), {seed})"
+
     def get_func(self, model: Any) -> str:
-        row = ", ".join(f'NEW."{column}"' for column in self.columns(model))
-        return f"NEW.checksum := {self.TEMPLATE % {'expressions': row}}; RETURN NEW;"
+        return f"NEW.checksum := {self.sql(model, 'NEW')}; RETURN NEW;"

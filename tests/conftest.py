@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.orders",
     "tests.support.server",
     "tests.support.installation",
+    "tests.support.log",
     "tests.support.mail",
     "tests.support.sweeps",
     "tests.support.drand",

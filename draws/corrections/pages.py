@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from draws.console.trouble import PublicReasonForm
 from draws.corrections import services
 from draws.deck.widgets import CardField, WitnessesField
+from draws.results.notices import notices_of
 from lottery.accounts.models import Role
 from lottery.errors import NotFound
 from lottery.journal.state import Attempt
@@ -51,7 +52,7 @@ def weeks(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
     context = {
         "weeks": state_of(lottery).weeks[::-1],
-        "made": lottery.activity.filter(is_public=True, action="corrected").order_by("-id"),
+        "made": notices_of(lottery, action="corrected"),
     }
     return render(request, "draws/corrections/weeks.html", context)
 

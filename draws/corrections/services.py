@@ -10,11 +10,11 @@ from draws.night.cards import check_witnesses
 from draws.night.drawing import as_printed, claim_deadline, read_stub
 from draws.night.settling import move_on
 from draws.prizes.awards import award_prizes
-from lottery import clock, formats
+from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
-from lottery.cards import card_name, parse_card
+from lottery.cards import parse_card
 from lottery.errors import BadInput, Conflict
 from lottery.journal import store as journal
 from lottery.journal.corrections import restated
@@ -55,9 +55,11 @@ def correct_ticket(
             # A postponed claim stays postponed.
             claim_by = max(claim_by, afresh)
         week.change(numbers=numbers, claim_by=claim_by)
-        what = _("the ticket drawn was %(now)s, not %(was)s")
-        what %= {"now": f"{stub.series} {numbers[attempt - 1]}", "was": was or "—"}
-        return _publish(week, {"attempt": attempt, **stub._asdict()}, what, reason, by)
+        change, now = (
+            {"attempt": attempt, **stub._asdict()},
+            f"{stub.series} {numbers[attempt - 1]}",
+        )
+        return _publish(week, change, by, kind="ticket", ticket=now, was=was or None, reason=reason)
 
 
 def correct_card(
@@ -74,14 +76,10 @@ def correct_card(
     with _sealed_week(lottery, number, by) as week:
         was, card = _attempt(week, attempt), parse_card(card)
         week.claims.filter(attempt=attempt).update(witnesses=check_witnesses(witnesses))
-        what = _("it was the %(card)s in envelope %(envelope)s, not the %(was)s in %(was_in)s") % {
-            "card": card_name(card),
-            "envelope": envelope or was.envelope or "—",
-            "was": card_name(was.card or card),
-            "was_in": was.envelope or "—",
-        }
+        facts = {"card": card, "envelope": envelope or was.envelope}
+        facts |= {"was": was.card or card, "was_in": was.envelope}
         change = {"attempt": attempt, "card": card} | ({"envelope": envelope} if envelope else {})
-        return _publish(week, change, what, reason, by)
+        return _publish(week, change, by, kind="card", reason=reason, **facts)
 
 
 def correct_imported_sum(
@@ -98,9 +96,8 @@ def correct_imported_sum(
         )
         if sealed.opening is None:
             week.change(sales=amount)
-        what = _("the sum brought in was %(now)s, not %(was)s")
-        what %= {"now": formats.money(amount, lottery), "was": formats.money(was, lottery)}
-        return _publish(week, {name: lottery.currency.text(amount)}, what, reason, by)
+        change = {name: lottery.currency.text(amount)}
+        return _publish(week, change, by, kind="sum", amount=amount, was=was, reason=reason)
 
 
 def correct_sale(
@@ -146,15 +143,9 @@ def correcting_sales(*, lottery: Lottery, number: int, reason: str, by: Actor) -
             change["entries"] = entries.as_json()
         if week.sales != sealed.sales:
             change["sales"] = lottery.currency.text(week.sales)
-        what = _(
-            "the draw has %(tickets)d tickets sold for %(sales)s, not %(were)d for %(was)s"
-        ) % {
-            "tickets": entries.total,
-            "sales": formats.money(week.sales, lottery),
-            "were": sealed.tickets,
-            "was": formats.money(sealed.sales, lottery),
-        }
-        _publish(week, change, what, reason, by)
+        facts = {"count": entries.total, "amount": week.sales}
+        facts |= {"were": sealed.tickets, "was": sealed.sales}
+        _publish(week, change, by, kind="sales", reason=reason, **facts)
 
 
 @contextmanager
@@ -203,8 +194,8 @@ def _run_of_tickets(old: dict[str, Any], series: str, first: str, last: str) -> 
     return {"series": name, "first": low, "last": high, "digits": len(read_digits(first, "first"))}
 
 
-def _publish(week: Week, change: dict[str, Any], what: str, reason: str, by: Actor) -> Week:
-    lottery, change = week.lottery, {"week": week.number} | change
+def _publish(week: Week, change: dict[str, Any], by: Actor, **facts: Any) -> Week:
+    lottery, change, reason = week.lottery, {"week": week.number} | change, facts["reason"]
     amounts = restated(journal.state_of(lottery), change)
     state = journal.append(lottery, "corrected", by=by, memo=reason, restated=amounts, **change)
     if lottery.status == Status.WON and not state.won and hasattr(lottery, "next_game"):
@@ -215,7 +206,6 @@ def _publish(week: Week, change: dict[str, Any], what: str, reason: str, by: Act
     move_on(lottery.week(state.weeks[-1].number), by)
     for number in sorted({week.number, *(changed["week"] for changed in amounts)}):
         tell_winners(lottery.week(number))
-    summary = _("Correction to week %(week)d: %(what)s. %(reason)s")
-    summary %= {"week": week.number, "what": what, "reason": reason}
-    record(lottery, "corrected", summary, by=by, week=week.number, public=True)
+    weeks = sorted({week.number, *(changed["week"] for changed in amounts)})
+    record(lottery, "corrected", by=by, week=week.number, public=True, restated=weeks, **facts)
     return lottery.week(week.number)

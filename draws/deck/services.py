@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -10,7 +11,7 @@ from draws.night.cards import check_witnesses
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
-from lottery.cards import card_name, parse_card
+from lottery.cards import parse_card
 from lottery.errors import BadInput, Conflict
 from lottery.journal.store import board_of
 from lottery.weeks.lock import locked
@@ -42,26 +43,25 @@ def record_custody(
         entry = DeckRecord(lottery=lottery, kind=kind, week=week.number, user_id=by.user_id)
         entry.witnesses, entry.keeper, entry.note = check_witnesses(witnesses), keeper, note
         entry.cards = board_of(week).cards
-        summary = _left_over(entry, found) if kind == Kind.LEFT_OVER else _in_play(entry)
+        facts = _left_over(entry, found) if kind == Kind.LEFT_OVER else _in_play(entry)
         entry.save()
         public = kind in (Kind.REBUILT, Kind.LEFT_OVER)
-        record(lottery, f"deck_{kind}", summary, by=by, week=week.number, public=public)
+        record(lottery, f"deck_{kind}", by=by, week=week.number, public=public, **facts)
         return entry
 
 
-def _in_play(entry: DeckRecord) -> str:
+def _in_play(entry: DeckRecord) -> dict[str, Any]:
     entry.lottery.require_not_ended()
     if not entry.keeper:
         raise BadInput("keeper", _("Say who keeps the envelopes."))
     if entry.kind != Kind.REBUILT:
-        return f"{entry.get_kind_display()}."
+        return {}
     if not entry.note:
         raise BadInput("note", _("Say what was wrong with the deck. The public will see it."))
-    summary = _("The deck was rebuilt before witnesses, with the %(cards)d cards left: %(note)s")
-    return summary % {"cards": len(entry.cards), "note": entry.note}
+    return {"count": len(entry.cards), "note": entry.note}
 
 
-def _left_over(entry: DeckRecord, found: Sequence[str]) -> str:
+def _left_over(entry: DeckRecord, found: Sequence[str]) -> dict[str, Any]:
     if not entry.lottery.has_ended:
         raise Conflict(
             "lottery_running", _("The envelopes stay sealed until the lottery has ended.")
@@ -69,11 +69,6 @@ def _left_over(entry: DeckRecord, found: Sequence[str]) -> str:
     expected, entry.cards = Counter(entry.cards), [parse_card(card, "found") for card in found]
     entry.missing = list((expected - Counter(entry.cards)).elements())
     entry.unexpected = list((Counter(entry.cards) - expected).elements())
-    words = [_("The %d envelopes left were opened before witnesses.") % len(entry.cards)]
-    if entry.missing:
-        words.append(_("Missing: %s.") % ", ".join(map(card_name, entry.missing)))
-    if entry.unexpected:
-        words.append(_("Not expected: %s.") % ", ".join(map(card_name, entry.unexpected)))
-    if not entry.missing and not entry.unexpected:
-        words.append(_("They held exactly the cards that they should."))
-    return " ".join([*words, entry.note]).strip()
+    faults = {"missing": entry.missing or None, "unexpected": entry.unexpected or None}
+    kind = "faulty" if any(faults.values()) else "exact"
+    return {"kind": kind, "count": len(entry.cards), "note": entry.note, **faults}

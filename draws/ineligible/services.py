@@ -36,7 +36,7 @@ def list_as_ineligible(
     by.require(Role.MANAGER, organisation)
     if not name_words(name):
         raise BadInput("name", _("Give the person's name."))
-    record(organisation, "ineligible_added", _("Added someone who may not play."), by=by)
+    record(organisation, "ineligible_added", by=by)
     return organisation.ineligible.create(name=name, reason=reason)
 
 
@@ -44,4 +44,4 @@ def unlist_as_ineligible(*, organisation: Organisation, person_id: int, by: Acto
     by.require(Role.MANAGER, organisation)
     if not organisation.ineligible.filter(pk=person_id).delete()[0]:
         raise NotFound(_("That person isn't on the list."))
-    record(organisation, "ineligible_removed", _("Took someone off the ineligible list."), by=by)
+    record(organisation, "ineligible_removed", by=by)

@@ -56,7 +56,7 @@ def pick_envelope(
             round=entropy.round_for(lottery, at) if by_beacon else None,
         )
         week.change(state=WeekState.PICKED)
-        record(lottery, "picked", _("Envelope %d was picked.") % envelope, by=by, week=number)
+        record(lottery, "picked", by=by, week=number, envelope=envelope)
         return week
 
 
@@ -87,7 +87,7 @@ def reveal_card(
         journal.append(
             lottery, "revealed", by=by, week=number, attempt=this, card=card, entropy=fresh
         )
-        record(lottery, "revealed", _("Turned the %s.") % card_name(card), by=by, week=number)
+        record(lottery, "revealed", by=by, week=number, card=card)
         return move_on(week, by)
 
 

@@ -64,12 +64,9 @@ def claim_ticket(
             user_id=by.user_id,
         )
         week.change(state=WeekState.CLAIMED, claim_by=None)
-        record(
-            lottery, "claimed", _("Ticket %s was claimed.") % week.numbers[-1], by=by, week=number
-        )
+        record(lottery, "claimed", by=by, week=number, ticket=week.numbers[-1])
         if listed:
-            summary = _("The claimant shares a name with an ineligible person, and was let play.")
-            record(lottery, "namesake", summary, by=by, week=number)
+            record(lottery, "namesake", by=by, week=number)
         return week
 
 

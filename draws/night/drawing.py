@@ -62,8 +62,7 @@ def draw_ticket(
             numbers=[*week.numbers, as_printed(lottery, drawn)],
             claim_by=claim_deadline(week, clock.now()),
         )
-        summary = _("Drew ticket %s.") % f"{drawn.series} {week.numbers[-1]}"
-        record(lottery, "drawn", summary, by=by, week=number)
+        record(lottery, "drawn", by=by, week=number, ticket=f"{drawn.series} {week.numbers[-1]}")
         tell_winners(week)
         return week
 
@@ -137,8 +136,7 @@ def set_stub_aside(
         if (stub := read_stub(sealed, series, ticket)) in sealed.entries:
             detail = _("Ticket %s is in the draw, so it can't be set aside.") % str(stub)
             raise Conflict("ticket_in_draw", detail, field="number")
-        summary = _("Stub %s came out of the drum but isn't in the draw. It was set aside.")
-        record(lottery, "set_aside", summary % str(stub), by=by, week=number, public=True)
+        record(lottery, "set_aside", by=by, week=number, public=True, ticket=str(stub))
         return week
 
 
@@ -164,9 +162,8 @@ def forfeit_ticket(
 def forfeit(week: Week, reason: str, by: Actor, note: str = "") -> Week:
     this = current_attempt(week)
     journal.append(week.lottery, "forfeited", by=by, week=week.number, attempt=this, reason=reason)
-    summary = _("Forfeited ticket %(ticket)s (%(reason)s). %(note)s")
-    summary %= {"ticket": week.numbers[-1], "reason": reason.replace("_", " "), "note": note}
-    record(week.lottery, "forfeited", summary.strip(), by=by, week=week.number)
+    lottery, ticket = week.lottery, week.numbers[-1]
+    record(lottery, "forfeited", by=by, week=week.number, ticket=ticket, why=reason, note=note)
     return move_on(week, by)
 
 

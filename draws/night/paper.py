@@ -37,9 +37,7 @@ def depart(*, lottery: Lottery, number: int, reason: str, by: Actor) -> Week:
         week = _live_week(lottery, number)
         journal.append(lottery, "departed", by=by, week=number)
         week.change(dice="", waiting_for="")
-        summary = _("Week %(week)d was finished by hand, so it can't be proved: %(reason)s")
-        summary %= {"week": number, "reason": reason}
-        record(lottery, "departed", summary, by=by, week=number, public=True)
+        record(lottery, "departed", by=by, week=number, public=True, reason=reason)
         return week
 
 
@@ -63,9 +61,7 @@ def enter_paper_night(
             week = enter_turn(week, turn, witnesses, by)
         if week.state != WeekState.SETTLED:
             raise BadInput("turns", _("The rules call for another ticket. Enter every one drawn."))
-        summary = _("Week %(week)d was run on paper and entered afterwards: %(reason)s")
-        summary %= {"week": number, "reason": reason}
-        record(lottery, "late_entry", summary, by=by, week=number, public=True)
+        record(lottery, "late_entry", by=by, week=number, public=True, kind="paper", reason=reason)
         return week
 
 

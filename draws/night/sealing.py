@@ -34,8 +34,7 @@ def reopen_week(*, lottery: Lottery, number: int, by: Actor, attempt: int | None
             detail = _("The advertised time has passed. To sell more, postpone the night.")
             raise Conflict("sales_closed", detail)
         week.change(state=WeekState.ON_SALE)
-        summary = _("Week %d's tickets are on sale again.") % number
-        record(lottery, "reopened", summary, by=by, week=number, public=True)
+        record(lottery, "reopened", by=by, week=number, public=True)
         return week
 
 
@@ -76,9 +75,7 @@ def unseal_week(*, lottery: Lottery, number: int, reason: str, by: Actor) -> Wee
     by.require(Role.MANAGER, lottery)
     with step(lottery, number, by, None, WeekState.SEALED) as week:
         withdraw_seal(week, reason=reason, by=by)
-        summary = _("The seal of week %(week)d was withdrawn before the draw: %(reason)s")
-        summary %= {"week": number, "reason": reason}
-        record(lottery, "unsealed", summary, by=by, week=number, public=True)
+        record(lottery, "unsealed", by=by, week=number, public=True, reason=reason)
         return week
 
 
@@ -111,5 +108,5 @@ def _seal(lottery: Lottery, number: int, by: Actor, attempt: int | None) -> Week
             sales=lottery.currency.text(week.sales),
             round=entropy.round_for(lottery, at, week.draws_at) if needs_round else None,
         )
-        record(lottery, "sealed", _("Sealed %d tickets.") % entries.total, by=by, week=number)
+        record(lottery, "sealed", by=by, week=number, count=entries.total)
         return move_on(week, by)

@@ -21,7 +21,7 @@ def move_on(week: Week, by: Actor) -> Week:
     if sealed.step == Step.SETTLE:
         amounts = sealed.as_settled().amounts(lottery.currency)
         journal.append(lottery, "settled", by=by, week=week.number, **amounts)
-        record(lottery, "settled", _("Settled the week."), by=by, week=week.number)
+        record(lottery, "settled", by=by, week=week.number)
         sealed = journal.sealed_record(week)
     if sealed.step in (Step.DRAW, Step.NOTHING):
         state = WeekState.SETTLED if sealed.settled else WeekState.SEALED

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -5,6 +7,7 @@ from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
 from lottery.ledger.models import PaidBy, Posting
+from lottery.rules.shares import PrizeKind
 from lottery.weeks.models import Week
 
 
@@ -16,12 +19,8 @@ class PrizeStatus(models.TextChoices):
     FORFEITED = "forfeited", _("Forfeited")
 
 
-class Kind(models.TextChoices):
-    WEEKLY = "weekly", _("Weekly prize")
-    JACKPOT = "jackpot", _("Jackpot")
-    CARD = "card", _("Card prize")
-    CONSOLATION = "consolation", _("Consolation prize")
-    MISS = "miss", _("Prize for a miss")
+# The rules' kinds of prize, as Django's choices.
+Kind: Any = models.TextChoices("Kind", {k.name: (k.value, _(k.label)) for k in PrizeKind})  # type: ignore[call-overload]
 
 
 class Prize(models.Model):

@@ -3,6 +3,7 @@
 import calendar
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -91,7 +92,7 @@ def pay_prize(
                 posting=posting,
                 user_id=by.user_id,
             )
-            _log(prize, "prize_paid", _("paid %s") % formats.money(paid, lottery), by)
+            _log(prize, "prize_paid", by, paid=paid)
         return _reckoned(lottery, prize_id, by)
 
 
@@ -109,7 +110,7 @@ def split_prize(
         prize.payees.all().delete()
         for name, shares in payees:
             prize.payees.create(name=name, shares=shares)
-        _log(prize, "prize_split", _("split among %d") % len(payees), by)
+        _log(prize, "prize_split", by, count=len(payees))
         return _reckoned(lottery, prize_id, by)
 
 
@@ -126,7 +127,7 @@ def mark_prize(*, lottery: Lottery, prize_id: int, status: str, note: str, by: A
             detail = _("The house rules hold an unclaimed prize until %s.")
             raise Conflict("prize_held", detail % formats.day(until, lottery), field="status")
         Prize.objects.filter(pk=prize_id).update(status=status, note=note)
-        _log(prize, f"prize_{status}", str(PrizeStatus(status).label).lower(), by)
+        _log(prize, f"prize_{status}", by)
         return _reckoned(lottery, prize_id, by)
 
 
@@ -136,7 +137,6 @@ def _reckoned(lottery: Lottery, prize_id: int, by: Actor) -> Prize:
     return prize
 
 
-def _log(prize: Prize, action: str, what: str, by: Actor) -> None:
-    lottery = prize.week.lottery
-    summary = f"{prize.get_kind_display()}, {formats.money(prize.amount, lottery)}: {what}."
-    record(lottery, action, summary, by=by, week=prize.week.number)
+def _log(prize: Prize, action: str, by: Actor, **facts: Any) -> None:
+    facts |= {"prize": prize.kind, "amount": prize.amount}
+    record(prize.week.lottery, action, by=by, week=prize.week.number, **facts)

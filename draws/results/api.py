@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from draws.results import answers
+from draws.results.notices import notices_of
 from draws.results.snapshot import read_lottery, read_week, week_body
 from lottery.accounts.models import Role
 from lottery.journal.books import books
@@ -75,7 +76,7 @@ class Proof(PublicApi):
 class Notices(PublicApi):
     @extend_schema(responses=answers.NoticeAnswer(many=True), summary="Public notices")
     def get(self, request: Request, slug: str) -> Response:
-        notices = self.lottery.activity.filter(is_public=True).order_by("id")
+        notices = notices_of(self.lottery)[::-1]
         return Response(answers.NoticeAnswer(notices, many=True).data)
 
 

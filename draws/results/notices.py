@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.activity.models import Activity
 from lottery.weeks.models import Lottery, Week
+from lottery.wording.reading import said
 
-# A notice stays in the words in which it was recorded. Its heading is in the reader's language.
 HEADINGS = {
     "amended": _("Change to the house rules"),
     "cancelled": _("Lottery cancelled"),
@@ -46,11 +46,15 @@ class Notice:
     at: datetime
     heading: str
     summary: str
+    week: int | None = None
+    action: str = ""
+    # A sentence that was stored stays in the English in which it was written.
+    is_english: bool = False
 
 
 def notices_of(lottery: Lottery, most: int | None = None, **only: object) -> list[Notice]:
     """Newest first."""
-    return _headed(_public(lottery).filter(**only)[:most])
+    return _worded(_public(lottery).filter(**only)[:most], lottery)
 
 
 def for_the_room(week: Week) -> list[Notice]:
@@ -59,15 +63,23 @@ def for_the_room(week: Week) -> list[Notice]:
     # Two postponements would give the room two dates.
     outdated = recent.filter(action="postponed").values("id")[1:]
     current = recent.exclude(action__in=NOT_FOR_THE_ROOM).exclude(id__in=outdated)
-    return _headed(current[:MOST_ON_THE_TV])
+    return _worded(current[:MOST_ON_THE_TV], week.lottery)
 
 
 def _public(lottery: Lottery) -> QuerySet[Activity]:
     return lottery.activity.filter(is_public=True).order_by("-id")
 
 
-def _headed(rows: Iterable[Activity]) -> list[Notice]:
+def _worded(rows: Iterable[Activity], lottery: Lottery) -> list[Notice]:
     return [
-        Notice(row.pk, row.at, str(HEADINGS.get(row.action, _("Notice"))), row.summary)
+        Notice(
+            id=row.pk,
+            at=row.at,
+            heading=str(HEADINGS.get(row.action, _("Notice"))),
+            summary=said(row, lottery),
+            week=row.week,
+            action=row.action,
+            is_english=bool(row.summary),
+        )
         for row in rows
     ]

@@ -8,7 +8,7 @@ from draws.night.drawing import claim_deadline
 from draws.night.sealing import withdraw_seal
 from draws.night.settling import call_off, set_status
 from draws.night.step import step
-from lottery import clock, formats
+from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -46,17 +46,18 @@ def postpone_night(
             closes_at=until - lead if until - lead > now else until,
             claim_by=week.claim_by and claim_deadline(week, until),
         )
-        summary = _(
-            "Week %(week)d's draw night is postponed to %(time)s (%(reason)s). %(sales)s"
-        ) % {
-            "week": number,
-            "time": formats.when(until, lottery),
-            "sales": _("Tickets stay on sale.") if keep_selling else _("Sales are frozen."),
-            "reason": reason,
-        }
         if keep_selling:
             record_longer_sales(week, by)
-        record(lottery, "postponed", summary, by=by, week=number, public=True)
+        record(
+            lottery,
+            "postponed",
+            by=by,
+            week=number,
+            public=True,
+            kind="selling" if keep_selling else "frozen",
+            until=until,
+            reason=reason,
+        )
         return week
 
 
@@ -76,7 +77,7 @@ def suspend_lottery(*, lottery: Lottery, reason: str, by: Actor) -> None:
     with locked(lottery):
         lottery.require_running()
         set_status(lottery, Status.SUSPENDED, reason)
-        record(lottery, "suspended", _("The lottery is suspended: %s") % reason, by=by, public=True)
+        record(lottery, "suspended", by=by, public=True, reason=reason)
 
 
 def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
@@ -95,7 +96,7 @@ def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
             record_longer_sales(week, by)
         if week.claim_by:
             week.change(claim_by=claim_deadline(week, max(now, week.draws_at or now)))
-        record(lottery, "resumed", _("The lottery is running again."), by=by, public=True)
+        record(lottery, "resumed", by=by, public=True)
 
 
 def cancel_lottery(*, lottery: Lottery, jackpot_to: str, reason: str, by: Actor) -> None:
@@ -120,14 +121,14 @@ def cancel_lottery(*, lottery: Lottery, jackpot_to: str, reason: str, by: Actor)
         set_status(lottery, Status.CANCELLED)
         if week.number == 1:
             hand_back_reserve(lottery, by)
-        summary = _(
-            "The lottery is cancelled. Week %(week)d's tickets, %(refunds)s in all, are refunded,"
-            " and the jackpot of %(jackpot)s goes to the %(fate)s. %(reason)s"
-        ) % {
-            "week": week.number,
-            "refunds": formats.money(refunds, lottery),
-            "jackpot": formats.money(jackpot, lottery),
-            "fate": _("reserve") if jackpot_to == "reserve" else _("beneficiary"),
-            "reason": reason,
-        }
-        record(lottery, "cancelled", summary, by=by, week=week.number, public=True)
+        record(
+            lottery,
+            "cancelled",
+            by=by,
+            week=week.number,
+            public=True,
+            refunds=refunds,
+            jackpot=jackpot,
+            kind=jackpot_to,
+            reason=reason,
+        )

@@ -18,7 +18,7 @@ LASTS = timedelta(hours=12)
 def create_event(*, organisation: Organisation, name: str = "", by: Actor) -> Event:
     by.require(Role.HOST, organisation)
     name = name or _("Card games, %s") % formats.day(clock.now(), venue_of(organisation))
-    record(organisation, "games.event", _("Started the event “%s”") % name, by=by)
+    record(organisation, "games.event", by=by, name=name)
     return Event.objects.create(organisation=organisation, name=name)
 
 

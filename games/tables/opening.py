@@ -66,7 +66,7 @@ def open_table(
         rules_data=msgspec.to_builtins(house),
         **{detail: getattr(venue, detail) for detail in DETAILS},
     )
-    log(table, "open", _("Opened a card table"), by=by)
+    log(table, "open", by=by)
     announce(event_topic(event.pk))
     return table
 
@@ -105,7 +105,7 @@ def open_private_table(
 def close_table(*, code: str, by: Actor) -> Table:
     with changing(code, run_by=by) as table:
         shut(table)
-        log(table, "close", _("Closed a card table"), by=by)
+        log(table, "close", by=by)
     return table
 
 

@@ -65,7 +65,7 @@ def remove_seat(*, code: str, seat_id: int, by: Actor | Player) -> Table:
         if seat is None:
             raise NotFound(_("That player has already left the table."))
         _unseat(table, seat)
-        log(table, "remove", _("Removed a player from a card table"), by=by)
+        log(table, "remove", by=by)
     return table
 
 

@@ -79,8 +79,8 @@ def expect(table: Table, status: Status) -> None:
         raise Conflict("table_state", details[Status(table.status)])
 
 
-def log(table: Table, action: str, summary: str, *, by: Actor | Player) -> None:
+def log(table: Table, action: str, summary: str = "", *, by: Actor | Player) -> None:
     """What staff do goes in the activity log, which is never erased and so names no player."""
     if isinstance(by, Actor):
         where = Organisation(pk=table.organisation_id)
-        record(where, f"games.{action}", f"{summary}: {table.name} ({table.code})", by=by)
+        record(where, f"games.{action}", summary, by=by, table=table.name, code=table.code)

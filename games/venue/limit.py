@@ -43,8 +43,8 @@ def set_stake_limit(
     if venue.stake_limit and not venue.help_line:
         raise BadInput("help_line", _("Give a gambling help line for tables with stakes to show."))
     venue.save()
-    summary = _("Set the limit on card game stakes to %s") % formats.money(venue.stake_limit, venue)
-    record(organisation, "games.stake_limit", summary, by=by)
+    currency = [venue.currency_code, venue.minor_digits]
+    record(organisation, "games.stake_limit", by=by, amount=venue.stake_limit, currency=currency)
     return venue
 
 

@@ -1,3 +1,4 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from lottery.accounts.models import Organisation, User
@@ -15,11 +16,14 @@ class Activity(Checksummed):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(db_default=Clock())
     action = models.CharField(max_length=40)
+    # What `lottery.wording` makes a sentence of. It is null in rows from before it existed.
+    facts = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+    # A finished sentence, which only those rows and other people's programs store.
     summary = models.TextField()
     is_public = models.BooleanField(default=False)
 
     class Meta:
-        triggers = [*append_only(), Checksum()]
+        triggers = [*append_only(), Checksum(added=("facts",))]
         indexes = [
             models.Index(
                 fields=["lottery", "id"], condition=models.Q(is_public=True), name="notices"

@@ -43,8 +43,7 @@ def set_branding(
     for field, value in changes.items():
         setattr(organisation, field, value)
     organisation.save(update_fields=list(changes))
-    summary = _("Changed the name, logo or colour of the venue.")
-    log.record(organisation, "branding_changed", summary, by=by)
+    log.record(organisation, "branding_changed", by=by)
     return organisation
 
 

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from django.db.models import Max
-from django.utils.translation import gettext as _
 
 from lottery import clock
 from lottery.accounts.actor import Actor
@@ -30,7 +29,7 @@ def open_week(lottery: Lottery, number: int, after: datetime | None = None) -> W
 
 def stop_sales(week: Week, by: Actor) -> None:
     week.change(state=WeekState.CLOSED)
-    record(week.lottery, "closed", _("Closed sales."), by=by, week=week.number)
+    record(week.lottery, "closed", by=by, week=week.number)
 
 
 def sales_ended_at(week: Week) -> datetime | None:
@@ -44,4 +43,4 @@ def sales_ended_at(week: Week) -> datetime | None:
 
 def record_longer_sales(week: Week, by: Actor) -> None:
     """Rolls at the bar that were counted before this must be counted again."""
-    record(week.lottery, "sales_extended", _("Tickets stay on sale."), by=by, week=week.number)
+    record(week.lottery, "sales_extended", by=by, week=week.number)

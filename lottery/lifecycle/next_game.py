@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -63,9 +62,7 @@ def start_next_game(*, lottery: Lottery, by: Actor, name: str = "", slug: str = 
                 post(source, "reserve_carried", legs, by=by, memo=game.slug)
         legs = move(carried, debit=Account.BANK, credit=Account.FUNDS_PAID_IN)
         post(game, "reserve_carried", legs, by=by, memo=lottery.slug)
-        summary = _("The next game, %(name)s, has started, with %(amount)s carried over.")
-        summary %= {"name": game.name, "amount": formats.money(carried, lottery)}
-        record(lottery, "next_game", summary, by=by, public=True)
+        record(lottery, "next_game", by=by, public=True, name=game.name, amount=carried)
         return game
 
 

@@ -90,7 +90,7 @@ def create_lottery(
         raise Conflict("slug_taken", detail % lottery.slug, field="slug") from None
     _store(lottery, house_rules, from_week=1)
     open_week(lottery, 1)
-    record(lottery, "created", _("Set the lottery up."), by=by)
+    record(lottery, "created", by=by)
     return lottery
 
 
@@ -101,8 +101,7 @@ def change_details(*, lottery: Lottery, by: Actor, **details: Any) -> None:
         if changed:
             _set_details(lottery, changed)
             lottery.save(update_fields=changed)
-            listed = "; ".join(f"{name.replace('_', ' ')}: {new}" for name, new in changed.items())
-            record(lottery, "details_changed", _("Changed the details. %s") % listed, by=by)
+            record(lottery, "details_changed", by=by, kind="lottery", changed=changed)
 
 
 def change_schedule(*, lottery: Lottery, schedule: Schedule | None, by: Actor) -> None:
@@ -122,8 +121,7 @@ def change_schedule(*, lottery: Lottery, schedule: Schedule | None, by: Actor) -
             week.change(**next_deadlines(lottery))
             if not (was_to_close and week.closes_at and week.closes_at <= was_to_close):
                 record_longer_sales(week, by)
-        summary = _("The schedule of draws has changed.")
-        record(lottery, "schedule_changed", summary, by=by, public=lottery.is_frozen)
+        record(lottery, "schedule_changed", by=by, public=lottery.is_frozen)
 
 
 def change_rules(*, lottery: Lottery, rules: Rules, by: Actor) -> None:
@@ -139,7 +137,7 @@ def change_rules(*, lottery: Lottery, rules: Rules, by: Actor) -> None:
             raise BadInput("rules.seed", detail % formats.money(lottery.carried_in, lottery))
         check_unattended(lottery.schedule, rules)
         lottery.latest_week().change(rule_set=_store(lottery, rules, from_week=1))
-        record(lottery, "rules_changed", _("Changed the rules before the first sale."), by=by)
+        record(lottery, "rules_changed", by=by)
 
 
 def amend_rules(*, lottery: Lottery, rules: Rules, from_week: int, reason: str, by: Actor) -> None:
@@ -156,9 +154,7 @@ def amend_rules(*, lottery: Lottery, rules: Rules, from_week: int, reason: str, 
         amended = proof_rules(rules, lottery.currency)
         journal.append(lottery, "amended", by=by, week=from_week, rules=amended)
         _store(lottery, rules, from_week=from_week)
-        summary = _("The house rules change from week %(week)d: %(reason)s")
-        summary %= {"week": from_week, "reason": reason}
-        record(lottery, "amended", summary, by=by, week=from_week, public=True)
+        record(lottery, "amended", by=by, week=from_week, public=True, reason=reason)
 
 
 def _store(lottery: Lottery, rules: Rules, *, from_week: int) -> RuleSet:

@@ -97,7 +97,7 @@ def send_again(*, organisation: Organisation, mail_id: int | None = None, by: Ac
         state=MailState.WAITING, tries=0, error="", next_try_at=Clock()
     )
     if count:
-        record(organisation, "mail_sent_again", _("Queued %d failed mail again.") % count, by=by)
+        record(organisation, "mail_sent_again", by=by, count=count)
     elif mail_id is not None:
         raise Conflict("mail_not_failed", _("Only mail that has failed can be sent again."))
     return count

@@ -51,7 +51,7 @@ def invite(*, organisation: Organisation, email: str, role: Role, by: Actor) -> 
         % details,
         keep_for=LIFE[Purpose.INVITATION],
     )
-    record(organisation, "invited", _("Invited someone as %(role)s.") % details, by=by)
+    record(organisation, "invited", by=by, role=role)
     return issued
 
 
@@ -61,7 +61,7 @@ def withdraw_invitation(*, organisation: Organisation, invitation_id: int, by: A
     deleted, _kinds = open_invitations(organisation).filter(pk=invitation_id).delete()
     if not deleted:
         raise NotFound(_("There is no such invitation. It may have been accepted or withdrawn."))
-    record(organisation, "invitation_withdrawn", _("Withdrew an invitation."), by=by)
+    record(organisation, "invitation_withdrawn", by=by)
 
 
 def must_sign_in(invitation: Link) -> bool:

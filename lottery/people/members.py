@@ -46,9 +46,7 @@ def belongs_only_to(user: User, organisation: Organisation) -> bool:
 
 def add_member(organisation: Organisation, user: User, role: Role, **limits: object) -> Membership:
     member = Membership.objects.create(organisation=organisation, user=user, role=role, **limits)
-    summary = _("Account %(account)d joined as %(role)s.")
-    details = {"account": user.pk, "role": role.label}
-    record(organisation, "member_joined", summary % details, by=Actor.of(member))
+    record(organisation, "member_joined", by=Actor.of(member), account=user.pk, role=role)
     return member
 
 
@@ -61,11 +59,9 @@ def change_role(*, organisation: Organisation, user_id: int, role: Role, by: Act
     if member.user.is_volunteer:
         raise Conflict("volunteer", _("A volunteer can only sell. Invite them by email instead."))
     _step_down(member)
-    summary = _("Changed account %(account)d from %(old)s to %(new)s.")
-    details = {"account": user_id, "old": Role(member.role).label, "new": role.label}
-    member.role = role
+    was, member.role = member.role, role
     member.save(update_fields=["role"])
-    record(organisation, "role_changed", summary % details, by=by)
+    record(organisation, "role_changed", by=by, account=user_id, was=was, role=role)
     return member
 
 
@@ -81,7 +77,7 @@ def remove_member(*, organisation: Organisation, user_id: int, by: Actor) -> Non
     ).delete()
     member.tokens.all().delete()
     member.delete()
-    record(organisation, "member_removed", _("Removed account %d.") % user_id, by=by)
+    record(organisation, "member_removed", by=by, account=user_id)
 
 
 def _step_down(member: Membership) -> None:

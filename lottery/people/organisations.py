@@ -64,10 +64,9 @@ def require_second_factor(*, organisation: Organisation, required: bool, by: Act
         raise Conflict("no_second_factor", detail)
     rule = Organisation.objects.filter(pk=organisation.pk, requires_second_factor=not required)
     if rule.update(requires_second_factor=required):
-        summary = (
-            _("Required two-step sign-in.") if required else _("Made two-step sign-in optional.")
+        record(
+            organisation, "second_factor_rule", by=by, kind="required" if required else "optional"
         )
-        record(organisation, "second_factor_rule", summary, by=by)
     organisation.requires_second_factor = required
 
 

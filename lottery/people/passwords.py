@@ -26,7 +26,7 @@ def set_password(user: User, password: str, *, clear_second_factor: bool = False
         user.totp_key, user.recovery_digests = "", []
         user.save(update_fields=["totp_key", "recovery_digests"])
     withdraw_reset_links(user)
-    record_everywhere(user, "password_changed", _("Set a new password."))
+    record_everywhere(user, "password_changed")
 
 
 @transaction.atomic
@@ -72,8 +72,7 @@ def reset_link_for_member(
             ),
         )
     withdraw_reset_links(user)
-    summary = _("Made a password reset link for account %d.") % user_id
-    record(organisation, "reset_link_made", summary, by=by)
+    record(organisation, "reset_link_made", by=by, account=user_id)
     return issue_link(
         Purpose.RESET,
         organisation=organisation,

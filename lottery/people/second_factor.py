@@ -42,7 +42,7 @@ def switch_on(*, user: User, key: str, code: str) -> list[str]:
         raise _wrong_code()
     user.totp_key, user.totp_step = key, step
     user.save(update_fields=["totp_key", "totp_step"])
-    record_everywhere(user, "second_factor_on", _("Switched on two-step sign-in."))
+    record_everywhere(user, "second_factor_on")
     return new_recovery_codes(user=user)
 
 
@@ -53,7 +53,7 @@ def switch_off(*, user: User) -> None:
         raise Conflict("second_factor_required", detail)
     user.totp_key, user.recovery_digests = "", []
     user.save(update_fields=["totp_key", "recovery_digests"])
-    record_everywhere(user, "second_factor_off", _("Switched off two-step sign-in."))
+    record_everywhere(user, "second_factor_off")
 
 
 def new_recovery_codes(*, user: User) -> list[str]:
@@ -73,7 +73,7 @@ def check_code(*, user: User, code: str) -> None:
         user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
         if digest(code) in user.recovery_digests:
             user.recovery_digests.remove(digest(code))
-            record_everywhere(user, "recovery_code_used", _("Used a recovery code."))
+            record_everywhere(user, "recovery_code_used")
         elif user.totp_key and (step := _step_of(code, user.totp_key, after=user.totp_step)):
             user.totp_step = step
         else:

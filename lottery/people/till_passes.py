@@ -37,7 +37,7 @@ def open_passes(lottery: Lottery) -> QuerySet[Link]:
 def issue_till_pass(*, lottery: Lottery, by: Actor) -> Issued:
     """Several volunteers may scan one code. It replaces the code before it."""
     withdraw_till_pass(lottery=lottery, by=by)
-    record(lottery, "till_pass_made", _("Made a till code for volunteers."), by=by)
+    record(lottery, "till_pass_made", by=by)
     return issue_link(
         Purpose.TILL, organisation=lottery.organisation, issued_by_id=by.user_id, lottery=lottery
     )

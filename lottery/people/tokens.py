@@ -44,7 +44,7 @@ def create_token(*, organisation: Organisation, name: str, by: Actor) -> tuple[T
         raise Conflict("too_many_tokens", _("You have %d tokens. Revoke one first.") % MOST_TOKENS)
     secret = issue_token(membership=membership, name=name)
     token = Token.objects.get(digest=digest(secret))
-    record(organisation, "token_created", _("Made API token %d.") % token.pk, by=by)
+    record(organisation, "token_created", by=by, token=token.pk)
     return token, secret
 
 
@@ -64,7 +64,7 @@ def revoke_token(*, organisation: Organisation, token_id: int, by: Actor) -> Non
     if token.membership.user_id != by.user_id:
         by.require(Role.MANAGER, organisation)
     token.delete()
-    record(organisation, "token_revoked", _("Revoked API token %d.") % token_id, by=by)
+    record(organisation, "token_revoked", by=by, token=token_id)
 
 
 class BearerToken(BaseAuthentication):

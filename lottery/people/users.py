@@ -1,6 +1,7 @@
 """An account is one person, who may belong to several organisations."""
 
 import secrets
+from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
@@ -60,16 +61,16 @@ def change_details(*, user: User, name: str, email: str) -> None:
         return
     withdraw_reset_links(user)
     _save(User(pk=user.pk, name=name, email=email), fields=["name", "email"])
-    record_everywhere(user, "details_changed", _("Changed their name or email address."))
+    record_everywhere(user, "details_changed", kind="account")
 
 
 def withdraw_reset_links(user: User) -> None:
     Link.objects.filter(purpose=Purpose.RESET, email__iexact=user.email).delete()
 
 
-def record_everywhere(user: User, action: str, summary: str) -> None:
+def record_everywhere(user: User, action: str, summary: str = "", **facts: Any) -> None:
     for member in user.memberships.select_related("organisation"):
-        record(member.organisation, action, summary, by=Actor.of(member))
+        record(member.organisation, action, summary, by=Actor.of(member), **facts)
 
 
 def _save(user: User, fields: list[str] | None = None) -> None:

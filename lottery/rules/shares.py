@@ -6,18 +6,30 @@ Every step keeps sales + funded = weekly prize + other prizes + beneficiary + re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from lottery.money import allocate, percent_of
 from lottery.rules.house import Overflow, Rules, Source
 
 
+def gettext_noop(text: str) -> str:
+    """Marks words for the catalogue, as Django's does. Whoever shows them translates them."""
+    return text
+
+
 class PrizeKind(StrEnum):
-    WEEKLY = "weekly"
-    JACKPOT = "jackpot"
-    CARD = "card"
-    CONSOLATION = "consolation"
-    MISS = "miss"
+    label: str
+
+    WEEKLY = "weekly", gettext_noop("Weekly prize")
+    JACKPOT = "jackpot", gettext_noop("Jackpot")
+    CARD = "card", gettext_noop("Card prize")
+    CONSOLATION = "consolation", gettext_noop("Consolation prize")
+    MISS = "miss", gettext_noop("Prize for a miss")
+
+    def __new__(cls, code: str, label: str = "") -> Self:
+        kind = str.__new__(cls, code)
+        kind._value_, kind.label = code, label
+        return kind
 
 
 class Award(NamedTuple):

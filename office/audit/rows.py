@@ -5,7 +5,8 @@ from typing import Any
 
 import pgtrigger
 from django.contrib.postgres.aggregates import BitXor
-from django.db.models import BigIntegerField, Count, F, Func, Max, Q, QuerySet
+from django.db.models import BigIntegerField, Count, Max, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from lottery.activity.models import Activity
@@ -25,11 +26,7 @@ def check_rows(lottery: Lottery, before: Baseline, now: Baseline) -> Iterator[st
     for model, trigger in pgtrigger.registered():
         if isinstance(trigger, Checksum):
             table, rows = model._meta.db_table, _rows_of(model, lottery)
-            due = Func(
-                *map(F, trigger.columns(model)),
-                template=Checksum.TEMPLATE,
-                output_field=BigIntegerField(),
-            )
+            due = RawSQL(trigger.sql(model, table), [], BigIntegerField())
             now[table] = {}
             yield from _check_table(rows, ~Q(checksum=due), before.get(table, {}), now[table])
     if (head := before.get("head")) and not lottery.journal.filter(hash=head).exists():

@@ -33,10 +33,9 @@ def run_audit(*, lottery: Lottery, by: Actor) -> AuditResult:
     result, _created = AuditResult.objects.update_or_create(lottery=lottery, defaults=fields)
     if found.findings != (earlier.findings if earlier else []):
         if found.findings:
-            summary = _("The audit failed. %s") % " ".join(found.findings[:5])
-            record(lottery, "audit_failed", summary, by=by)
+            record(lottery, "audit_failed", by=by, findings=found.findings[:5])
         else:
-            record(lottery, "audit_passed", _("The audit passes again."), by=by)
+            record(lottery, "audit_passed", by=by)
     return result
 
 
@@ -70,5 +69,5 @@ def rebuild_totals(*, lottery: Lottery, by: Actor) -> list[str]:
             setattr(kept, column, due)
             kept.save(update_fields=[column])
         for finding in found.drift:
-            record(lottery, "rebuilt", _("Rebuilt a running total: %s") % finding, by=by)
+            record(lottery, "rebuilt", by=by, finding=finding)
         return found.drift

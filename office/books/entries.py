@@ -4,7 +4,6 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -50,7 +49,7 @@ def record_entry(
             party = _beneficiary(lottery, party)
         entry = Entry(lottery=lottery, kind=kind, amount=amount, paid_by=paid_by, day=day or now)
         entry.party, entry.note, entry.reference = party, note, reference
-        return _write(entry, "money_recorded", "%(kind)s: %(amount)s. %(note)s", by)
+        return _write(entry, "money_recorded", by)
 
 
 def find_entry(lottery: Lottery, entry_id: int) -> Entry:
@@ -69,7 +68,7 @@ def reverse_entry(*, lottery: Lottery, entry_id: int, reason: str, by: Actor) ->
             raise Conflict("already_reversed", detail)
         kept = {name: getattr(wrong, name) for name in ("kind", "paid_by", "day", "party")}
         entry = Entry(lottery=lottery, amount=-wrong.amount, note=reason, reverses=wrong, **kept)
-        return _write(entry, "money_reversed", _("Reversed “%(kind)s”, %(amount)s: %(note)s"), by)
+        return _write(entry, "money_reversed", by)
 
 
 def _beneficiary(lottery: Lottery, typed: str) -> str:
@@ -81,13 +80,11 @@ def _beneficiary(lottery: Lottery, typed: str) -> str:
     raise BadInput("party", _("Choose one of the beneficiaries: %s.") % ", ".join(names))
 
 
-def _write(entry: Entry, action: str, words: str, by: Actor) -> Entry:
+def _write(entry: Entry, action: str, by: Actor) -> Entry:
     lottery, undoes = entry.lottery, entry.reverses_id is not None
     posting = post(lottery, entry.kind, entry.legs, by=by, memo=entry.note, is_reversal=undoes)
     assert posting
     entry.posting, entry.user_id = posting, by.user_id
     entry.save()
-    amount = formats.money(abs(entry.amount), lottery)
-    summary = words % {"kind": entry.get_kind_display(), "amount": amount, "note": entry.note}
-    record(lottery, action, summary.strip(), by=by)
+    record(lottery, action, by=by, kind=entry.kind, amount=abs(entry.amount), note=entry.note)
     return entry

@@ -1,10 +1,8 @@
 """What a lottery holds and what it owes, and whether the one covers the other."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.utils.translation import gettext as _
-
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -13,6 +11,7 @@ from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, Status
+from lottery.wording.reading import sentence
 from office.books.models import Reconciliation
 
 
@@ -71,14 +70,14 @@ def reconcile(
         count = position(lottery).against(bank, cash)
         count.lottery, count.note, count.user_id = lottery, note, by.user_id
         count.save()
-        record(lottery, "reconciled", verdict(count, lottery), by=by)
+        record(lottery, "reconciled", by=by, **_cover(count))
         return count
 
 
 def verdict(count: Reconciliation, lottery: Lottery) -> str:
-    if not count.covered:
-        words = _("%(held)s doesn't cover the jackpot and prizes owed, %(needed)s: %(gap)s short.")
-    else:
-        words = _("%(held)s covers the jackpot and prizes owed, %(needed)s, with %(gap)s spare.")
-    amounts = {"held": count.held, "needed": count.needed, "gap": abs(count.surplus)}
-    return words % {name: formats.money(amount, lottery) for name, amount in amounts.items()}
+    return sentence("reconciled", _cover(count), lottery)
+
+
+def _cover(count: Reconciliation) -> dict[str, Any]:
+    kind = "covered" if count.covered else "short"
+    return {"kind": kind, "held": count.held, "needed": count.needed, "gap": abs(count.surplus)}

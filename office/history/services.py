@@ -100,7 +100,4 @@ def import_weeks(*, lottery: Lottery, weeks: Sequence[PastWeek], by: Actor) -> N
             )
             move_on(week, by)
         if weeks:
-            summary = _(
-                "The weeks up to week %d were run elsewhere, and brought in from its records."
-            )
-            record(lottery, "imported", summary % weeks[-1].number, by=by, public=True)
+            record(lottery, "imported", by=by, public=True, last_week=weeks[-1].number)

@@ -1,8 +1,9 @@
 """Winners' records and self-exclusions are kept for a set time, and then erased by a sweep."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef
-from django.utils.translation import gettext as _
 
 from draws.deck.models import DeckRecord
 from draws.night.models import Claim
@@ -31,12 +32,8 @@ def set_retention(
     *, organisation: Organisation, winner_months: int, exclusion_months: int, by: Actor
 ) -> Retention:
     by.require(Role.MANAGER, organisation)
-    periods = {"winner_months": winner_months, "exclusion_months": exclusion_months}
-    summary = _(
-        "Winners' records are kept for %(winner_months)d months, and self-exclusions for"
-        " %(exclusion_months)d months after they end."
-    )
-    record(organisation, "retention", summary % periods, by=by)
+    periods: dict[str, Any] = {"winner_months": winner_months, "exclusion_months": exclusion_months}
+    record(organisation, "retention", by=by, **periods)
     return Retention.objects.update_or_create(organisation=organisation, defaults=periods)[0]
 
 
@@ -63,5 +60,4 @@ def _end_retention(organisation: Organisation) -> None:
     custody = DeckRecord.objects.filter(lottery__organisation=organisation, at__lt=before)
     custody.exclude(witnesses=[], keeper="").update(witnesses=[], keeper="")
     if erased:
-        summary = _("Erased the names on %d winners' records, whose time had run out.") % erased
-        record(organisation, "retention_ended", summary, by=SYSTEM)
+        record(organisation, "retention_ended", by=SYSTEM, count=erased)

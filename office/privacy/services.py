@@ -29,7 +29,7 @@ def export_person(
     """It leaves out receipts' links and check codes, with which a prize could be claimed."""
     by.require(Role.MANAGER, organisation)
     held = holdings(organisation, name=name, contact=contact)
-    record(organisation, "personal_data_exported", _("Exported one person's data."), by=by)
+    record(organisation, "personal_data_exported", by=by)
     return {
         "organisation": organisation.name,
         "exported_at": clock.now(),
@@ -79,7 +79,7 @@ def erase_person(
     for address in set(held.mail.values_list("recipient", flat=True)):
         erase_mail_to(address, organisation=organisation)
     Claim.objects.filter(pk__in=[claim.pk for claim in held.claims]).update(may_publish=False)
-    record(organisation, "personal_data_erased", _("Erased one person's data."), by=by)
+    record(organisation, "personal_data_erased", by=by)
     return counts
 
 

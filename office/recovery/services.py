@@ -10,7 +10,7 @@ from draws.night.drawing import draw_ticket, forfeit_ticket
 from draws.night.paper import PaperTurn, enter_turn, seal_for_entry
 from draws.night.settling import set_status
 from draws.schedule.changes import resume_lottery
-from lottery import clock, formats
+from lottery import clock
 from lottery.accounts.actor import SYSTEM, Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -19,6 +19,7 @@ from lottery.ledger.models import PaidBy
 from lottery.rules.entries import APP_SERIES, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
+from lottery.wording.reading import sentence
 from office.recovery.models import Restoration
 from tickets.rolls.models import LONGEST_SERIES
 from tickets.rolls.numbers import read_digits, read_number
@@ -38,9 +39,7 @@ def hold_after_restore(*, backed_up_at: datetime) -> list[Lottery]:
             facts = {"backed_up_at": backed_up_at, "earlier_suspension": lottery.suspended_because}
             lottery.restorations.get_or_create(finished_at=None, defaults=facts)
             _hold(lottery)
-            summary = _("The records were restored from a backup (%s).")
-            summary %= formats.when(backed_up_at, lottery)
-            record(lottery, "restored", summary, by=SYSTEM, public=True)
+            record(lottery, "restored", by=SYSTEM, public=True, backed_up_at=backed_up_at)
     return lotteries
 
 
@@ -97,9 +96,9 @@ def enter_missed_sales(
                 channel=Channel.ROLL,
                 paid_by=paid_by,
             )
-        summary = _("Tickets %(run)s, sold for %(amount)s after the backup, were entered again.")
-        summary %= {"run": sale, "amount": formats.money(amount, lottery)}
-        record(lottery, "missed_sales", summary, by=by, week=week, public=True)
+        record(
+            lottery, "missed_sales", by=by, week=week, public=True, tickets=str(sale), amount=amount
+        )
         return sale
 
 
@@ -139,8 +138,7 @@ def enter_missed_draw(
                 raise BadInput("name", _("Give the name of whoever held the ticket."))
             turn = PaperTurn(name=name, absent=absent, envelope=envelope, card=card)
             live = enter_turn(live, turn, witnesses, by)
-        summary = _("A draw of week %d was made after the backup, and was entered as it happened.")
-        record(lottery, "late_entry", summary % week, by=by, week=week, public=True)
+        record(lottery, "late_entry", by=by, week=week, public=True, kind="restored")
         return live
 
 
@@ -160,11 +158,14 @@ def finish_catching_up(
         _void_up_to(lottery, read_number(highest_ticket, "highest_ticket"), "highest_ticket", by)
         restoration.finished_at = clock.now()
         restoration.save()
-        summary = _(
-            "The manager has entered what happened after the backup (%s). Any seal or"
-            " receipt link from between then and the restore is no longer on record."
-        ) % formats.when(restoration.backed_up_at, lottery)
-        record(lottery, "caught_up", f"{summary} {note}".strip(), by=by, public=True)
+        record(
+            lottery,
+            "caught_up",
+            by=by,
+            public=True,
+            backed_up_at=restoration.backed_up_at,
+            note=note,
+        )
         if lottery.has_ended:
             return
         if restoration.earlier_suspension:
@@ -181,12 +182,9 @@ def _void_up_to(lottery: Lottery, highest: int, field: str, by: Actor) -> None:
     if highest > issued:
         week = lottery.latest_week()
         lost = issue_tickets(week, highest - issued, amount=0, by=by, token=None)
-        summary = _(
-            "Tickets %s may have been issued after the backup. They are in no draw, and won't be"
-            " issued again. If you hold one, tell the organiser."
-        ) % str(lost)
-        withdraw_sale(week, lost, SaleStatus.VOID, reason=summary, by=by)
-        record(lottery, "numbers_lost", summary, by=by, week=week.number, public=True)
+        reason = sentence("numbers_lost", {"tickets": str(lost)}, lottery)
+        withdraw_sale(week, lost, SaleStatus.VOID, reason=reason, by=by)
+        record(lottery, "numbers_lost", by=by, week=week.number, public=True, tickets=str(lost))
 
 
 def _hold(lottery: Lottery) -> None:

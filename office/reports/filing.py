@@ -66,12 +66,8 @@ def file_report(
             raise refusal
         report.number, report.user_id = lottery.reports.count() + 1, by.user_id
         report.save()
-        summary = _("Filed licence report %(number)d, from %(first)s to %(last)s.") % {
-            "number": report.number,
-            "first": formats.day(report.first_day, lottery),
-            "last": formats.day(report.last_day, lottery),
-        }
-        record(lottery, "report_filed", summary, by=by)
+        first, last = report.first_day, report.last_day
+        record(lottery, "report_filed", by=by, number=report.number, first=first, last=last)
         return report
 
 

@@ -5,7 +5,6 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -40,11 +39,7 @@ def change_licence(*, lottery: Lottery, by: Actor, **terms: date | int | None) -
         if limit == 0:
             raise BadInput("prize_limit", _("Give an amount above zero, or leave it empty."))
         licence.save()
-        summary = _("Recorded the licence. Expiry: %(expiry)s. Prize limit: %(limit)s.") % {
-            "expiry": formats.day(expiry, lottery) if expiry else "—",
-            "limit": formats.money(limit, lottery) if limit else "—",
-        }
-        record(lottery, "licence_changed", summary, by=by)
+        record(lottery, "licence_changed", by=by, expiry=expiry, limit=limit)
         return licence
 
 

@@ -19,7 +19,9 @@ from django.utils.translation import gettext_lazy as _
 
 from draws.prizes.models import Prize, PrizeStatus
 from lottery.weeks.models import Lottery
+from lottery.wording.search import saying
 from office.files.sheet import Kind
+from office.tables.log import sentences
 from office.tables.paper import CASH_DIFFERENCE
 from office.tables.sales import TicketRun
 from office.tables.table import Column, Filters, Row, Table, person_columns, week_column
@@ -149,7 +151,9 @@ def _of_money(lottery: Lottery) -> Iterator[Iterator[Row]]:
 
 def _of_draws(lottery: Lottery) -> Iterator[Iterator[Row]]:
     for kind, actions in _LOGGED.items():
-        yield _found(kind, "actions", lottery.activity.filter(action__in=actions), what="summary")
+        logged = lottery.activity.filter(action__in=actions)
+        what = sentences(dict(saying(logged, "", lottery)))
+        yield _found(kind, "actions", logged, what=what)
     faulty = lottery.deck_records.filter(~Q(missing=[]) | ~Q(unexpected=[]) | Q(kind="rebuilt"))
     what = _words(Value(gettext("The deck was faulty or rebuilt.") + " "), "note")
     yield _found(Oddity.DISRUPTION, "deck", faulty, what=what)

@@ -1,15 +1,26 @@
 """One log of who did what and when: the recorded actions, with the sales among them."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
-from django.db.models import BigIntegerField, CharField, Q, QuerySet, TextField, Value
+from django.db.models import (
+    BigIntegerField,
+    CharField,
+    Func,
+    JSONField,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+)
 from django.db.models.functions import Cast, Concat
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from lottery.activity.models import Activity
 from lottery.weeks.models import Lottery
+from lottery.wording.search import saying
 from office.files.sheet import Kind
 from office.tables.sales import TicketRun, find_sales
 from office.tables.table import Column, Filters, Table, person_columns, week_column
@@ -23,7 +34,31 @@ def _actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
     return Activity.objects.filter(own, organisation=lottery.organisation_id)
 
 
-ACTIONS = Table(
+def sentences(by_id: dict[int, str]) -> Func:
+    """Hands worded rows back to PostgreSQL as a column, so that it can merge and stream them."""
+    key, text = Cast("pk", TextField()), TextField()
+    return Func(
+        Value(by_id, JSONField()), key, function="jsonb_extract_path_text", output_field=text
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Actions(Table):
+    def select(self, lottery: Lottery, filters: Filters, newest: int | None = None) -> Any:
+        others = {name: value for name, value in filters.items() if name != "q"}
+        rows = self.matching(lottery, others)
+        assert not isinstance(rows, list)
+        found = dict(islice(saying(rows, filters.get("q", ""), lottery), newest))
+        worded = replace(self.column("summary"), source=sentences(found))
+        table = replace(
+            self,
+            rows=lambda *_: Activity.objects.filter(pk__in=found),
+            columns=[worded if each.key == worded.key else each for each in self.columns],
+        )
+        return Table.select(table, lottery, {}, newest)
+
+
+ACTIONS = Actions(
     name="actions",
     title=_("Actions"),
     about=_("The log without its sales."),
@@ -53,11 +88,19 @@ def _sales_as_actions() -> Table:
     spoken = {"action": Value("sold", CharField()), "summary": sold}
     columns = [replace(each, source=(sources | spoken)[each.key]) for each in LOG.columns]
     filters = {"week": None, "person": "seller"}
-    return replace(ACTIONS, rows=find_sales, columns=columns, filters=filters, search=())
+    return Table(
+        name="",
+        title="",
+        about="",
+        rows=find_sales,
+        columns=columns,
+        filters=filters,
+        dated_by="at",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Log(Table):
+class Log(Actions):
     def select(self, lottery: Lottery, filters: Filters, newest: int | None = None) -> Any:
         actions = super().select(lottery, filters, newest)
         sales = _sales_as_actions().select(lottery, filters, newest)

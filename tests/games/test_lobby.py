@@ -71,7 +71,7 @@ def test_someone_removed_loses_their_seat_and_the_log_does_not_name_them(host):
     assert refusal(table.press("remove", seat=3)) == (404, "not_found")
     assert list(table.seats()) == ["Ann", "Ben", "Dev"]
     assert table.look("Cat")["you"] is None
-    assert "Cat" not in Activity.objects.get(action="games.remove").summary
+    assert "Cat" not in str(Activity.objects.get(action="games.remove").facts)
 
 
 def test_a_latecomer_watches_and_is_dealt_into_the_rematch(host, stack):

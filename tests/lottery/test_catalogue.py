@@ -8,7 +8,7 @@ from babel.messages.pofile import read_po
 import lottery
 
 FOLDER = Path(lottery.__file__).parent / "locale/fr/LC_MESSAGES"
-PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|%[sd]|{\w+}|</?\w+")
+PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|%[sd]|{[\w:]+}|</?\w+")
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,7 @@ def test_compiled_catalogue_is_up_to_date(messages):
 def test_public_page_and_tv_are_wholly_in_french(messages):
     public = re.compile(
         r"public_site/page/(?!share|poster\.html)|lottery/look/|tickets/printing/face"
+        r"|lottery/wording/notices|lottery/rules/shares"
     )
     theirs = [m for m in messages if any(public.search(file) for file, _ in m.locations)]
     assert len(theirs) > 100

@@ -1,5 +1,7 @@
 """Counting a seller's cash, and having a second person sign for it."""
 
+from typing import Any
+
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
@@ -46,7 +48,7 @@ def count_cash(
         counted_by_id=by.user_id,
         **figures,
     )
-    _record(cash_up, "cash_counted", _("Counted the cash of %s."), by)
+    _record(cash_up, "cash_counted", by)
     return cash_up
 
 
@@ -65,7 +67,7 @@ def sign_off(*, lottery: Lottery, cash_up_id: int, by: Actor) -> CashUp:
         legs = move(cash_up.difference, debit=Account.CASH, credit=Account.ORGANISER_COST)
         legs += move(cash_up.card, debit=Account.BANK, credit=Account.CASH)
         _post(cash_up, legs, cash_up.note, by)
-        _record(cash_up, "cash_signed", _("Signed off the cash of %s."), by)
+        _record(cash_up, "cash_signed", by)
         return cash_up
 
 
@@ -89,7 +91,7 @@ def strike_cash_up(cash_up: CashUp, *, reason: str, by: Actor) -> None:
     cash_up.undone = True
     cash_up.save(update_fields=["undone"])
     _post(cash_up, [], reason, by)
-    _record(cash_up, "cash_up_undone", _("Undid the cash-up of %s."), by, reason)
+    _record(cash_up, "cash_up_undone", by, reason=reason)
 
 
 def _post(cash_up: CashUp, legs: list[Leg], memo: str, by: Actor) -> None:
@@ -97,11 +99,9 @@ def _post(cash_up: CashUp, legs: list[Leg], memo: str, by: Actor) -> None:
     restate(lottery, "cash_up", legs, by=by, week=cash_up.week, subject=subject, memo=memo)
 
 
-def _record(cash_up: CashUp, action: str, what: str, by: Actor, reason: str = "") -> None:
-    lottery = cash_up.lottery
-    figures = _("Expected %(expected)s, counted %(counted)s.") % {
-        "expected": formats.money(cash_up.expected, lottery),
-        "counted": formats.money(cash_up.counted, lottery),
-    }
-    summary = f"{what % (cash_up.seller or _('the rolls at the bar'))} {figures} {reason}"
-    record(lottery, action, summary.strip(), by=by, week=cash_up.week)
+def _record(cash_up: CashUp, action: str, by: Actor, **facts: Any) -> None:
+    facts |= {"expected": cash_up.expected, "counted": cash_up.counted}
+    facts |= (
+        {"kind": "seller", "seller": cash_up.seller.name} if cash_up.seller else {"kind": "bar"}
+    )
+    record(cash_up.lottery, action, by=by, week=cash_up.week, **facts)

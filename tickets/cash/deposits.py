@@ -55,7 +55,7 @@ def record_deposit(
             reference=reference,
             user_id=by.user_id,
         )
-        _post(deposit, amount, "deposited", _("Banked %(amount)s on %(day)s."), reference, by)
+        _post(deposit, amount, "deposited", reference, by)
         return deposit
 
 
@@ -65,17 +65,12 @@ def undo_deposit(*, lottery: Lottery, deposit_id: int, reason: str, by: Actor) -
         deposit = find_deposit(lottery, deposit_id)
         deposit.undone = True
         deposit.save(update_fields=["undone"])
-        what = _("Undid the deposit of %(amount)s on %(day)s.")
-        _post(deposit, 0, "deposit_undone", what, reason, by)
+        _post(deposit, 0, "deposit_undone", reason, by)
         return deposit
 
 
-def _post(deposit: Deposit, amount: int, action: str, what: str, memo: str, by: Actor) -> None:
+def _post(deposit: Deposit, amount: int, action: str, memo: str, by: Actor) -> None:
     lottery, week = deposit.lottery, deposit.week
     legs = move(amount, debit=Account.BANK, credit=Account.CASH)
     restate(lottery, "deposit", legs, by=by, week=week, subject=str(deposit.pk), memo=memo)
-    what %= {
-        "amount": formats.money(deposit.amount, lottery),
-        "day": formats.day(deposit.day, lottery),
-    }
-    record(lottery, action, f"{what} {memo}".strip(), by=by, week=week)
+    record(lottery, action, by=by, week=week, amount=deposit.amount, day=deposit.day, note=memo)

@@ -64,7 +64,7 @@ def exclude_buyer(
     """For someone who asked in person."""
     by.require(Role.MANAGER, organisation)
     exclusion = _exclude(organisation, contact, name, months, is_confirmed=True)
-    record(organisation, "excluded", _("Recorded self-exclusion %d.") % exclusion.pk, by=by)
+    record(organisation, "excluded", by=by, exclusion=exclusion.pk)
     return exclusion
 
 
@@ -78,8 +78,7 @@ def lift_exclusion(*, organisation: Organisation, exclusion_id: int, by: Actor) 
         detail = _("The person confirmed this self-exclusion, so it can't be ended early.")
         raise Conflict("exclusion_confirmed", detail)
     exclusion.delete()
-    summary = _("Lifted self-exclusion %d, which was never confirmed.") % exclusion_id
-    record(organisation, "exclusion_lifted", summary, by=by)
+    record(organisation, "exclusion_lifted", by=by, exclusion=exclusion_id)
 
 
 def _exclude(

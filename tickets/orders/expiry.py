@@ -39,5 +39,4 @@ def expire_orders(week: Week, by: Actor) -> None:
     unpaid.update(status=OrderStatus.EXPIRED, is_queued=False)
     for order in orders_of(week.lottery).in_credit().filter(pk__in=ids):
         tell_buyer(order)
-    summary = ngettext("%d unpaid order expired.", "%d unpaid orders expired.", len(ids))
-    record(week.lottery, "orders_expired", summary % len(ids), by=by, week=week.number)
+    record(week.lottery, "orders_expired", by=by, week=week.number, count=len(ids))

@@ -3,7 +3,6 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.accounts.actor import SYSTEM, Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -46,9 +45,7 @@ def move_order(*, lottery: Lottery, reference: str, consent: bool, by: Actor) ->
             raise Conflict("nothing_due", _("This order has no money left over to move."))
         _purchase(order, lottery.latest_week())
         order.change(is_queued=True, may_move=False)
-        summary = _("The buyer agreed to use %(amount)s from order %(order)s for the next draw.")
-        summary %= {"amount": formats.money(order.credit, lottery), "order": order}
-        record(lottery, "order_moved", summary, by=by)
+        record(lottery, "order_moved", by=by, order=order.reference, amount=order.credit)
         _move(order, by)
         tell_buyer(order)
         return order

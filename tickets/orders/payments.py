@@ -126,11 +126,17 @@ def _record(
         amount=amount, paid_by=paid_by, payment_id=payment_id, posting=posting, user_id=by.user_id
     )
     order.received, order.credit = order.received + amount, order.credit + amount
-    summary = _("Confirmed %(amount)s for order %(order)s.")
-    if amount < 0:
-        summary = _("Took back %(amount)s from order %(order)s: %(reason)s")
-    summary %= {"amount": formats.money(abs(amount), lottery), "order": order, "reason": reason}
-    record(lottery, "order_payment", summary, by=by, week=week)
+    kind = "taken_back" if amount < 0 else "confirmed"
+    record(
+        lottery,
+        "order_payment",
+        by=by,
+        week=week,
+        kind=kind,
+        order=order.reference,
+        amount=abs(amount),
+        reason=reason,
+    )
 
 
 def _had_closed(week: Week, moment: datetime) -> bool:

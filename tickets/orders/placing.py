@@ -99,7 +99,7 @@ def cancel_order(*, lottery: Lottery, reference: str, by: Actor) -> Order:
             detail = _("This order's tickets are issued. Only a manager can void them.")
             raise Conflict("already_issued", detail)
         if order.is_waiting or order.is_queued:
-            record(lottery, "order_cancelled", _("Cancelled order %s.") % order, by=by)
+            record(lottery, "order_cancelled", by=by, order=order.reference)
         status = OrderStatus.CANCELLED if order.is_waiting else order.status
         order.change(status=status, may_move=False, is_queued=False)
         return order

@@ -85,9 +85,7 @@ def pay_refund(
         assert posting
         if isinstance(owner, Order):
             owner.change(is_queued=False)
-        summary = _("Refunded %(amount)s on %(what)s.")
-        summary %= {"amount": formats.money(amount, lottery), "what": owner}
-        record(lottery, "refunded", summary, by=by, week=week)
+        record(lottery, "refunded", by=by, week=week, amount=amount, owed_on=str(owner))
         return owner.refunds.create(
             amount=amount, paid_by=paid_by, posting=posting, user_id=by.user_id
         )

@@ -42,12 +42,9 @@ def set_terms(
             raise BadInput("transfer_to", detail)
         terms.save()
         lottery.save(update_fields=["takes_orders"])
-        summary = [
-            _("Online orders are on.") if lottery.takes_orders else _("Online orders are off.")
-        ]
-        if terms.transfer_to != was_paid_to:
-            summary.append(_("Transfers now go to: %s") % (terms.transfer_to or "—"))
-        record(lottery, "order_terms", " ".join(summary), by=by)
+        kind = "on" if lottery.takes_orders else "off"
+        transfer_to = None if terms.transfer_to == was_paid_to else terms.transfer_to or "—"
+        record(lottery, "order_terms", by=by, kind=kind, transfer_to=transfer_to)
         return terms
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
@@ -63,8 +62,7 @@ def take_back(
         tally = _tally(week, _sort(lottery, sold, issue), declared, by, issue)
         issue.is_out = False
         issue.save(update_fields=["is_out"])
-        summary = _("Took back %(tickets)s from %(seller)s.")
-        _record(tally, "roll_back", summary % {"tickets": issue, "seller": issue.seller}, by)
+        _record(tally, "roll_back", by, tickets=str(issue), seller=issue.seller.name)
         return tally
 
 
@@ -96,7 +94,7 @@ def enter_week(
         declared = Declared(amount=money, bundles=bundles, checked=checked)
         cash = {"counted": counted or 0, "float_given": float_given, "card": card}
         tally = _tally(week, found, declared, by, cash=cash)
-        _record(tally, "week_entered", _("Entered the rolls sold at the bar."), by)
+        _record(tally, "week_entered", by)
         return tally
 
 
@@ -125,7 +123,7 @@ def undo_tally(*, lottery: Lottery, tally_id: int, reason: str, by: Actor) -> Ta
         tally.write_offs.update(restored=True)
         tally.undone = True
         tally.save(update_fields=["undone"])
-        _record(tally, "count_undone", _("Undid a count: %s.") % reason.rstrip("."), by)
+        _record(tally, "count_undone", by, reason=reason.rstrip("."))
         return tally
 
 
@@ -230,8 +228,6 @@ def _send_out_again(lottery: Lottery, tally: Tally, issue: Issue) -> None:
     issue.save(update_fields=["is_out"])
 
 
-def _record(tally: Tally, action: str, what: str, by: Actor) -> None:
-    lottery = tally.week.lottery
-    totals = _("%(tickets)d sold for %(takings)s.")
-    totals %= {"tickets": tally.tickets, "takings": formats.money(tally.takings, lottery)}
-    record(lottery, action, f"{what} {totals}", by=by, week=tally.week.number)
+def _record(tally: Tally, action: str, by: Actor, **facts: Any) -> None:
+    facts |= {"count": tally.tickets, "amount": tally.takings}
+    record(tally.week.lottery, action, by=by, week=tally.week.number, **facts)

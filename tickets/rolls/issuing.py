@@ -63,8 +63,9 @@ def issue_range(
             raise BadInput("first", _("This overlaps %s, which is still out.") % other[0])
         holder = _holder(lottery, seller, name)
         issue = found[0].roll.issues.create(week=week, first=run[0], last=run[1], seller=holder)
-        summary = _("Issued %(tickets)s to %(seller)s.") % {"tickets": issue, "seller": holder}
-        record(lottery, "roll_issued", summary, by=by, week=week.number)
+        record(
+            lottery, "roll_issued", by=by, week=week.number, tickets=str(issue), seller=holder.name
+        )
         return issue
 
 
@@ -72,16 +73,12 @@ def recall_issues(week: Week, by: Actor) -> None:
     """A week is called off with ranges still out. Nobody knows which were sold, so all are void."""
     lottery = week.lottery
     for issue in issues_out(lottery):
-        summary = _(
-            "%(tickets)s is void, because week %(week)d was called off before it was counted. "
-            "Take any of these tickets back to its seller for a refund."
-        ) % {"tickets": issue, "week": week.number}
         for stretch in stretches(lottery, [issue.roll], (issue.first, issue.last)):
             if stretch.issue:
                 strike(week, stretch, Fate.VOID, by=by, reason=_("The week was called off."))
         issue.is_out = False
         issue.save(update_fields=["is_out"])
-        record(lottery, "roll_recalled", summary, by=by, week=week.number, public=True)
+        record(lottery, "roll_recalled", by=by, week=week.number, public=True, tickets=str(issue))
 
 
 def _holder(lottery: Lottery, seller: int | None, name: str) -> User:

@@ -58,7 +58,7 @@ def add_roll(
         ) % {"new": roll, "other": other, "day": formats.day(other.registered_at, lottery)}
         raise Conflict("roll_overlap", detail, field="first", roll=other.pk)
     roll.save()
-    record(lottery, "roll_registered", _("Registered %s.") % roll, by=by)
+    record(lottery, "roll_registered", by=by, tickets=str(roll))
     return roll
 
 
@@ -77,8 +77,9 @@ def set_on_sale(*, lottery: Lottery, roll_id: int, on_sale: bool, by: Actor) -> 
         if roll.on_sale != on_sale:
             roll.on_sale = on_sale
             roll.save(update_fields=["on_sale"])
-            summary = _("Put %s on sale at the bar.") if on_sale else _("Took %s off sale.")
-            record(lottery, "roll_on_sale" if on_sale else "roll_off_sale", summary % roll, by=by)
+            record(
+                lottery, "roll_on_sale" if on_sale else "roll_off_sale", by=by, tickets=str(roll)
+            )
         return roll
 
 
@@ -92,7 +93,7 @@ def remove_roll(*, lottery: Lottery, roll_id: int, by: Actor) -> None:
             raise Conflict("roll_in_use", detail % roll)
         roll.removed, roll.on_sale = True, False
         roll.save(update_fields=["removed", "on_sale"])
-        record(lottery, "roll_removed", _("Removed %s, which was never used.") % roll, by=by)
+        record(lottery, "roll_removed", by=by, tickets=str(roll))
 
 
 def _series(name: str) -> str:

@@ -1,6 +1,7 @@
 """Voiding a bad range in public, and putting other tickets in its place."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -49,8 +50,7 @@ def void_range(
             if sold:
                 raise BadInput("replacement", _("%s was sold, so it needs replacing.") % sold[0])
             struck = strike(week, bad, Fate.VOID, by=by, reason=reason)
-            summary = _("%(bad)s is void, and isn't in any draw: %(reason)s")
-            summary %= {"bad": bad, "reason": reason}
+            facts: dict[str, Any] = {"kind": "void"}
         else:
             good = _fresh(lottery, bad, replacement, replacement_first)
             shift = good.first - bad.first
@@ -62,9 +62,9 @@ def void_range(
             struck = strike(
                 week, bad, Fate.VOID, by=by, reason=reason, replacement=good.roll, shift=shift
             )
-            summary = _("%(bad)s is void, and is replaced, in order, by %(good)s: %(reason)s")
-            summary %= {"bad": bad, "good": good, "reason": reason}
-        record(lottery, "range_voided", summary, by=by, week=week.number, public=True)
+            facts = {"kind": "replaced", "replacement": str(good)}
+        facts |= {"tickets": str(bad), "reason": reason}
+        record(lottery, "range_voided", by=by, week=week.number, public=True, **facts)
         return struck
 
 

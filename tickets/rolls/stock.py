@@ -86,8 +86,15 @@ def write_off(
         run = read_run(first, last or first)
         require_free(stretch for stretch in on_roll(lottery, roll_id, run) if not stretch.issue)
         struck = strike(week, Stretch(roll, *run, Standing(fate)), fate, by=by, reason=reason)
-        summary = f"{struck.get_fate_display()}: {struck}. {reason}".strip()
-        record(lottery, "written_off", summary, by=by, week=week.number)
+        record(
+            lottery,
+            "written_off",
+            by=by,
+            week=week.number,
+            kind=fate,
+            tickets=str(struck),
+            reason=reason,
+        )
         return struck
 
 
@@ -102,7 +109,7 @@ def restore(*, lottery: Lottery, write_off_id: int, by: Actor) -> WriteOff:
             raise Conflict("already_void", _("A void number is never used again."))
         struck.restored = True
         struck.save(update_fields=["restored"])
-        record(lottery, "write_off_undone", _("Put %s back in stock.") % struck, by=by)
+        record(lottery, "write_off_undone", by=by, tickets=str(struck))
         return struck
 
 

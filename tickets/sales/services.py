@@ -115,6 +115,5 @@ def void_sale(*, lottery: Lottery, sale_id: int, reason: str, by: Actor) -> Sale
             detail = _("Week %d is sealed, so a mistake in it needs a public correction.")
             raise Conflict("week_sealed", detail % week.number)
         withdraw_sale(week, sale, SaleStatus.VOID, reason=reason, by=by)
-        summary = _("Voided %(sale)s: %(reason)s") % {"sale": sale, "reason": reason}
-        record(lottery, "voided", summary, by=by, week=week.number)
+        record(lottery, "voided", by=by, week=week.number, tickets=str(sale), reason=reason)
         return sale

@@ -33,8 +33,7 @@ def flag_sale(*, lottery: Lottery, sale_id: int, reason: str, by: Actor) -> Sale
             raise Conflict("week_sealed", detail % sale.week.number)
         fields = {"reason": reason, "user_id": by.user_id, "dismissed": False}
         sale.flag, _created = Flag.objects.update_or_create(sale=sale, defaults=fields)
-        summary = _("Flagged %(sale)s: %(reason)s") % {"sale": sale, "reason": reason}
-        record(lottery, "flagged", summary, by=by, week=sale.week.number)
+        record(lottery, "flagged", by=by, week=sale.week.number, tickets=str(sale), reason=reason)
         return sale
 
 
@@ -46,8 +45,7 @@ def keep_sale(*, lottery: Lottery, sale_id: int, by: Actor) -> Sale:
         ).update(dismissed=True):
             raise Conflict("not_flagged", _("This sale isn't flagged."))
         sale = visible_sale(lottery, by, sale_id)
-        summary = _("Kept %s, which had been flagged.") % sale
-        record(lottery, "flag_dismissed", summary, by=by, week=sale.week.number)
+        record(lottery, "flag_dismissed", by=by, week=sale.week.number, tickets=str(sale))
         return sale
 
 

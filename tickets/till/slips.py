@@ -29,5 +29,5 @@ def count_slips(*, lottery: Lottery, number: int, count: int, by: Actor) -> Sale
             raise Conflict("no_slips", _("This lottery doesn't use unnumbered slips."))
         used = lottery.sales.filter(series=SLIP_SERIES).aggregate(last=Max("last"))["last"] or 0
         run: dict[str, Any] = {"series": SLIP_SERIES, "first": used + 1, "last": used + count}
-        record(lottery, "slips_counted", _("Counted %d slips.") % count, by=by, week=number)
+        record(lottery, "slips_counted", by=by, week=number, count=count)
         return record_sale(week, amount=0, by=by, channel=Channel.ROLL, **run)

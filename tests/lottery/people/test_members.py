@@ -5,6 +5,7 @@ from lottery.activity.models import Activity
 from lottery.errors import Refusal
 from lottery.people.members import change_role
 from tests.lottery.people.conftest import path_of
+from tests.support.log import logged
 from tests.support.people import ApiClient, hire
 from tests.support.races import at_once
 
@@ -74,7 +75,7 @@ def test_permanent_log_gives_account_numbers_and_no_names(manager, seller):
     manager.api.post(member_route(seller, "role"), {"role": "host"})
     manager.api.post("/api/v1/invitations/", {"email": "pat@x.example", "role": "seller"})
     manager.api.post(member_route(seller, "remove"))
-    assert list(Activity.objects.order_by("pk").values_list("summary", flat=True)) == [
+    assert logged(Activity.objects) == [
         f"Changed account {seller.user.pk} from Seller to Host.",
         "Invited someone as Seller.",
         f"Removed account {seller.user.pk}.",

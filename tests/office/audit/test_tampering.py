@@ -50,8 +50,7 @@ def forge_checksums(*tables):
     for model in apps.get_models():
         for trigger in getattr(model._meta, "triggers", ()):
             if isinstance(trigger, Checksum) and model._meta.db_table in tables:
-                columns = ", ".join(f'"{name}"' for name in trigger.columns(model))
-                due = Checksum.TEMPLATE % {"expressions": columns}
+                due = trigger.sql(model, model._meta.db_table)
                 yield f"UPDATE {model._meta.db_table} SET checksum = {due}"
 
 
@@ -100,6 +99,8 @@ def test_a_changed_row_is_named_in_every_table(played, auditor):
         (lottery.rule_sets.get(), "text = replace(text, '\"5.00\"', '\"4.00\"')"),
         (lottery.rule_sets.get(), "text = 'not JSON'"),
         (lottery.activity.latest("pk"), "summary = 'Nothing happened.'"),
+        (lottery.activity.get(action="voided"), "facts = facts - 'reason'"),
+        (lottery.activity.get(action="voided"), "facts = NULL"),
         (Payout.objects.get(), "amount = amount + 100"),
         (Payout.objects.get(), "paid_by = 'barter'"),
         (prize, "amount = amount + 1"),

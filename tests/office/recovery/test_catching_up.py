@@ -6,6 +6,7 @@ from django.core.management import call_command
 from draws.schedule.changes import resume_lottery, suspend_lottery
 from lottery.errors import Conflict
 from office.recovery.services import hold_after_restore
+from tests.support.log import logged
 from tests.support.lotteries import SOFTWARE, WITNESSES, ok, refused, start_game
 
 CARD = {"outcome": "card", "name": "Sample Winner", "envelope": 9, "witnesses": WITNESSES}
@@ -35,7 +36,7 @@ def finish(game, highest, weeks):
 
 
 def notices(game):
-    return " ".join(game.lottery.activity.filter(is_public=True).values_list("summary", flat=True))
+    return " ".join(logged(game.lottery.activity.filter(is_public=True)))
 
 
 def test_nothing_is_sold_drawn_or_resumed_until_the_manager_has_answered(held, manager, host):

@@ -1,0 +1,161 @@
+"""The wording of every action in the log. Rows last for ever, so no entry is ever removed.
+
+`{amount:money}` is the fact `amount`, in one of the styles of `reading`. A dict has a wording for
+each value of the fact `kind`. A tuple is several sentences, and any with a null fact is left out.
+"""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from lottery.wording.notices import NOTICES
+
+_COUNTED = _("Expected {expected:money}, counted {counted:money}.")
+_SOLD = _("{count} sold for {amount:money}.")
+_TRANSFERS = _("Transfers now go to: {transfer_to}")
+
+_LOTTERIES = {
+    "created": _("Set the lottery up."),
+    "details_changed": {
+        "account": _("Changed their name or email address."),
+        "lottery": _("Changed the details. {changed:details}"),
+    },
+    "rules_changed": _("Changed the rules before the first sale."),
+    "closed": _("Closed sales."),
+    "sales_extended": _("Tickets stay on sale."),
+    "branding_changed": _("Changed the name, logo or colour of the venue."),
+    "mail_sent_again": _("Queued {count} failed mail again."),
+}
+_PEOPLE = {
+    "invited": _("Invited someone as {role:role}."),
+    "invitation_withdrawn": _("Withdrew an invitation."),
+    "member_joined": _("Account {account} joined as {role:role}."),
+    "member_removed": _("Removed account {account}."),
+    "role_changed": _("Changed account {account} from {was:role} to {role:role}."),
+    "password_changed": _("Set a new password."),
+    "reset_link_made": _("Made a password reset link for account {account}."),
+    "second_factor_on": _("Switched on two-step sign-in."),
+    "second_factor_off": _("Switched off two-step sign-in."),
+    "second_factor_rule": {
+        "optional": _("Made two-step sign-in optional."),
+        "required": _("Required two-step sign-in."),
+    },
+    "recovery_code_used": _("Used a recovery code."),
+    "till_pass_made": _("Made a till code for volunteers."),
+    "token_created": _("Made API token {token}."),
+    "token_revoked": _("Revoked API token {token}."),
+}
+_TICKETS = {
+    "voided": _("Voided {tickets}: {reason}"),
+    "flagged": _("Flagged {tickets}: {reason}"),
+    "flag_dismissed": _("Kept {tickets}, which had been flagged."),
+    "slips_counted": _("Counted {count} slips."),
+    "excluded": _("Recorded self-exclusion {exclusion}."),
+    "exclusion_lifted": _("Lifted self-exclusion {exclusion}, which was never confirmed."),
+    "order_cancelled": _("Cancelled order {order}."),
+    "order_moved": _(
+        "The buyer agreed to use {amount:money} from order {order} for the next draw."
+    ),
+    "order_payment": {
+        "confirmed": _("Confirmed {amount:money} for order {order}."),
+        "taken_back": _("Took back {amount:money} from order {order}: {reason}"),
+    },
+    "order_terms": {
+        "off": (_("Online orders are off."), _TRANSFERS),
+        "on": (_("Online orders are on."), _TRANSFERS),
+    },
+    "orders_expired": _("Unpaid orders that expired: {count}."),
+    "refunded": _("Refunded {amount:money} on {owed_on}."),
+    "roll_registered": _("Registered {tickets}."),
+    "roll_removed": _("Removed {tickets}, which was never used."),
+    "roll_on_sale": _("Put {tickets} on sale at the bar."),
+    "roll_off_sale": _("Took {tickets} off sale."),
+    "roll_issued": _("Issued {tickets} to {seller}."),
+    "roll_back": (_("Took back {tickets} from {seller}."), _SOLD),
+    "week_entered": (_("Entered the rolls sold at the bar."), _SOLD),
+    "count_undone": (_("Undid a count: {reason}."), _SOLD),
+    "written_off": {
+        "lost": _("Lost: {tickets}. {reason}"),
+        "spoiled": _("Spoiled: {tickets}. {reason}"),
+    },
+    "write_off_undone": _("Put {tickets} back in stock."),
+    "cash_counted": {
+        "bar": (_("Counted the cash of the rolls at the bar."), _COUNTED),
+        "seller": (_("Counted the cash of {seller}."), _COUNTED),
+    },
+    "cash_signed": {
+        "bar": (_("Signed off the cash of the rolls at the bar."), _COUNTED),
+        "seller": (_("Signed off the cash of {seller}."), _COUNTED),
+    },
+    "cash_up_undone": {
+        "bar": (_("Undid the cash-up of the rolls at the bar."), _COUNTED, "{reason}"),
+        "seller": (_("Undid the cash-up of {seller}."), _COUNTED, "{reason}"),
+    },
+    "deposited": _("Banked {amount:money} on {day:day}. {note}"),
+    "deposit_undone": _("Undid the deposit of {amount:money} on {day:day}. {note}"),
+}
+_DRAWS = {
+    "sealed": _("Sealed {count} tickets."),
+    "drawn": _("Drew ticket {ticket}."),
+    "claimed": _("Ticket {ticket} was claimed."),
+    "namesake": _("The claimant shares a name with an ineligible person, and was let play."),
+    "forfeited": _("Forfeited ticket {ticket} ({why:code}). {note}"),
+    "picked": _("Envelope {envelope} was picked."),
+    "revealed": _("Turned the {card:card}."),
+    "settled": _("Settled the week."),
+    "deck_sealed": _("Envelopes sealed."),
+    "deck_handed_over": _("Envelopes handed over."),
+    "ineligible_added": _("Added someone who may not play."),
+    "ineligible_removed": _("Took someone off the ineligible list."),
+    "prize_paid": _("{prize:prize}, {amount:money}: paid {paid:money}."),
+    "prize_split": _("{prize:prize}, {amount:money}: split among {count}."),
+    "prize_owed": _("{prize:prize}, {amount:money}: owed."),
+    "prize_unclaimed": _("{prize:prize}, {amount:money}: unclaimed."),
+    "prize_disputed": _("{prize:prize}, {amount:money}: disputed."),
+    "prize_forfeited": _("{prize:prize}, {amount:money}: forfeited."),
+}
+_OFFICE = {
+    "audit_failed": _("The audit failed. {findings}"),
+    "audit_passed": _("The audit passes again."),
+    "rebuilt": _("Rebuilt a running total: {finding}"),
+    "money_recorded": {
+        "expense": _("Expense: {amount:money}. {note}"),
+        "from_organiser": _("Paid in by the organiser: {amount:money}. {note}"),
+        "to_beneficiary": _("Payment to a beneficiary: {amount:money}. {note}"),
+        "to_organiser": _("Paid back to the organiser: {amount:money}. {note}"),
+    },
+    "money_reversed": {
+        "expense": _("Reversed “Expense”, {amount:money}: {note}"),
+        "from_organiser": _("Reversed “Paid in by the organiser”, {amount:money}: {note}"),
+        "to_beneficiary": _("Reversed “Payment to a beneficiary”, {amount:money}: {note}"),
+        "to_organiser": _("Reversed “Paid back to the organiser”, {amount:money}: {note}"),
+    },
+    "reconciled": {
+        "covered": _(
+            "{held:money} covers the jackpot and prizes owed, {needed:money}, with {gap:money}"
+            " spare."
+        ),
+        "short": _(
+            "{held:money} doesn't cover the jackpot and prizes owed, {needed:money}: {gap:money}"
+            " short."
+        ),
+    },
+    "report_filed": _("Filed licence report {number}, from {first:day} to {last:day}."),
+    "licence_changed": _("Recorded the licence. Expiry: {expiry:day}. Prize limit: {limit:money}."),
+    "retention": _(
+        "Winners' records are kept for {winner_months} months, and self-exclusions for"
+        " {exclusion_months} months after they end."
+    ),
+    "retention_ended": _("Erased the names on {count} winners' records, whose time had run out."),
+    "personal_data_exported": _("Exported one person's data."),
+    "personal_data_erased": _("Erased one person's data."),
+}
+_GAMES = {
+    "games.event": _("Started the event “{name}”"),
+    "games.open": _("Opened a card table: {table} ({code})"),
+    "games.close": _("Closed a card table: {table} ({code})"),
+    "games.remove": _("Removed a player from a card table: {table} ({code})"),
+    "games.stake_limit": _("Set the limit on card game stakes to {amount:money}"),
+}
+
+WORDINGS: dict[str, Any] = NOTICES | _LOTTERIES | _PEOPLE | _TICKETS | _DRAWS | _OFFICE | _GAMES
