@@ -22,7 +22,6 @@ from lottery.journal.state import Attempt
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES, Ticket, series_name
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Status, Week
-from public_site.mail.winners import tell_winners
 from tickets.rolls.models import LONGEST_SERIES
 from tickets.rolls.numbers import read_digits, read_run
 from tickets.rolls.stock import require_sellable
@@ -204,8 +203,6 @@ def _publish(week: Week, change: dict[str, Any], by: Actor, **facts: Any) -> Wee
     for changed in amounts:
         award_prizes(lottery.week(changed["week"]), by)
     move_on(lottery.week(state.weeks[-1].number), by)
-    for number in sorted({week.number, *(changed["week"] for changed in amounts)}):
-        tell_winners(lottery.week(number))
-    weeks = sorted({week.number, *(changed["week"] for changed in amounts)})
+    weeks = [changed["week"] for changed in amounts]
     record(lottery, "corrected", by=by, week=week.number, public=True, restated=weeks, **facts)
     return lottery.week(week.number)

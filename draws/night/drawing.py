@@ -21,7 +21,6 @@ from lottery.journal.state import WeekRecord
 from lottery.rules.entries import SLIP_SERIES, Ticket, series_name
 from lottery.rules.house import Method
 from lottery.weeks.models import Lottery, Week, WeekState
-from public_site.mail.winners import tell_winners
 from tickets.rolls.numbers import read_number
 from tickets.sales.records import sale_of
 
@@ -63,7 +62,6 @@ def draw_ticket(
             claim_by=claim_deadline(week, clock.now()),
         )
         record(lottery, "drawn", by=by, week=number, ticket=f"{drawn.series} {week.numbers[-1]}")
-        tell_winners(week)
         return week
 
 

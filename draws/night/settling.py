@@ -9,9 +9,7 @@ from lottery.journal import store as journal
 from lottery.journal.state import Step
 from lottery.lifecycle.calendar import open_week
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
-from public_site.mail.winners import tell_winners
 from tickets import closing
-from tickets.sales.mail import send_refund_notices
 from tickets.sales.records import refund_week
 
 
@@ -27,7 +25,6 @@ def move_on(week: Week, by: Actor) -> Week:
         state = WeekState.SETTLED if sealed.settled else WeekState.SEALED
         week.change(state=state, claim_by=None)
     award_prizes(week, by)
-    tell_winners(week)
     live = lottery.weeks.exclude(state__in=FINISHED).first()
     if sealed.won:
         if live:
@@ -45,7 +42,7 @@ def call_off(week: Week, *, reason: str, by: Actor) -> None:
     """An unsealed week that will never be drawn."""
     closing.finish_selling(week, by)
     refund_week(week, reason=reason, by=by)
-    send_refund_notices(week)
+    record(week.lottery, "called_off", by=by, week=week.number)
     week.change(state=WeekState.CANCELLED, closes_at=None, draws_at=None)
 
 

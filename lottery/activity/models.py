@@ -1,3 +1,4 @@
+import pgtrigger
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
@@ -23,9 +24,30 @@ class Activity(Checksummed):
     is_public = models.BooleanField(default=False)
 
     class Meta:
-        triggers = [*append_only(), Checksum(added=("facts",))]
+        triggers = [
+            *append_only(),
+            Checksum(added=("facts",)),
+            pgtrigger.Trigger(
+                name="untold",
+                when=pgtrigger.After,
+                operation=pgtrigger.Insert,
+                func="INSERT INTO lottery_untold (id, action) VALUES (NEW.id, NEW.action);"
+                " RETURN NULL;",
+            ),
+        ]
         indexes = [
             models.Index(
                 fields=["lottery", "id"], condition=models.Q(is_public=True), name="notices"
             )
         ]
+
+
+class Untold(models.Model):
+    """An action that the mail's sweep hasn't finished with. It commits with the action itself."""
+
+    # The action's own id. The log is never changed, so this needs no foreign key.
+    id = models.BigIntegerField(primary_key=True)
+    action = models.CharField(max_length=40)
+    # For each long mailing, the last row that it has written about.
+    progress = models.JSONField(db_default={})
+    next_try_at = models.DateTimeField(db_default=Clock())

@@ -201,6 +201,7 @@ _SWEEPS: dict[str, dict[str, int]] = {
         "tickets.tasks.issue_queued_orders": 15,
     },
     "mail": {
+        "public_site.tasks.send_news": 2,
         "draws.tasks.send_results": 15,
         "lottery.tasks.send_due_mail": 5,
     },

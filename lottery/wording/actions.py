@@ -103,6 +103,7 @@ _DRAWS = {
     "picked": _("Envelope {envelope} was picked."),
     "revealed": _("Turned the {card:card}."),
     "settled": _("Settled the week."),
+    "called_off": _("Called the week off. Its tickets are to be refunded."),
     "deck_sealed": _("Envelopes sealed."),
     "deck_handed_over": _("Envelopes handed over."),
     "ineligible_added": _("Added someone who may not play."),

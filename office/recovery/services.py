@@ -14,6 +14,7 @@ from lottery import clock
 from lottery.accounts.actor import SYSTEM, Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.activity.models import Untold
 from lottery.errors import BadInput, Conflict
 from lottery.ledger.models import PaidBy
 from lottery.rules.entries import APP_SERIES, series_name
@@ -33,6 +34,8 @@ MOST_MISSED_TICKETS = 10**7
 
 
 def hold_after_restore(*, backed_up_at: datetime) -> list[Lottery]:
+    # Whatever the backup had yet to mail was probably mailed just after it was taken.
+    Untold.objects.all().delete()
     lotteries = list(Lottery.objects.filter(status__in=(Status.RUNNING, Status.SUSPENDED)))
     for lottery in lotteries:
         with locked(lottery):

@@ -1,10 +1,12 @@
 """Telling the holder of a drawn ticket: as it is drawn, once it is settled, and if corrected."""
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lottery import formats
+from lottery.activity.models import Activity
 from lottery.journal.store import record_of
 from lottery.look.cards import spoken_name
 from lottery.rules.entries import Ticket
@@ -17,8 +19,15 @@ from tickets.buyers.mail import fact, in_language, lines, write_to
 from tickets.sales.records import sale_of
 
 
+def weeks_changed(action: Activity) -> QuerySet[Week]:
+    """Each is read with its lottery's row, so that it agrees with the journal without a lock."""
+    numbers = [action.week, *(action.facts or {}).get("restated", ())]
+    weeks = Week.objects.filter(lottery__pk=action.lottery_id, number__in=numbers)
+    return weeks.select_related("lottery__organisation", "rule_set")
+
+
 def tell_winners(week: Week) -> None:
-    """Call it with the lottery locked, after any change. It writes only what is news."""
+    """It writes only what is news, and only how things stand now."""
     sealed = record_of(week)
     if not settings.MAIL_CONFIGURED or sealed is None or sealed.imported:
         return

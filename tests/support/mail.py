@@ -6,11 +6,12 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from lottery.outbox.delivery import send_due_mail
+from public_site.mail.news import send_news
 from tests.support.server import free_port
 
 
 class MailServer:
-    """`deliver()` runs the outbox's sweep, and returns all that has arrived so far.
+    """`deliver()` runs the mail's sweeps, and returns all that has arrived so far.
 
     To refuse, put an SMTP reply in `refusals[address]`, or in `data_refusal` for every message.
     """
@@ -36,6 +37,7 @@ class MailServer:
         return "250 OK"
 
     def deliver(self):
+        send_news()
         send_due_mail()
         return self.received
 

@@ -1,6 +1,7 @@
 """The mail that carries a buyer's tickets, and the one that calls them off."""
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from lottery import formats
@@ -32,23 +33,29 @@ def send_receipt(sale: Sale) -> None:
         write_to(sale.buyer.contact, lottery, subject, paragraphs)
 
 
+def refunded_sales(week: Week) -> QuerySet[Sale]:
+    """Of a week that was called off, those whose buyers can be reached."""
+    refunded = week.lottery.sales.filter(week=week, status=SaleStatus.REFUNDED, amount__gt=0)
+    return refunded.filter(buyer__contact__contains="@").select_related("buyer", "week")
+
+
 def send_refund_notices(week: Week) -> None:
-    """To everyone who can be reached, once a week has been called off."""
-    if not settings.MAIL_CONFIGURED:
-        return
-    lottery = week.lottery
-    refunded = lottery.sales.filter(week=week, status=SaleStatus.REFUNDED, amount__gt=0)
-    for sale in refunded.filter(buyer__contact__contains="@").select_related("buyer"):
-        assert sale.buyer
-        with in_language(sale.buyer.language, lottery):
-            news = _(
-                "The draw for week %(week)d was called off, so we owe you the %(amount)s that you"
-                " paid for %(tickets)s. To have it back, contact %(contact)s."
-            ) % {
-                "week": week.number,
-                "amount": formats.money(sale.amount, lottery),
-                "tickets": sale,
-                "contact": lottery.contact or lottery.organisation.name,
-            }
-            paragraphs = [news, lines(_("You can check it here:"), sale.receipt_url)]
-            write_to(sale.buyer.contact, lottery, _("the draw was called off"), paragraphs)
+    for sale in refunded_sales(week):
+        send_refund_notice(sale)
+
+
+def send_refund_notice(sale: Sale) -> None:
+    assert sale.buyer
+    lottery, week = sale.lottery, sale.week
+    with in_language(sale.buyer.language, lottery):
+        news = _(
+            "The draw for week %(week)d was called off, so we owe you the %(amount)s that you"
+            " paid for %(tickets)s. To have it back, contact %(contact)s."
+        ) % {
+            "week": week.number,
+            "amount": formats.money(sale.amount, lottery),
+            "tickets": sale,
+            "contact": lottery.contact or lottery.organisation.name,
+        }
+        paragraphs = [news, lines(_("You can check it here:"), sale.receipt_url)]
+        write_to(sale.buyer.contact, lottery, _("the draw was called off"), paragraphs)

@@ -2,6 +2,7 @@ from draws.corrections.services import correct_card, correct_ticket
 from draws.tasks import run_schedules
 from lottery.accounts.actor import SYSTEM
 from lottery.outbox.models import Mail
+from public_site.mail.news import send_news
 from tests.support.lotteries import SOFTWARE, WITNESSES, start_game
 
 PAT, SAM = "pat@example.org", "sam@example.org"
@@ -15,7 +16,17 @@ def play(game, card="7H"):
     game.sell(5, contact=f"555-0100 or {PAT}")
     game.sell(5, contact=SAM)
     game.step("close")
-    game.turn(card)
+    turn(game, card)
+
+
+def turn(game, card):
+    """With the sweep running, as it does on the night."""
+    game.draw()
+    send_news()
+    game.step("claim", name="Sample Winner")
+    game.step("pick", envelope=game.state().board.envelopes[0])
+    game.step("reveal", card=card, witnesses=WITNESSES)
+    send_news()
 
 
 def test_a_till_sale_is_mailed_only_to_an_email_address(game, smtp):
@@ -80,6 +91,7 @@ def test_each_correction_to_a_prize_is_told(game, smtp):
             reason="Typo",
             by=SYSTEM,
         )
+        send_news()
     assert subjects(smtp, PAT)[3:] == ["a correction to your prize"] * 2
     assert ["Jackpot: $15.00" in mail.get_content() for mail in smtp.received[-2:]] == [True, False]
 
@@ -94,7 +106,9 @@ def test_a_mistyped_ticket_of_an_earlier_week_is_put_right_with_both_buyers(game
 
 def test_a_paper_tickets_prize_isnt_mailed_to_the_mistyped_ones_buyer(game, smtp):
     game.sell(contact=PAT)
-    game.play_week("7H")
+    game.sell(10)
+    game.step("close")
+    turn(game, "7H")
     correct_ticket(lottery=game.lottery, number=1, attempt=1, ticket="6", reason="Typo", by=SYSTEM)
     assert subjects(smtp, PAT)[3:] == ["a correction to your prize"]
     assert game.lottery.week(1).claims.get().contact == ""
@@ -105,7 +119,7 @@ def test_a_buyer_who_ordered_in_french_is_written_to_in_french(shop, smtp, clien
     client.post("/l/legion/order/?lang=fr", form | {"of_age": "on"})
     shop.confirm(shop.game.get("orders")["results"][0]["reference"])
     shop.game.step("close")
-    shop.game.turn("7H")
+    turn(shop.game, "7H")
     texts = [mail.get_content() for mail in smtp.deliver()]
     assert len(texts) == 4
     assert all("billet" in text.lower() and "ticket" not in text.lower() for text in texts)

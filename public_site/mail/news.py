@@ -1,0 +1,83 @@
+"""The sweep that mails people about logged actions. It takes no lottery's lock."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from lottery.activity.models import Activity, Untold
+from lottery.clock import Clock
+from lottery.sweeps import alone_at, carrying_on
+from public_site.mail.winners import tell_winners, weeks_changed
+from tickets.sales.mail import refunded_sales, send_refund_notice
+
+# For one action in one sweep, so that a long list delays no winner.
+BATCH = 200
+RETRY_AFTER = timedelta(minutes=1)
+
+
+class Mailing(NamedTuple):
+    """After any of `actions`, `write` is called once with the action and each row of `about`."""
+
+    actions: tuple[str, ...]
+    about: Callable[[Activity], QuerySet[Any]]
+    write: Callable[[Activity, Any], None]
+
+
+MAILINGS = {
+    "winners": Mailing(
+        ("drawn", "forfeited", "settled", "corrected"),
+        about=weeks_changed,
+        write=lambda action, week: tell_winners(week),
+    ),
+    "refunds": Mailing(
+        ("called_off",),
+        about=lambda action: refunded_sales(weeks_changed(action).get()),
+        write=lambda action, sale: send_refund_notice(sale),
+    ),
+}
+
+
+def send_news() -> bool:
+    """Returns whether there was any."""
+    due = Untold.objects.filter(next_try_at__lte=Clock())
+    if not due.exists():
+        return False
+    mailed = [a for each in MAILINGS.values() for a in each.actions if settings.MAIL_CONFIGURED]
+    due.exclude(action__in=mailed).delete()
+    # Those not yet begun sort first.
+    waiting = list(due.filter(action__in=mailed).order_by("progress", "pk"))
+    for untold in waiting:
+        with carrying_on("Mailing the news of action", untold.pk):
+            try:
+                _send_batch(untold)
+            except Exception:
+                due.filter(pk=untold.pk).update(next_try_at=Clock() + RETRY_AFTER)
+                raise
+    return bool(waiting)
+
+
+def _send_batch(untold: Untold) -> None:
+    """The mail and the note of how far it has got commit together, so nobody hears twice."""
+    action = Activity.objects.get(pk=untold.pk)
+    with alone_at(f"news {action.lottery_id}") as alone, transaction.atomic():
+        # Another worker may have got further since this sweep began.
+        row = Untold.objects.filter(pk=untold.pk)
+        if not alone or (progress := row.values_list("progress", flat=True).first()) is None:
+            return
+        finished = True
+        for name, mailing in MAILINGS.items():
+            if action.action in mailing.actions:
+                rest = mailing.about(action).filter(pk__gt=progress.get(name, 0)).order_by("pk")
+                batch = list(rest[:BATCH])
+                for one in batch:
+                    mailing.write(action, one)
+                    progress[name] = one.pk
+                finished &= len(batch) < BATCH
+        if finished:
+            row.delete()
+        else:
+            row.update(progress=progress)
