@@ -43,8 +43,8 @@ def set_stake_limit(
     if venue.stake_limit and not venue.help_line:
         raise BadInput("help_line", _("Give a gambling help line for tables with stakes to show."))
     venue.save()
-    currency = [venue.currency_code, venue.minor_digits]
-    record(organisation, "games.stake_limit", by=by, amount=venue.stake_limit, currency=currency)
+    unit = [venue.currency_code, venue.minor_digits]
+    record(organisation, "games.stake_limit", by=by, amount=venue.stake_limit, currency=unit)
     return venue
 
 

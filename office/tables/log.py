@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import (
     BigIntegerField,
     CharField,
+    Expression,
     Func,
     JSONField,
     Q,
@@ -34,7 +35,7 @@ def _actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
     return Activity.objects.filter(own, organisation=lottery.organisation_id)
 
 
-def sentences(by_id: dict[int, str]) -> Func:
+def sentences(by_id: dict[int, str]) -> Expression:
     """Hands worded rows back to PostgreSQL as a column, so that it can merge and stream them."""
     key, text = Cast("pk", TextField()), TextField()
     return Func(

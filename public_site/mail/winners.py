@@ -21,7 +21,8 @@ from tickets.sales.records import sale_of
 
 def weeks_changed(action: Activity) -> QuerySet[Week]:
     """Each is read with its lottery's row, so that it agrees with the journal without a lock."""
-    numbers = [action.week, *(action.facts or {}).get("restated", ())]
+    assert action.lottery_id
+    numbers = [action.week or 0, *(action.facts or {}).get("restated", ())]
     weeks = Week.objects.filter(lottery__pk=action.lottery_id, number__in=numbers)
     return weeks.select_related("lottery__organisation", "rule_set")
 

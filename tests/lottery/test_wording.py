@@ -24,8 +24,8 @@ from lottery.wording.actions import WORDINGS
 from lottery.wording.notices import NOTICES
 from lottery.wording.reading import fields, said, sentence
 from lottery.wording.search import saying
-from office.audit.checks import audit_lottery
 from office.books.models import EntryKind
+from tests.support.books import audit_lottery
 from tests.support.log import VENUE, logged
 from tests.support.lotteries import ok
 
