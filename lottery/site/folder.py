@@ -21,6 +21,8 @@ class DataFolder:
         self.demo = self.path / "demo.json"
         self.backups = self.path / "backups"
         self.postgres = self.path / "postgres"
+        # It exists while a restore does. See `lottery.site.database.unfinished`.
+        self.restoring = self.path / "restoring"
         # What is under `run` is made afresh whenever it is missing.
         self.run = self.path / "run"
         self.address = self.run / "address"

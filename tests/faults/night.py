@@ -16,12 +16,14 @@ MOST_SALES = 3000
 class Night:
     """`site` has `insist`, `succeeds` and `log`, as an Installation does."""
 
-    def __init__(self, site, **more):
+    def __init__(self, site, *, existing=None, **more):
         self.site = site
-        self.slug = f"night-{uuid.uuid4().hex[:8]}"
+        self.slug = existing or f"night-{uuid.uuid4().hex[:8]}"
         self.url = f"/api/v1/lotteries/{self.slug}/"
         self.sold = []
         self.answers = []
+        if existing:
+            return
         body = {
             "slug": self.slug,
             "name": "Sample night",

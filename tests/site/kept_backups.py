@@ -14,6 +14,7 @@ from tests.faults.night import Night
 from tests.support.installation import CHECKOUT, installed
 
 KEPT = Path(__file__).with_name("backups")
+FILES = sorted(KEPT.glob("*.zip"))
 
 
 def keep(file):
@@ -29,14 +30,18 @@ def keep(file):
 
 
 def check(file, site):
-    facts = json.loads(file.with_suffix(".json").read_text())
     assert "It passed its audit." in site.succeeds("restore", file, "--nothing-since")
-    site.up()
+    check_answers(file, site.up())
+
+
+def check_answers(file, site):
+    facts = json.loads(file.with_suffix(".json").read_text())
     for path, then in facts["answers"].items():
         now = site.insist(facts["lottery"] + path)
         assert {key: now[key] for key in then} == then
     assert site.ask(facts["receipt"]).status == 200
     assert site.insist(f"{facts['lottery']}sales/", {"bundle": 1})["first"] == facts["next_ticket"]
+    return facts
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from tests.support.installation import installed
 from tests.support.server import wait_for
 
 
-@pytest.mark.parametrize("file", sorted(kept_backups.KEPT.glob("*.zip")), ids=lambda f: f.stem)
+@pytest.mark.parametrize("file", kept_backups.FILES, ids=lambda f: f.stem)
 def test_a_backup_from_every_release_still_opens(file, installation):
     kept_backups.check(file, installation)
 

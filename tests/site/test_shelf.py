@@ -1,5 +1,6 @@
 import errno
 import io
+import os
 import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
+from lottery.private_files import replacing
 from lottery.site.backups import archive, routine, shelf
 from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
@@ -63,6 +65,45 @@ def test_a_failed_backup_leaves_no_file_and_is_reported_and_tried_again(backups,
     assert backup_troubles() == "The last backup failed: No space left on device."
     routine.sweep()
     assert (reasons(backups), backup_troubles()) == (["nightly"], "")
+
+
+def half_written(folder, name):
+    folder.mkdir(parents=True, exist_ok=True)
+    (file := folder / f".{name}.0123abcd.partial").write_bytes(b"half")
+    return file
+
+
+def test_what_a_killed_backup_left_is_cleared_from_both_folders(backups, settings, tmp_path):
+    settings.BACKUP_COPY_DIR = stick = tmp_path / "stick"
+    left = [half_written(folder, shelf.name_for("draw")) for folder in (backups, stick)]
+    strangers = [half_written(stick, name) for name in ("film", "chase-000000-2020-draw.zip")]
+    routine.sweep()
+    assert [file.exists() for file in left + strangers] == [False, False, True, True]
+
+
+def test_a_backup_by_hand_clears_what_a_killed_one_left(tmp_path):
+    left = [half_written(tmp_path, name) for name in ("[May].zip", shelf.name_for("manual"))]
+    call_command("backup", tmp_path / "[May].zip")
+    call_command("backup", tmp_path)
+    assert not any(file.exists() for file in left)
+
+
+def test_a_backup_that_is_being_written_is_never_cleared_however_old(tmp_path):
+    with replacing(file := tmp_path / shelf.name_for("draw")) as out:
+        out.write(b"whole")
+        out.flush()
+        os.utime(out.name, (0, 0))
+        shelf.prune(tmp_path)
+    assert file.read_bytes() == b"whole"
+
+
+def test_an_empty_partial_is_cleared_once_it_cannot_be_new(tmp_path):
+    (left := half_written(tmp_path, shelf.name_for("draw"))).write_bytes(b"")
+    shelf.prune(tmp_path)
+    assert left.exists()
+    os.utime(left, (0, 0))
+    shelf.prune(tmp_path)
+    assert not left.exists()
 
 
 def stock(folder, moments, reason="nightly"):

@@ -19,6 +19,7 @@ from django.db import connection, connections
 from psycopg import sql
 
 from lottery.private_files import replacing
+from lottery.site.backups.progress import Say, silently
 from lottery.site.database import schema
 from lottery.site.folder import DataFolder
 
@@ -95,8 +96,15 @@ class Archive:
     def file(self, name: str) -> bytes:
         return self._zipped.read(name)
 
-    def load(self) -> None:
+    def load(self, say: Say = silently) -> None:
         """Into an empty database, inside a transaction: its own schema, its rows, then upgrades."""
+        self.load_as_written(say)
+        if schema.is_behind():
+            say("Upgrading the data to this release.")
+            schema.migrate_to()
+
+    def load_as_written(self, say: Say = silently) -> None:
+        say("Making the tables.")
         schema.migrate_to(self._steps)
         tables = self._manifest["tables"]
         with connection.cursor() as cursor, connection.wrap_database_errors:
@@ -105,19 +113,25 @@ class Archive:
             # History is arriving as it was, not being made. Keys and constraints still apply.
             _for_each(cursor, tables, "ALTER TABLE {} DISABLE TRIGGER USER")
             _for_each(cursor, tables, "DELETE FROM {}")
-            for table, columns in tables.items():
-                with (
-                    self._zipped.open(f"tables/{table}") as rows,
-                    cursor.copy(_copy(table, columns, "FROM STDIN")) as copy,
-                ):
-                    while chunk := rows.read(_CHUNK):
-                        copy.write(chunk)
+            self._copy_in(cursor, tables, say)
+            say("Checking the links between rows.")
             connection.check_constraints()
             _for_each(cursor, tables, "ALTER TABLE {} ENABLE TRIGGER USER")
             for sequence, last in self._manifest["sequences"].items():
                 cursor.execute("SELECT setval(quote_ident(%s), %s)", [sequence, last])
             _for_each(cursor, tables, "ANALYZE {}")
-        schema.migrate_to()
+
+    def _copy_in(self, cursor: Any, tables: dict[str, list[str]], say: Say) -> None:
+        whole = sum(self._zipped.getinfo(f"tables/{table}").file_size for table in tables)
+        done = 0
+        for table, columns in tables.items():
+            with self._zipped.open(f"tables/{table}") as rows:
+                # One statement for each piece, so that what has been sent has also been stored.
+                while piece := rows.read(_CHUNK) + rows.readline():
+                    say(f"Loading the rows: {done * 10 // whole * 10}%")
+                    with cursor.copy(_copy(table, columns, "FROM STDIN")) as copy:
+                        copy.write(piece)
+                    done += len(piece)
 
 
 def _rows(cursor: Any, query: str) -> list[tuple[Any, ...]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 
 from lottery import clock
-from lottery.private_files import replacing
+from lottery.private_files import clear_abandoned, replacing
 from lottery.site.backups import archive
 from lottery.site.folder import DataFolder
 
@@ -57,6 +57,8 @@ def add(reason: str) -> Path:
     folder = DataFolder.chosen()
     folder.create()
     folder.backups.mkdir(0o700, exist_ok=True)
+    # First, since they may be what has filled the disk.
+    clear_partials(folder.backups)
     archive.write(file := folder.backups / name_for(reason))
     prune(folder.backups)
     return file
@@ -65,6 +67,7 @@ def add(reason: str) -> Path:
 def copy_newest(to: Path) -> None:
     """The folder must exist: making it would hide a USB stick that isn't plugged in."""
     to.stat()
+    clear_partials(to)
     for newest in _past(DataFolder.chosen().backups)[:1]:
         if not (to / newest.file.name).exists():
             with newest.file.open("rb") as source, replacing(to / newest.file.name) as out:
@@ -82,10 +85,11 @@ def prune(folder: Path) -> None:
         kept.update(list(newest.values())[:count])
     for backup in set(backups) - kept:
         backup.file.unlink(missing_ok=True)
-    # What a power cut left half written. A backup that is under way is newer than the last.
-    for partial in folder.glob(f".{_prefix()}-*.partial"):
-        if backups and partial.name[1:] < backups[-1].file.name:
-            partial.unlink(missing_ok=True)
+    clear_partials(folder)
+
+
+def clear_partials(folder: Path) -> None:
+    clear_abandoned(folder, f"{_prefix()}-*")
 
 
 def _past(folder: Path) -> list[Backup]:

@@ -86,6 +86,19 @@ class Cluster:
             if not self._wait_until_ready():
                 raise CommandError(_failure("start", self.folder.read(self.log)))
 
+    def discard(self) -> None:
+        """Moved aside first, so that a cluster which exists is a whole one."""
+        with suppress(FileNotFoundError):
+            self.data.rename(self._aside())
+        self._clear_aside()
+
+    def _aside(self) -> Path:
+        return self.folder.run / f"postgres-new-{secrets.token_hex(4)}"
+
+    def _clear_aside(self) -> None:
+        for abandoned in self.folder.run.glob("postgres-new-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+
     def running(self) -> bool:
         return self.server() is not None and self._has_socket()
 
@@ -178,9 +191,8 @@ class Cluster:
         given = self.sockets / "password"
         with given.open("x") as file:
             file.write(password)
-        for abandoned in self.folder.run.glob("postgres-new-*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        new = self.folder.run / f"postgres-new-{secrets.token_hex(4)}"
+        self._clear_aside()
+        new = self._aside()
         new.mkdir(0o700)
         arguments = ["--username=chase", "--auth=scram-sha-256", f"--pwfile={given}"]
         arguments += ["--encoding=UTF8", f"--locale={programs.LOCALE}"]

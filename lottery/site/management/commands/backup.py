@@ -19,6 +19,7 @@ class Command(BaseCommand):
         if not schema.applied():
             raise CommandError("The database is empty, so there is nothing to back up.")
         if file.is_dir():
+            shelf.clear_partials(file)
             file /= shelf.name_for("manual")
         if not file.parent.is_dir():
             raise CommandError(f"There is no folder {file.parent}. Make it, or choose another.")

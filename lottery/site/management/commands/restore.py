@@ -24,6 +24,9 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        self.stdout.write(
-            restore(file, hold=not options["nothing_since"], despite_audit=options["despite_audit"])
-        )
+        hold, despite_audit = not options["nothing_since"], options["despite_audit"]
+        self.stdout.write(restore(file, hold=hold, despite_audit=despite_audit, say=self._say))
+
+    def _say(self, words: str) -> None:
+        self.stdout.write(words)
+        self.stdout.flush()
