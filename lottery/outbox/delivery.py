@@ -22,7 +22,7 @@ MOST_TRIES = 15
 LONGEST_WAIT = timedelta(hours=4)
 # Other workers leave a mail alone this long. If its worker dies, it then comes due again.
 LEASE = timedelta(minutes=10)
-# A scheduled draw may be waiting for this worker.
+# On a worker that takes every queue, a scheduled draw may be waiting for this thread.
 LONGEST_SWEEP = timedelta(seconds=10)
 
 
@@ -43,7 +43,7 @@ def send_due_mail() -> None:
 @transaction.atomic
 def _lease_next() -> Mail | None:
     due = Mail.objects.filter(state=MailState.WAITING, next_try_at__lte=clock.now())
-    mail = due.select_for_update(skip_locked=True).order_by("next_try_at").first()
+    mail = due.select_for_update(skip_locked=True).order_by("is_bulk", "next_try_at").first()
     if mail:
         mail.tries += 1
         _update(mail, tries=mail.tries, next_try_at=Clock() + LEASE)

@@ -30,6 +30,7 @@ def compose(
     headers: Mapping[str, str] | None = None,
     dedupe_key: str | None = None,
     keep_for: timedelta = KEPT_FOR,
+    is_bulk: bool = False,
 ) -> Mail:
     """A plain-text mail, for `queue`.
 
@@ -45,6 +46,7 @@ def compose(
         text=text,
         headers={name: _one_line(value) for name, value in (headers or {}).items()},
         message_id=uuid4(),
+        is_bulk=is_bulk,
         erase_at=Clock() + keep_for,
     )
     if dedupe_key:

@@ -21,6 +21,8 @@ class Mail(models.Model):
     headers = models.JSONField(default=dict)
     dedupe_digest = models.CharField(max_length=64, null=True, unique=True)
     message_id = models.UUIDField()
+    # One of a mailing list, which waits for all personal mail.
+    is_bulk = models.BooleanField(db_default=False, default=False)
     state = models.CharField(max_length=10, choices=MailState, default=MailState.WAITING)
     tries = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(default="")
@@ -31,7 +33,9 @@ class Mail(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["next_try_at"], condition=models.Q(state="waiting"), name="mail_due"
+                fields=["is_bulk", "next_try_at"],
+                condition=models.Q(state="waiting"),
+                name="mail_in_turn",
             ),
             models.Index(
                 fields=["erase_at"], condition=~models.Q(state="erased"), name="mail_to_erase"

@@ -9,15 +9,16 @@ from django.utils.translation import gettext as _
 from draws.results.snapshot import read_week
 from lottery import formats
 from lottery.look.cards import spoken_name
+from lottery.outbox.mail import queue
 from lottery.sweeps import carrying_on
 from lottery.web.address import public_url
 from lottery.weeks.models import Week, WeekState
 from public_site.mail.models import Subscription
 from public_site.page.results import Result, results_of
 from tickets.buyers.excluded import exclusions_of
-from tickets.buyers.mail import fact, in_language, lines, write_to
+from tickets.buyers.mail import fact, in_language, lines, mail_to
 
-# In one sweep, so that a receipt never waits behind a whole mailing list.
+# In one sweep, so that a long list holds up no other lottery's.
 BATCH = 200
 
 
@@ -42,6 +43,7 @@ def _send_batch(week: Week) -> None:
     batch = list(behind.select_for_update(skip_locked=True)[:BATCH])
     exclusions = exclusions_of(lottery.organisation_id).values_list("keys", flat=True)
     excluded = {key for keys in exclusions for key in keys}
+    mails = []
     for language in {subscription.language for subscription in batch}:
         with in_language(language, lottery):
             subject, news = _result(results_of([week])[0])
@@ -53,7 +55,11 @@ def _send_batch(week: Week) -> None:
                         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
                     }
                     leaving = lines(_("To stop these emails:"), link)
-                    write_to(one.email, lottery, subject, [*news, leaving], headers=headers)
+                    text = [*news, leaving]
+                    mails.append(
+                        mail_to(one.email, lottery, subject, text, headers=headers, is_bulk=True)
+                    )
+    queue(mails)
     behind.filter(pk__in=[one.pk for one in batch]).update(last_week=week.number)
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 from lottery.outbox import delivery
+from lottery.outbox import mail as outbox
 from lottery.outbox.delivery import send_due_mail
 from lottery.outbox.mail import erase_mail_to, is_stuck, send_later
 from lottery.outbox.models import Mail
@@ -30,6 +31,14 @@ def test_mail_arrives_once_and_its_text_is_then_erased(queue, smtp):
     assert (mail["Subject"], mail.get_content().strip()) == ("Reçu ♠", "Gagné !")
     assert dict(mail.raw_items())["List-Unsubscribe"].strip() == unsubscribe
     assert Mail.objects.values_list("state", "text", "headers").get() == ("sent", "", {})
+
+
+def test_several_mails_are_queued_in_one_statement(smtp, db, django_assert_num_queries):
+    usual = {"organisation": None, "recipient": PAT, "subject": "Hello", "text": "Hello"}
+    mails = [outbox.compose(**usual, dedupe_key=key) for key in "aba"]
+    with django_assert_num_queries(1):
+        outbox.queue([*mails, None])
+    assert len(smtp.deliver()) == 2
 
 
 def test_rolled_back_work_sends_nothing(queue, smtp):

@@ -75,6 +75,15 @@ def test_a_long_list_goes_out_in_batches_without_the_excluded(game, smtp, manage
     assert sorted(mail["To"][0] for mail in results_mail(smtp)) == ["a", "b", "c"]
 
 
+def test_personal_mail_goes_ahead_of_results_that_were_queued_first(game, smtp):
+    subscribe(game, smtp)
+    game.play_week("7H")
+    smtp.deliver().clear()
+    send_results()
+    ask(game, "sam@example.org")
+    assert [mail["To"] for mail in smtp.deliver()] == ["sam@example.org", PAT]
+
+
 def test_asking_again_reveals_nothing_and_cant_flood_a_mailbox(game, smtp):
     subscribe(game, smtp)
     assert [ask(game).status_code for _ in range(3)] == [204, 204, 429]
