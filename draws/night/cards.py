@@ -29,7 +29,7 @@ def pick_envelope(
 ) -> Week:
     """With no envelope, the stub's choice and the house rules decide."""
     by.require(Role.HOST, lottery)
-    if _card_method(lottery.week(number)) == Method.BEACON:
+    if _card_method(lottery, number) == Method.BEACON:
         entropy.check_clock(lottery)
     with step(lottery, number, by, attempt, WeekState.CLAIMED) as week:
         this, rules = current_attempt(week), week.rules
@@ -43,7 +43,7 @@ def pick_envelope(
             raise Conflict("envelope_pre_chosen", detail, field="envelope")
         if (envelope := envelope or ruled) is None:
             raise BadInput("envelope", _("Ask the winner which envelope they choose."))
-        at, by_beacon = journal.event_time(lottery), _card_method(week) == Method.BEACON
+        at, by_beacon = journal.event_time(lottery), _card_method(lottery, number) == Method.BEACON
         journal.append(
             lottery,
             "picked",
@@ -115,6 +115,6 @@ def check_witnesses(names: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def _card_method(week: Week) -> Method | None:
-    sealed = journal.record_of(week)
+def _card_method(lottery: Lottery, number: int) -> Method | None:
+    sealed = journal.state_of(lottery).week(number)
     return sealed.card_method if sealed else None

@@ -35,6 +35,9 @@ def check_clock(lottery: Lottery, advertised: datetime | None = None) -> None:
 
 def fetch_signature(lottery: Lottery, number: int) -> str | None:
     """Before the lock: the signature that this week is waiting for, if it is due."""
+    known = state_of(lottery).week(number)
+    if known and Method.BEACON not in (known.rules.ticket_method, known.rules.card_method):
+        return None
     lottery.refresh_from_db()
     week = lottery.week(number)
     record, wanted = record_of(week), None

@@ -39,9 +39,9 @@ def award_prizes(week: Week, by: Actor) -> None:
     for attempt, kind in due | prizes:
         amount = due.get((attempt, kind), 0)
         if (prize := prizes.get((attempt, kind))) is None:
-            prize = week.prizes.create(attempt=attempt, kind=kind, amount=0)
+            prize = week.prizes.create(attempt=attempt, kind=kind, amount=amount, owed=amount)
             prize.payees.create()
-        if prize.amount != amount:
+        elif prize.amount != amount:
             prize.amount = amount
             reckon(prize, by)
 

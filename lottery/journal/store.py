@@ -13,7 +13,7 @@ from lottery.errors import Conflict, Refusal
 from lottery.journal.apply import apply
 from lottery.journal.postings import cancellation, week_postings
 from lottery.journal.state import State, WeekRecord
-from lottery.ledger.postings import restate
+from lottery.ledger.postings import netted, restate
 from lottery.rules.board import Board
 from lottery.rules.shares import Shares, split
 from lottery.rules.spelling import proof_rules
@@ -144,8 +144,11 @@ def _post_money(lottery: Lottery, before: State, after: State, by: Actor, memo: 
     for number in sorted({week.number for week in before.weeks + after.weeks}):
         old, new = before.week(number), after.week(number)
         if (old and old.shares) != (new and new.shares):
-            for kind, legs in week_postings(new, lottery.rule_set_for(number).rules).items():
-                restate(lottery, kind, legs, by=by, week=number, memo=memo)
+            rules = lottery.rule_set_for(number).rules
+            posted = week_postings(old, rules)
+            for kind, legs in week_postings(new, rules).items():
+                if netted(legs) != netted(posted[kind]):
+                    restate(lottery, kind, legs, by=by, week=number, memo=memo)
     if after.cancelled_to:
         legs = cancellation(after, lottery.rule_set_for(after.live_week).rules)
         restate(lottery, "cancellation", legs, by=by, week=after.live_week, memo=memo)

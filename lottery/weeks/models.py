@@ -7,6 +7,7 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from lottery import prepared
 from lottery.accounts.models import Organisation
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.chain import NO_HASH
@@ -108,9 +109,11 @@ class Lottery(AtAVenue):
             raise Conflict("lottery_ended", gettext("This lottery has ended."))
 
     def week(self, number: int) -> "Week":
-        week = self.weeks.select_related("rule_set").filter(number=number).first()
-        if week is None:
+        """Every step of a night reads it, so the statement is prepared."""
+        if not (rows := prepared.run(_NUMBERED_WEEK, [self.pk, number])):
             raise NotFound(gettext("This lottery has no week %d.") % number)
+        week = _WEEK.take(row := list(rows[0]))
+        week.lottery, week.rule_set = self, _RULES.take(row)
         return week
 
     def latest_week(self) -> "Week":
@@ -207,3 +210,10 @@ class Week(models.Model):
         for name, value in fields.items():
             setattr(self, name, value)
         self.save(update_fields=fields)
+
+
+_WEEK, _RULES = prepared.Columns(Week, "w"), prepared.Columns(RuleSet, "r")
+_NUMBERED_WEEK = f"""
+SELECT {_WEEK}, {_RULES} FROM lottery_week w JOIN lottery_ruleset r ON r.id = w.rule_set_id
+WHERE w.lottery_id = %s AND w.number = %s
+"""
