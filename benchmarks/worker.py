@@ -63,6 +63,15 @@ _SUBSCRIBE = """
     SELECT %s, n || '@example.org', n || '@example.org', 'en', md5(n::text), now(), 0
     FROM generate_series(1, %s) n
 """
+# The worst case: the mail server was away, and the whole list is waiting in the outbox.
+_FALL_BEHIND = """
+    INSERT INTO lottery_mail
+        (recipient, subject, text, headers, message_id, is_bulk, state, tries, error, erase_at)
+    SELECT recipient, subject, text, headers, gen_random_uuid(), is_bulk, state, 0, '', erase_at
+    FROM (SELECT * FROM lottery_mail WHERE headers ? 'List-Unsubscribe' LIMIT 1) result,
+        generate_series(1, %s)
+    RETURNING 1
+"""
 
 
 class Draws:
@@ -148,8 +157,7 @@ def crowd(checkout: Path = CHECKOUT) -> Iterator[Figure]:
 
 
 def _troubles(stack: Installation, mailbox: Mailbox) -> Iterator[Figure]:
-    draws, by_beacon = Draws(stack, 6), Draws(stack, 7, "beacon")
-    wait_for(lambda: mailbox.begun >= 13)
+    draws, by_beacon = Draws(stack, 5), Draws(stack, 7, "beacon")
 
     draws.fall_due(1)
     with psycopg.connect(stack.cluster.url) as stuck:
@@ -163,12 +171,14 @@ def _troubles(stack: Installation, mailbox: Mailbox) -> Iterator[Figure]:
 
     mailbox.delay = 0.02
     stack.sql(_SUBSCRIBE, draws.due[0], SUBSCRIBERS)
-    wait_for(lambda: stack.sql("SELECT count(*) > 200 FROM lottery_mail") == [(True,)])
-    yield from _winner(draws, mailbox, "are being queued")
-    wait_for(
-        lambda: not stack.sql("SELECT FROM draws_subscription WHERE last_week = 0 LIMIT 1"), 300
+    wait_for(lambda: stack.sql(_FALL_BEHIND, SUBSCRIBERS))
+    draws.fall_due(0)
+    due, late, load = time.time(), draws.lateness(), f"mail to {SUBSCRIBERS:,} subscribers"
+    wait = (
+        wait_for(lambda: mailbox.arrived.get(f"winner{draws.due[0]}@example.org"), 600) - due - late
     )
-    yield from _winner(draws, mailbox, "are being sent")
+    yield draw_beside(load, late)
+    yield Figure(f"Its winner's mail, behind {load}", f"{wait:.1f} s later", "15 s", wait < 15)
 
     mailbox.delay, begun = 18, mailbox.begun
     wait_for(lambda: mailbox.begun > begun)
@@ -176,15 +186,6 @@ def _troubles(stack: Installation, mailbox: Mailbox) -> Iterator[Figure]:
     draws.fall_due(30)
     yield draw_beside("a mail server that takes 18 s a message", draws.lateness())
     mailbox.delay = 0
-
-
-def _winner(draws: Draws, mailbox: Mailbox, when: str) -> Iterator[Figure]:
-    draws.fall_due(0)
-    due, late = time.time(), draws.lateness()
-    arrived = wait_for(lambda: mailbox.arrived.get(f"winner{draws.due[0]}@example.org"), 600)
-    wait, load = arrived - due - late, f"{SUBSCRIBERS:,} results that {when}"
-    yield draw_beside(load, late)
-    yield Figure(f"Its winner's mail, behind {load}", f"{wait:.1f} s later", "15 s", wait < 15)
 
 
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:

@@ -3,10 +3,13 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Semaphore
 
 from django.db import connection
+from psycopg.errors import LockNotAvailable
 
 logger = logging.getLogger(__name__)
+_places: dict[str, Semaphore] = {}
 
 
 @contextmanager
@@ -14,8 +17,23 @@ def carrying_on(what: str, pk: int) -> Iterator[None]:
     """Logs a fault and swallows it, so that one row's fault doesn't hold up the others."""
     try:
         yield
-    except Exception:
-        logger.exception("%s %d failed", what, pk)
+    except Exception as error:
+        if isinstance(error.__cause__, LockNotAvailable):
+            logger.warning("%s %d is left for the next sweep: something holds its lock", what, pk)
+        else:
+            logger.exception("%s %d failed", what, pk)
+
+
+@contextmanager
+def room_for(job: str, at_once: int = 1) -> Iterator[bool]:
+    """False if so many of this process's threads are already doing this job."""
+    places = _places.setdefault(job, Semaphore(at_once))
+    taken = places.acquire(blocking=False)
+    try:
+        yield taken
+    finally:
+        if taken:
+            places.release()
 
 
 @contextmanager

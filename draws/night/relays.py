@@ -18,6 +18,8 @@ TIMEOUT_SECONDS = 3
 LONGEST_ANSWER = 4096
 # A relay that drips its answer outlasts any time-out. This is the most threads that it can hold.
 MOST_WAITING = 16
+# Those that last kept us waiting. They are still asked, and a prompt answer takes them off.
+_silent: set[str] = set()
 
 
 def address(round_number: int, relay: str = PUBLIC_RELAY) -> str:
@@ -26,16 +28,20 @@ def address(round_number: int, relay: str = PUBLIC_RELAY) -> str:
 
 def signature_of(round_number: int) -> str | None:
     """From whichever relay first gives the true one, or None. Never call it under a lock."""
-    answers: SimpleQueue[str] = SimpleQueue()
-    asked = [relay for relay in settings.DRAND_RELAYS if _places(relay).acquire(blocking=False)]
+    answers: SimpleQueue[tuple[str, str]] = SimpleQueue()
+    asked = {relay for relay in set(settings.DRAND_RELAYS) if _places(relay).acquire(False)}
+    # Or one hung relay among good ones would cost each lottery in turn the whole time-out.
+    awaited = asked - _silent or asked
     for relay in asked:
         Thread(target=_ask, args=(relay, round_number, answers), daemon=True).start()
     deadline = time.monotonic() + TIMEOUT_SECONDS
     with suppress(Empty):
-        for _relay in asked:
-            signature = answers.get(timeout=max(deadline - time.monotonic(), 0))
+        while awaited:
+            relay, signature = answers.get(timeout=max(deadline - time.monotonic(), 0))
             if beacon.is_signature(round_number, signature):
                 return signature
+            awaited.discard(relay)
+    _silent.update(awaited)
     return None
 
 
@@ -51,8 +57,8 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def _ask(relay: str, round_number: int, answers: SimpleQueue[str]) -> None:
-    signature = ""
+def _ask(relay: str, round_number: int, answers: SimpleQueue[tuple[str, str]]) -> None:
+    signature, deadline = "", time.monotonic() + TIMEOUT_SECONDS
     try:
         request = Request(address(round_number, relay), headers={"User-Agent": "chase-the-ace"})
         with build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
@@ -61,4 +67,6 @@ def _ask(relay: str, round_number: int, answers: SimpleQueue[str]) -> None:
         pass
     finally:
         _places(relay).release()
-        answers.put(signature)
+        if time.monotonic() < deadline:
+            _silent.discard(relay)
+        answers.put((relay, signature))

@@ -1,5 +1,8 @@
 """What the schedule does by itself. It is safe to run twice, at once, or late."""
 
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
 from draws.night.cards import pick_envelope, reveal_card
 from draws.night.claims import claim_ticket, drawn_sale
 from draws.night.drawing import draw_ticket
@@ -11,81 +14,102 @@ from lottery.clock import Clock
 from lottery.errors import Refusal
 from lottery.journal.store import board_of, state_of
 from lottery.rules.house import Method
-from lottery.sweeps import carrying_on
-from lottery.weeks.lock import held, locked
+from lottery.sweeps import carrying_on, room_for
+from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, Lottery, Status, Week, WeekState
 from tickets import closing
 
 
 def run_schedules() -> None:
-    due = Week.objects.filter(lottery__status=Status.RUNNING, closes_at__lte=Clock())
-    for week in due.exclude(state__in=FINISHED).select_related("lottery"):
-        with carrying_on("The schedule of lottery", week.lottery_id):
-            try:
-                _run(week.lottery, week.number)
-            except Refusal as refusal:
-                _explain_wait(week, refusal)
+    """Lotteries that make it wait come last, so that the next sweep can go on without them."""
+    locked_out, by_beacon = list[Week](), list[Week]()
+    with room_for("schedules") as room:
+        for week in _due() if room else ():
+            with carrying_on("The schedule of lottery", week.lottery_id):
+                if Method.BEACON in (week.rules.ticket_method, week.rules.card_method):
+                    by_beacon.append(week)
+                elif not _run(week, wait=False):
+                    locked_out.append(week)
+    for cause, weeks in {"a lock": locked_out, "a relay": by_beacon}.items():
+        with room_for(f"schedules that wait for {cause}") as room:
+            for week in weeks if room else ():
+                with carrying_on("The schedule of lottery", week.lottery_id):
+                    _run(week, wait=True)
 
 
-def _run(lottery: Lottery, number: int) -> None:
-    just_closed = _close_if_due(lottery, number)
-    schedule = lottery.schedule
-    if schedule and schedule.unattended:
-        while _next_step(lottery, number):
-            pass
-    elif just_closed:
-        week = lottery.week(number)
-        # An empty drum usually means paper tickets that staff have yet to enter.
-        empty_drum = not week.tickets and week.rules.ticket_method == Method.DRUM
-        # The console lists the blockers as they stand. A copy of them would outlast them.
-        if not empty_drum and not closing.blockers(week):
-            seal_week(lottery=lottery, number=number, by=SYSTEM)
+def _due() -> QuerySet[Week]:
+    """Longest due first. A week that waits for its host or its hour isn't even locked."""
+    unattended = Q(lottery__schedule_json__unattended=True)
+    drawing = unattended & (Q(state=WeekState.CLOSED) | Q(draws_at__lte=Clock()))
+    due = Week.objects.filter(Q(state=WeekState.ON_SALE) | drawing, closes_at__lte=Clock())
+    live = due.filter(lottery__status=Status.RUNNING).exclude(state__in=FINISHED)
+    return live.select_related("lottery", "rule_set").order_by("draws_at", "pk")
 
 
-def _close_if_due(lottery: Lottery, number: int) -> bool:
-    with held(lottery):
-        week = lottery.week(number)
-        # It may have been postponed since the sweep began.
-        due = week.state == WeekState.ON_SALE and week.is_past_deadline(clock.now())
-        if due:
-            close_week(lottery=lottery, number=number, by=SYSTEM)
-        return due
+def _run(listed: Week, *, wait: bool) -> bool:
+    """False if it was passed over, because someone else has its lottery locked."""
+    lottery = listed.lottery
+    row = Lottery.objects.filter(pk=lottery.pk).select_for_update(no_key=True, skip_locked=not wait)
+    try:
+        with transaction.atomic():
+            if not (fresh := row.first()):
+                return False
+            lottery, week = fresh, fresh.week(listed.number)
+            if week.state != listed.state:
+                # Someone else is at it. Workers leapfrog in this way, and so share a long list.
+                return True
+            # It may have been postponed since the sweep began.
+            just_closed = week.state == WeekState.ON_SALE and week.is_past_deadline(clock.now())
+            if just_closed:
+                week = close_week(lottery=lottery, number=week.number, by=SYSTEM)
+        schedule = lottery.schedule
+        if schedule and schedule.unattended:
+            while stepped := _next_step(week):
+                week = stepped
+        elif just_closed:
+            # An empty drum usually means paper tickets that staff have yet to enter.
+            empty_drum = not week.tickets and week.rules.ticket_method == Method.DRUM
+            # The console lists the blockers as they stand. A copy of them would outlast them.
+            if not empty_drum and not closing.blockers(week):
+                seal_week(lottery=lottery, number=week.number, by=SYSTEM)
+    except Refusal as refusal:
+        _explain_wait(listed, refusal)
+    return True
 
 
-def _next_step(lottery: Lottery, number: int) -> bool:
-    with held(lottery):
-        week = lottery.week(number)
-        attempt = current_attempt(week)
-        if state_of(lottery).departed_week == number:
-            # Staff are finishing it with a drum and envelopes.
-            return False
-        # A manager who withdrew the seal has until the draw to put the list right.
-        withdrawn = lottery.activity.filter(action="unsealed", week=number)
-        seal_now = week.state == WeekState.CLOSED and not withdrawn.exists()
-        due = week.closes_at if seal_now else week.draws_at
+def _next_step(week: Week) -> Week | None:
+    """Each step takes the lock, and is refused unless the week still stands as it does here."""
+    lottery, number, attempt = week.lottery, week.number, current_attempt(week)
+    if state_of(lottery).departed_week == number:
+        # Staff are finishing it with a drum and envelopes.
+        return None
+    # A manager who withdrew the seal has until the draw to put the list right.
+    seal_now = (
+        week.state == WeekState.CLOSED
+        and not lottery.activity.filter(action="unsealed", week=number).exists()
+    )
+    due = week.closes_at if seal_now else week.draws_at
     if due is None or due > clock.now():
-        return False
+        return None
     match week.state:
         case WeekState.CLOSED:
-            seal_week(lottery=lottery, number=number, by=SYSTEM)
+            return seal_week(lottery=lottery, number=number, by=SYSTEM)
         case WeekState.SEALED:
-            draw_ticket(lottery=lottery, number=number, by=SYSTEM, attempt=attempt)
+            return draw_ticket(lottery=lottery, number=number, by=SYSTEM, attempt=attempt)
         case WeekState.DRAWN:
             sale = drawn_sale(week)
             name = sale.buyer.name if sale and sale.buyer else ""
-            claim_ticket(
+            return claim_ticket(
                 lottery=lottery, number=number, by=SYSTEM, name=name, absent=True, attempt=attempt
             )
         case WeekState.CLAIMED:
             lowest = None if week.rules.pre_chosen else board_of(week).envelopes[0]
-            pick_envelope(
+            return pick_envelope(
                 lottery=lottery, number=number, by=SYSTEM, envelope=lowest, attempt=attempt
             )
         case WeekState.PICKED:
-            reveal_card(lottery=lottery, number=number, by=SYSTEM, attempt=attempt)
-        case _:
-            return False
-    return True
+            return reveal_card(lottery=lottery, number=number, by=SYSTEM, attempt=attempt)
+    return None
 
 
 def _explain_wait(week: Week, refusal: Refusal) -> None:

@@ -3,7 +3,11 @@ import warnings
 from typing import Any, NamedTuple
 
 from celery import Celery, Task, signals
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from kombu import Exchange, Queue
+
+from lottery.sweeps import room_for
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
 # Django's checks are for whoever changes the code, and import every page.
@@ -15,34 +19,34 @@ warnings.filterwarnings("ignore", "You're running the worker with superuser priv
 
 class Capacity(NamedTuple):
     threads: int
+    processes: int = 1
     niceness: int = 0
 
 
 # CELERY_TASK_ROUTES says which task takes which. Each thread at work holds a database connection.
+# Draws and mail have a thread for each sweep that can be running, so none waits for another.
 QUEUES = {
-    "draws": Capacity(threads=5),
-    "mail": Capacity(threads=4),
+    "draws": Capacity(threads=6, processes=2),
+    "mail": Capacity(threads=6),
     "exports": Capacity(threads=2, niceness=10),
     "housekeeping": Capacity(threads=3, niceness=10),
 }
-_sweeping: dict[str, object] = {}
+LOCK_SECONDS = 2
 
 
-class OneAtATime(Task):  # type: ignore[type-arg]
-    """A sweep that outlasts its interval isn't started again beside itself, on every thread."""
+class BoundedTask(Task):  # type: ignore[type-arg]
+    """A sweep that outlasts its interval takes no more threads than its `at_once`."""
+
+    at_once = 1
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.request.called_directly or self.name not in app.conf.beat_schedule:
             return self.run(*args, **kwargs)
-        if _sweeping.setdefault(self.name, this := object()) is not this:
-            return None
-        try:
-            return self.run(*args, **kwargs)
-        finally:
-            del _sweeping[self.name]
+        with room_for(self.name, self.at_once) as room:
+            return self.run(*args, **kwargs) if room else None
 
 
-app = Celery("chase-the-ace", task_cls=OneAtATime)
+app = Celery("chase-the-ace", task_cls=BoundedTask)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 # A worker that is told of no queue takes from all of these.
 app.add_defaults({"task_queues": [Queue(name, Exchange(name), name) for name in QUEUES]})
@@ -52,3 +56,13 @@ app.autodiscover_tasks()
 @signals.setup_logging.connect
 def _keep_our_logging(**_: object) -> None:
     """Celery sets up its own logs unless something answers this."""
+
+
+@signals.worker_init.connect
+def _limit_connections(**_: object) -> None:
+    connection_created.connect(_wait_briefly_for_locks)
+
+
+def _wait_briefly_for_locks(connection: BaseDatabaseWrapper, **_: object) -> None:
+    """A sweep passes over what someone else has locked, and the next one tries again."""
+    connection.connection.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'", prepare=False)

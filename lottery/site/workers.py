@@ -1,14 +1,15 @@
-"""One Celery worker for each queue, so that no kind of work waits for another's threads or GIL.
+"""Celery workers for each queue, so that no kind of work waits for another's threads or GIL.
 
 They are forked from one loaded program, and so share its start-up time and most of its memory.
 """
 
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import time
+from multiprocessing import get_context
+from multiprocessing.process import BaseProcess
 
 from django.urls import get_resolver
 
@@ -23,20 +24,32 @@ def run() -> None:
     gc.freeze()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit())
-    forking = multiprocessing.get_context("fork")
+    wanted = [(queue, n + 1) for queue in QUEUES for n in range(QUEUES[queue].processes)]
+    workers = {which: _start(*which) for which in wanted}
     while True:
-        running = {worker.name for worker in multiprocessing.active_children()}
-        for queue in QUEUES.keys() - running:
-            # As daemons, they are asked to stop when this process does.
-            forking.Process(name=queue, target=_work, args=[queue], daemon=True).start()
-        time.sleep(2)
+        time.sleep(1)
+        for which, worker in workers.items():
+            # One that gave up has said why. One that was killed, as for its memory, is replaced.
+            if worker.exitcode and worker.exitcode > 0:
+                sys.exit(worker.exitcode)
+            if not worker.is_alive():
+                workers[which] = _start(*which)
 
 
-def _work(queue: str) -> None:
+def _start(queue: str, number: int) -> BaseProcess:
+    # As a daemon, it is asked to stop when this process does.
+    worker = get_context("fork").Process(
+        target=_work, args=[queue, f"{queue}-{number}"], daemon=True
+    )
+    worker.start()
+    return worker
+
+
+def _work(queue: str, name: str) -> None:
     os.nice(QUEUES[queue].niceness)
     # Celery says there that it is stopping. Logs go to standard error.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    own = [f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={QUEUES[queue].threads}"]
+    own = [f"--queues={queue}", f"--hostname={name}@%h", f"--concurrency={QUEUES[queue].threads}"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", "--pool=threads", *own, *alone])
 

@@ -46,9 +46,9 @@ def running(*arguments, **environment):
         yield process
     finally:
         if process.poll() is None:
-            for child in psutil.Process(process.pid).children(recursive=True):
-                child.kill()
-            process.kill()
+            children = psutil.Process(process.pid).children(recursive=True)
+            for each in [process, *children]:
+                each.kill()
         process.wait()
 
 

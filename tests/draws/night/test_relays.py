@@ -5,6 +5,7 @@ import pytest
 from draws.night import relays
 from tests.support.drand import beacon_json
 from tests.support.proofs import PUBLISHED
+from tests.support.server import wait_for
 
 
 def hanging(asked):
@@ -77,3 +78,13 @@ def test_a_dripping_relay_is_asked_no_more_once_it_holds_its_share_of_threads(
     add_relay(latest=123)
     assert {relays.signature_of(123) for _ in range(6)} == {PUBLISHED[123]}
     assert len(slow.asked) <= 2
+
+
+def test_a_relay_that_hung_is_not_waited_for_until_it_answers_again(add_relay, monkeypatch):
+    fickle, _behind = add_relay(instead=hanging, latest=123), add_relay()
+    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 1)
+    assert relays.signature_of(123) is None
+    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 600)
+    assert relays.signature_of(123) is None
+    fickle.instead = None
+    assert wait_for(lambda: relays.signature_of(123)) == PUBLISHED[123]
