@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("lottery", "0002_activity_facts"),
+        ("lottery", "0003_untold"),
     ]
 
     operations = [
