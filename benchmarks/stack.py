@@ -16,6 +16,7 @@ from tests.support.installation import CHECKOUT, Installation, installed
 
 _BUILD = """
 import json
+from django.test import Client
 from benchmarks.history import build, load_sales
 from lottery.accounts.tokens import issue_token
 lottery = build({weeks}, {weekly}, {tickets})
@@ -24,18 +25,24 @@ if {unsealed}:
 manager = lottery.organisation.memberships.get(role="manager")
 sellers = [*lottery.organisation.memberships.filter(role="seller")] * 2
 tokens = [issue_token(membership=member, name="Benchmark") for member in [manager, *sellers]]
-print(json.dumps([lottery.slug, *tokens]))
+sessions = []
+for member in [manager, *sellers]:
+    (browser := Client()).force_login(member.user)
+    sessions.append(browser.session.session_key)
+print(json.dumps([lottery.slug, tokens, sessions]))
 """
 
 
 @dataclass(frozen=True)
 class Venue:
-    """One lottery on a running installation, with tokens for its manager and 16 tills."""
+    """One lottery on a running installation, with tokens and sign-ins for its manager and 16 tills."""
 
     stack: Installation
     slug: str
     token: str
     till_tokens: list[str]
+    session: str
+    till_sessions: list[str]
 
     @property
     def api(self) -> str:
@@ -62,8 +69,9 @@ def running(
         stack.patience = 1200
         # Before `up`, whose worker would back up after each past draw.
         stack.succeeds("migrate")
-        slug, token, *tills = json.loads(stack.succeeds("shell", "--no-imports", "--command", code))
-        yield Venue(stack.up(), slug, token, tills)
+        built = stack.succeeds("shell", "--no-imports", "--command", code)
+        slug, (token, *tokens), (session, *sessions) = json.loads(built)
+        yield Venue(stack.up(), slug, token, tokens, session, sessions)
 
 
 def wait_for_quiet(most_seconds: int = 180) -> None:

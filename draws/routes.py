@@ -15,6 +15,7 @@ from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import Shape
+from lottery.web.lanes import NIGHT
 
 
 def under(prefix: str, views: Mapping[str, Callable[..., Any]]) -> list[URLPattern]:
@@ -32,6 +33,7 @@ def week_step(
 
     class WeekStep(Api):
         access = Access(read=Role.AUDITOR, write=role)
+        lane = NIGHT
 
         @extend_schema(request=shape, responses=WeekAnswer, summary=summary)
         def post(self, request: Request, slug: str, number: int) -> Response:

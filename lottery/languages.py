@@ -36,6 +36,10 @@ def offered(language: str | None, venue_locale: str = "") -> str:
     return next((w for w in wishes if w in dict(settings.LANGUAGES)), settings.LANGUAGE_CODE)
 
 
+def other_languages() -> list[tuple[str, str]]:
+    return [entry for entry in settings.LANGUAGES if entry[0] != translation.get_language()]
+
+
 def readers_locale(venue_locale: str) -> str:
     """The venue's conventions in the reader's language: en_CA, read in French, is fr_CA."""
     language = translation.get_language() or settings.LANGUAGE_CODE
@@ -62,9 +66,8 @@ def visitors_language(respond: Respond) -> Respond:
         asked = request.GET.get("lang", "")
         switched = asked in dict(settings.LANGUAGES)
         language = asked if switched else translation.get_language_from_request(request)
-        others = [entry for entry in settings.LANGUAGES if entry[0] != language]
-        request.other_languages = others  # type: ignore[attr-defined]
         with speaking(language):
+            request.other_languages = other_languages()  # type: ignore[attr-defined]
             response = respond(request)
         response["Content-Language"] = language
         patch_vary_headers(response, ["Accept-Language", "Cookie"])

@@ -26,6 +26,7 @@ from lottery.errors import Refusal
 from lottery.journal import beacon
 from lottery.journal.store import record_of, shares_of
 from lottery.web.address import public_url
+from lottery.web.lanes import NIGHT, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED, Week, WeekState
 from tickets import closing
@@ -42,6 +43,7 @@ STAGES = {
 SUSPENSE = timedelta(seconds=6)
 
 
+@in_lane(NIGHT)
 @page(Role.HOST)
 def night(request: PageRequest) -> HttpResponse:
     week, *earlier = recent_weeks(request.lottery.slug, 2)

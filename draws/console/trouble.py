@@ -17,6 +17,7 @@ from draws.schedule import changes
 from lottery.accounts.models import Role
 from lottery.look.cards import spoken_name
 from lottery.web.forms import LocalTimeField, LotteryForm, form_page, posted
+from lottery.web.lanes import NIGHT, in_lane
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Week
 
@@ -65,6 +66,7 @@ def _ask(
     )
 
 
+@in_lane(NIGHT)
 @page(Role.HOST)
 def postpone(request: PageRequest, number: int) -> HttpResponse:
     intro = _("Once a ticket has been drawn, the draw stands, and this delays only the claim.")
@@ -72,6 +74,7 @@ def postpone(request: PageRequest, number: int) -> HttpResponse:
     return _ask(request, PostponeForm, act, title=_("Postpone the night"), intro=intro)
 
 
+@in_lane(NIGHT)
 @page(Role.HOST)
 def skip(request: PageRequest, number: int) -> HttpResponse:
     intro = _("This week's tickets stay on sale, and play at the next night on the schedule.")
@@ -79,6 +82,7 @@ def skip(request: PageRequest, number: int) -> HttpResponse:
     return _ask(request, PublicReasonForm, act, title=_("Skip the night"), intro=intro)
 
 
+@in_lane(NIGHT)
 @page(Role.MANAGER)
 def unseal(request: PageRequest, number: int) -> HttpResponse:
     intro = _(
@@ -88,6 +92,7 @@ def unseal(request: PageRequest, number: int) -> HttpResponse:
     return _ask(request, PublicReasonForm, act, title=_("Withdraw the seal"), intro=intro)
 
 
+@in_lane(NIGHT)
 @page(Role.MANAGER)
 def by_hand(request: PageRequest, number: int) -> HttpResponse:
     return _ask(
@@ -100,6 +105,7 @@ def by_hand(request: PageRequest, number: int) -> HttpResponse:
     )
 
 
+@in_lane(NIGHT)
 @page(Role.MANAGER)
 def suspend(request: PageRequest) -> HttpResponse:
     intro = _("No tickets are sold and nothing is drawn until you resume it.")
@@ -112,6 +118,7 @@ def suspend(request: PageRequest) -> HttpResponse:
     )
 
 
+@in_lane(NIGHT)
 @page(Role.MANAGER)
 def resume(request: PageRequest) -> HttpResponse:
     intro = _("It was suspended for this reason: %s") % request.lottery.suspended_because
@@ -120,6 +127,7 @@ def resume(request: PageRequest) -> HttpResponse:
     )
 
 
+@in_lane(NIGHT)
 @page(Role.MANAGER)
 def cancel(request: PageRequest) -> HttpResponse:
     return _ask(
@@ -160,6 +168,7 @@ class PaperForm(PublicReasonForm):
     witnesses = WitnessesField()
 
 
+@in_lane(NIGHT)
 @page(Role.MANAGER)
 def paper_night(request: PageRequest, number: int) -> HttpResponse:
     lottery = request.lottery

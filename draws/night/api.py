@@ -18,6 +18,7 @@ from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, ReasonBody, Shape, text
+from lottery.web.lanes import NIGHT
 
 
 class StepBody(Shape):
@@ -99,6 +100,7 @@ class CloseAnswer(WeekAnswer):
 
 class Close(Api):
     access = Access(read=Role.AUDITOR, write=Role.HOST)
+    lane = NIGHT
 
     @extend_schema(request=StepBody, responses=CloseAnswer, summary="Stop sales, and seal if able")
     def post(self, request: Request, slug: str, number: int) -> Response:

@@ -9,6 +9,7 @@ from games.odds.seats import Odds, odds, parse_rank, rank_sign
 from games.tables.forms import PowersForm
 from lottery.cards import RANKS
 from lottery.look.chart import Chart
+from lottery.web.lanes import SLOW, in_lane
 from lottery.web.limits import Limit, visitor
 from lottery.web.pages import PageRequest, page
 
@@ -28,6 +29,7 @@ class OddsForm(PowersForm):
     field_order = ["players", "keep"]
 
 
+@in_lane(SLOW)
 @page("anyone")
 def odds_page(request: PageRequest) -> HttpResponse:
     form = OddsForm(DEFAULTS | request.GET.dict())

@@ -1,14 +1,37 @@
 """Writing to the ledger and reading its balances. Write only with the lottery locked."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import QuerySet, Sum
 
+from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.ledger.models import Account, Line, Posting
 from lottery.weeks.models import Lottery
+
+_POST = """
+WITH given AS (
+    SELECT *, nextval('lottery_posting_id_seq') AS id
+    FROM json_to_recordset(%(postings)s::json) AS (
+        week int, kind text, subject text, memo text, is_reversal bool, user_id bigint,
+        line_count smallint, legs json
+    )
+), lines AS (
+    INSERT INTO lottery_line (posting_id, lottery_id, week, account, party, amount)
+    SELECT id, %(lottery)s, week, account, party, amount
+    FROM given, json_to_recordset(legs) AS (account text, party text, amount bigint)
+), postings AS (
+    INSERT INTO lottery_posting
+        (id, lottery_id, week, kind, subject, memo, is_reversal, user_id, line_count)
+    SELECT id, %(lottery)s, week, kind, subject, memo, is_reversal, user_id, line_count FROM given
+    RETURNING id, at, checksum
+)
+SELECT id, at, checksum FROM postings ORDER BY id
+"""
+_COLUMNS = ("week", "kind", "subject", "memo", "is_reversal", "user_id", "line_count")
 
 
 class Leg(NamedTuple):
@@ -51,21 +74,35 @@ def post(
     is_reversal: bool = False,
 ) -> Posting | None:
     """Nothing is posted if no money moves. A memo can't be erased, so it names no buyer."""
-    if not (legs := netted(legs)):
-        return None
-    posting = lottery.postings.create(
+    posting = Posting(
         week=week,
         kind=kind,
         subject=subject,
         memo=memo,
         is_reversal=is_reversal,
         user_id=by.user_id,
-        line_count=len(legs),
     )
-    Line.objects.bulk_create(
-        Line(posting=posting, lottery=lottery, week=week, **leg._asdict()) for leg in legs
-    )
-    return posting
+    return post_many(lottery, [(posting, legs)])[0]
+
+
+def post_many(
+    lottery: Lottery, drafts: Iterable[tuple[Posting, Iterable[Leg]]]
+) -> list[Posting | None]:
+    """As `post`, for unsaved postings with their legs, in one statement."""
+    outcomes, rows = list[Posting | None](), []
+    for posting, legs in drafts:
+        lines = [leg._asdict() for leg in netted(legs)]
+        outcomes.append(posting if lines else None)
+        if lines:
+            posting.lottery, posting.line_count = lottery, len(lines)
+            rows.append({name: getattr(posting, name) for name in _COLUMNS} | {"legs": lines})
+    if rows:
+        # A memo may be a lazy translation.
+        values = {"postings": json.dumps(rows, default=str), "lottery": lottery.pk}
+        for posting, row in zip(filter(None, outcomes), prepared.run(_POST, values), strict=True):
+            posting.pk, posting.at, posting.checksum = row
+            posting._state.adding = False
+    return outcomes
 
 
 def restate(

@@ -88,7 +88,8 @@ def card_kit() -> str:
 
 @register.simple_tag
 def qr(text: str, label: str = "") -> str:
-    code = segno.make_qr(text, error="m")
+    # Any mask is valid, and trying all eight takes longer than a sale.
+    code = segno.make_qr(text, error="m", mask=2)
     drawing = code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None)
     named = format_html('<svg role="img" aria-label="{}"', label or _("QR code for %s") % text)
     return named + mark_safe(drawing.removeprefix("<svg"))

@@ -1,6 +1,7 @@
 """The one way in which a route finds its lottery, and the rule that each route declares."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.errors import NotFound
 from lottery.prepared import Query, given
+from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import Lottery
 
 Who = Role | Literal["anyone", "signed_in", "member"]
@@ -36,3 +38,8 @@ def find_lottery(slug: str) -> Lottery:
     if lottery := _BY_SLUG.first(slug=slug):
         return lottery
     raise NotFound(_("There is no lottery at this address."))
+
+
+def shared_lottery(slug: str) -> Lottery:
+    """For a crowd's reads. Other threads have it too, so don't change it."""
+    return shared_when_busy(("row", slug), partial(find_lottery, slug))

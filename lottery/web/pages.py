@@ -24,6 +24,7 @@ from django.utils.translation import gettext as _
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
 from lottery.errors import BadInput, Conflict, Forbidden, NotFound, Refusal
+from lottery.prepared import Query, given
 from lottery.web.access import Access, Who, find_lottery
 from lottery.web.idempotency import Key
 from lottery.web.limits import Limit, visitor
@@ -33,6 +34,8 @@ from lottery.weeks.models import Lottery
 
 View = Callable[..., HttpResponseBase]
 METHODS = ("GET", "HEAD", "POST")
+
+_MEMBER = Query(lambda: Membership.objects.filter(user=given("user"), organisation=given("owner")))
 
 
 class PageRequest(HttpRequest):
@@ -52,10 +55,12 @@ def page(
     atomic: bool = True,
     limit: Limit | None = None,
     longest_text: int = LONGEST_TEXT,
+    finds_lottery: bool = True,
 ) -> Callable[[View], View]:
     """Declare who may use a page. With `atomic=False` the view runs its own transactions.
 
     Each POST counts against `limit` for the visitor's address, whether or not it succeeds.
+    With `finds_lottery=False` a public page is given its `slug`, and finds it in a quicker way.
     """
     access = Access(read, write or read)
 
@@ -68,7 +73,8 @@ def page(
             if who != "anyone" and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
             try:
-                _scope(request, kwargs.pop("slug", None), kwargs.pop("org", None))
+                slug = kwargs.pop("slug", None) if finds_lottery else None
+                _scope(request, slug, kwargs.pop("org", None))
                 if who not in ("anyone", "signed_in"):
                     _admit(request, access)
                     if _lacks_second_factor(request):
@@ -77,7 +83,7 @@ def page(
                 if request.method == "POST" and limit:
                     limit.spend(visitor(request))
                 if request.method == "POST" and atomic:
-                    response = _once(request, lambda: view(request, **kwargs))
+                    response = once(request, lambda: view(request, **kwargs))
                 else:
                     response = view(request, **kwargs)
             except Refusal as refusal:
@@ -126,15 +132,13 @@ def _scope(request: PageRequest, slug: str | None, org: str | None) -> None:
 
 
 def _admit(request: PageRequest, access: Access) -> None:
-    member = Membership.objects.filter(user=request.user, organisation=request.organisation).first()
+    member = _MEMBER.first(user=request.user.pk, owner=request.organisation.pk)
     if member is None:
         raise NotFound(_("There is nothing at this address."))
     request.actor = Actor.of(member)
     access.check(request.actor, request.method, request.organisation)
-    if member.only_lottery_id and getattr(request, "lottery", None) not in (
-        None,
-        member.only_lottery,
-    ):
+    lottery = getattr(request, "lottery", None)
+    if lottery and member.only_lottery_id not in (None, lottery.pk):
         raise Forbidden(_("Your till code was for another lottery. Ask a manager."))
     request.read_only = isinstance(access.write, Role) and not request.actor.can(access.write)
 
@@ -159,14 +163,18 @@ def _check_input(request: PageRequest, longest_text: int) -> None:
         raise BadInput(refusal.field, f"{refusal.field}: {refusal.detail}") from None
 
 
-def _once(request: PageRequest, respond: Callable[[], HttpResponseBase]) -> HttpResponseBase:
-    key = None
-    if sent := request.POST.get("key"):
-        # A form that is changed and sent again is a new request, not a reused key.
-        fields = {name: values for name, values in request.POST.lists() if "csrf" not in name}
-        asked = [request.path, fields, dict(request.FILES.lists())]
-        key = Key(sender=[request.user.pk, asked], key=sent, request=asked)
-    return Write(key, respond, _redirect_in, HttpResponseRedirect).once()
+def once(request: PageRequest, respond: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+    return Write(form_key(request), respond, _redirect_in, HttpResponseRedirect).once()
+
+
+def form_key(request: PageRequest) -> Key | None:
+    """Its stored answer is the address to which the form led."""
+    if not (sent := request.POST.get("key")):
+        return None
+    # A form that is changed and sent again is a new request, not a reused key.
+    fields = {name: values for name, values in request.POST.lists() if "csrf" not in name}
+    asked = [request.path, fields, dict(request.FILES.lists())]
+    return Key(sender=[request.user.pk, asked], key=sent, request=asked)
 
 
 def _redirect_in(response: HttpResponseBase) -> str | None:

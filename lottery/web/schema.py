@@ -1,6 +1,7 @@
 """The OpenAPI document. What all routes share is declared here, from each one's access rule."""
 
 import re
+import threading
 from functools import cache
 from typing import Any
 
@@ -87,6 +88,10 @@ def _declare(operation: dict[str, Any], view: type[Api], method: str) -> None:
         operation["responses"][status] = {"description": description, "content": content}
 
 
+# The generator keeps its state on the views, so two threads can't run it at once.
+_writing = threading.Lock()
+
+
 @cache
 def _document() -> bytes:
     schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
@@ -98,4 +103,5 @@ class SchemaApi(Api):
 
     @extend_schema(summary="This document", responses=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> HttpResponse:
-        return HttpResponse(_document(), content_type="application/json")
+        with _writing:
+            return HttpResponse(_document(), content_type="application/json")

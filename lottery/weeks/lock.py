@@ -3,27 +3,30 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache
 
 from django.db import transaction
 
 from lottery import prepared
+from lottery.internals import sql_of
 from lottery.live.response import announce
-from lottery.weeks.models import Lottery, RuleSet, Week
+from lottery.weeks.models import LATEST_WEEK, Lottery, RuleSet, Week
 
 _WEEK, _RULES = prepared.Columns(Week, "w"), prepared.Columns(RuleSet, "r")
-_CHANGING = ("status", "suspended_because", "next_ticket", "events", "head")
-# Locking the week too makes PostgreSQL read its row afresh after any wait, as it does the
-# lottery's. The clock is read outside, and so only once both are held.
-_HOLD_WEEK = f"""
-SELECT {_WEEK}, {_RULES}, {", ".join(_CHANGING)}, lottery_clock() FROM (
-    SELECT week.*, {", ".join(_CHANGING)} FROM lottery_lottery lottery, lottery_week week
-    WHERE lottery.id = %(lottery)s AND week.id = (
-        SELECT id FROM lottery_week WHERE lottery_id = %(lottery)s
-            AND (state <> 'cancelled' OR number = 1) ORDER BY number DESC LIMIT 1
-    )
-    FOR NO KEY UPDATE
-) w LEFT JOIN lottery_ruleset r ON r.id = w.rule_set_id
-"""
+_CHANGING = ("status", "suspended_because", "next_ticket", "events", "head", "takes_orders")
+
+
+@cache
+def _hold_week() -> str:
+    """Locking the week too makes PostgreSQL read its row afresh after any wait, as it does the
+    lottery's. The clock is read outside, and so only once both are held."""
+    latest = sql_of(LATEST_WEEK.rows().values("pk"))
+    return f"""
+        SELECT {_WEEK}, {_RULES}, {", ".join(_CHANGING)}, lottery_clock() FROM (
+            SELECT week.*, {", ".join(_CHANGING)} FROM lottery_lottery lottery, lottery_week week
+            WHERE lottery.id = %(lottery)s AND week.id = ({latest}) FOR NO KEY UPDATE
+        ) w LEFT JOIN lottery_ruleset r ON r.id = w.rule_set_id
+    """
 
 
 @contextmanager
@@ -44,7 +47,7 @@ def locked(lottery: Lottery, *, urgent: bool = True) -> Iterator[None]:
 
 def hold_latest_week(lottery: Lottery) -> tuple[Week, datetime]:
     """As `held`, with the latest week and the time, in one round trip. It needs a transaction."""
-    row = list(prepared.run(_HOLD_WEEK, {"lottery": lottery.pk})[0])
+    row = list(prepared.run(_hold_week(), {"lottery": lottery.pk})[0])
     week, rule_set = _WEEK.take(row), _RULES.take(row)
     *changing, now = row
     vars(lottery).update(zip(_CHANGING, changing, strict=True))

@@ -14,6 +14,7 @@ from lottery.chain import NO_HASH
 from lottery.clock import Clock
 from lottery.errors import Conflict, NotFound
 from lottery.money import Currency
+from lottery.prepared import Query, given
 from lottery.rules.house import Rules
 from lottery.rules.schedule import Schedule
 from lottery.rules.spelling import read_rules
@@ -117,7 +118,9 @@ class Lottery(AtAVenue):
         return week
 
     def latest_week(self) -> "Week":
-        return self.weeks.select_related("rule_set").exclude(AFTER_THE_WIN).latest("number")
+        [week] = LATEST_WEEK.all(lottery=self.pk)
+        week.lottery = self
+        return week
 
     def rule_sets_in_force(self) -> list["RuleSet"]:
         """In order of week, without any that a later one has overridden."""
@@ -132,6 +135,12 @@ class Lottery(AtAVenue):
 
 # A week that went on sale only because the winning card was first mistyped.
 AFTER_THE_WIN = models.Q(state=WeekState.CANCELLED) & ~models.Q(lottery__status=Status.CANCELLED)
+LATEST_WEEK: "Query[Week]" = Query(
+    lambda: (
+        Week.objects.filter(lottery=given("lottery")).exclude(AFTER_THE_WIN).order_by("-number")[:1]
+    ),
+    "rule_set",
+)
 
 
 class RuleSet(Checksummed):

@@ -25,8 +25,8 @@ from office.recovery.models import Restoration
 from tickets.rolls.models import LONGEST_SERIES
 from tickets.rolls.numbers import read_digits, read_number
 from tickets.sales.models import Channel, Sale, SaleStatus
+from tickets.sales.pricing import LARGEST_SALE
 from tickets.sales.records import issue_tickets, record_sale, withdraw_sale
-from tickets.sales.services import LARGEST_SALE
 
 OUTCOMES = ("card", "unclaimed", "ineligible", "unfinished", "no_tickets")
 # Far more than a backup can miss, so that a slip of the finger can't use up the numbers.

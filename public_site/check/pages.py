@@ -1,14 +1,13 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from lottery.live.response import LiveResponse
-from lottery.web.access import find_lottery
+from lottery.web.access import shared_lottery
 from lottery.web.limits import visitor
 from lottery.web.pages import PageRequest, errors_on, page
 from public_site.check.findings import Finding, Result
@@ -18,11 +17,13 @@ from public_site.check.verdicts import (
     Verdict,
     as_named,
     news_so_far,
+    no_older_than,
     ticket_news,
     verdicts,
     watch_script,
 )
-from public_site.page.frames import gap, render_framed
+from public_site.page.crowds import for_anyone
+from public_site.page.frames import AnyTickets, gap, render_framed
 
 TEMPLATE = "public_site/check/check.html"
 USUAL_RESULTS = (Result.WAITING, Result.NOT_DRAWN, Result.UNKNOWN)
@@ -38,8 +39,10 @@ class CheckForm(forms.Form):
     )
 
 
-@page("anyone")
-def check(request: PageRequest) -> HttpResponse:
+@page("anyone", finds_lottery=False)
+def check(request: PageRequest, slug: str) -> HttpResponse:
+    request.lottery = shared_lottery(slug)
+    request.organisation = request.lottery.organisation
     form = CheckForm(request.GET if request.GET.get("ticket", "").strip() else None)
     response = None
     if form.is_valid():
@@ -51,10 +54,8 @@ def check(request: PageRequest) -> HttpResponse:
 
 
 def _answer(request: PageRequest, text: str) -> HttpResponse:
-    lottery, news = request.lottery, news_so_far(request.lottery.slug)
-    # The journal's state comes with the lottery's row, and must be no older than the news.
-    if lottery.events < news.events:
-        lottery = find_lottery(lottery.slug)
+    news = news_so_far(request.lottery.slug)
+    lottery = no_older_than(news, request.lottery)
     series = request.GET.get("series", "")
     checked = check_tickets(lottery=lottery, text=text, series=series, visitor=visitor(request))
     if len(tokens := receipt_tokens(text)) == 1 and not read_tickets(text):
@@ -68,7 +69,7 @@ def _answer(request: PageRequest, text: str) -> HttpResponse:
     def written(shown: list[Verdict]) -> str:
         choices = [(one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities]
         found = {"checked": checked, "ambiguities": choices, "verdicts": shown}
-        return render_to_string("public_site/check/answer.html", found, request)
+        return for_anyone("public_site/check/answer.html", lottery, found)
 
     fill = partial(render_framed, request, TEMPLATE, text=text, watch=watch)
     if (run := _usual(checked)) is None:
@@ -76,7 +77,7 @@ def _answer(request: PageRequest, text: str) -> HttpResponse:
         return fill(partial(frame, gap("answer")), bool(watch), answer=answer)
 
     def any_such_ticket() -> dict[str, object]:
-        stand_in = _AnyTicket(run.week and gap("week"))
+        stand_in = AnyTickets(run.week and gap("week"))
         return frame(written([replace(verdicts(lottery, [run])[0], runs=[stand_in])]))
 
     # Only a waiting ticket's verdict says more of its week than the number.
@@ -93,15 +94,6 @@ def _usual(checked: Checked) -> Finding | None:
     return run if run.size == 1 and run.result in USUAL_RESULTS else None
 
 
-@dataclass(frozen=True)
-class _AnyTicket:
-    week: object
-
-    def __str__(self) -> str:
-        return gap("ticket")
-
-
-@page("anyone")
-def news(request: PageRequest) -> LiveResponse:
-    lottery = request.lottery
-    return LiveResponse(lottery.topic, partial(ticket_news, lottery.slug), audience="tickets")
+@page("anyone", finds_lottery=False)
+def news(request: PageRequest, slug: str) -> LiveResponse:
+    return LiveResponse(shared_lottery(slug).topic, partial(ticket_news, slug), audience="tickets")

@@ -1,5 +1,6 @@
 """Findings as the check page and the receipt show them, and the feed that keeps them fresh."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from django.utils.html import json_script
 from draws.results.snapshot import recent_weeks
 from lottery.journal.store import record_of
 from lottery.rules.entries import APP_SERIES
+from lottery.web.access import find_lottery
 from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import FINISHED, Lottery, Week
 from public_site.check.findings import Finding, Result
@@ -65,6 +67,8 @@ class News(NamedTuple):
     body: dict[str, Any]
     # How long the journal was when it was read.
     events: int
+    # By `time.monotonic`, once it had been read.
+    read_at: float = 0
 
 
 def ticket_news(slug: str) -> dict[str, Any]:
@@ -80,7 +84,7 @@ def _read_news(slug: str) -> News:
         "weeks": [[week.number, week.state in FINISHED, week.draws_at] for week in weeks],
         "tickets": [*withdrawn[:RECENT_WITHDRAWALS], *(row for w in weeks for row in _drawn(w))],
     }
-    return News(body, weeks[0].lottery.events)
+    return News(body, weeks[0].lottery.events, time.monotonic())
 
 
 def _drawn(week: Week) -> list[list[object]]:
@@ -96,6 +100,11 @@ def _drawn(week: Week) -> list[list[object]]:
 def news_so_far(slug: str) -> News:
     """For a page to start from. Read it before the page's own facts, so that nothing is missed."""
     return shared_when_busy(("ticket news", slug), partial(_read_news, slug))
+
+
+def no_older_than(news: News, lottery: Lottery) -> Lottery:
+    """The journal's state comes with the lottery's row."""
+    return find_lottery(lottery.slug) if lottery.events < news.events else lottery
 
 
 def watch_script(findings: Sequence[Finding], news: News) -> str:

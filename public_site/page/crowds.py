@@ -1,36 +1,48 @@
-"""A page that is the same for everyone is rendered and compressed once for a whole crowd."""
+"""A page that is the same for everyone is built with no request, so that a crowd can share it."""
 
 import gzip
-from functools import wraps
+from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.http import HttpResponse, QueryDict
+from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from lottery.web.pages import View
+from lottery.languages import other_languages
+from lottery.web.access import find_lottery
+from lottery.web.pages import PageRequest, View, page
 from lottery.web.sharing import shared_when_busy
+from lottery.weeks.models import Lottery
 
 
-def for_a_crowd(view: View) -> View:
-    """Goes outside `@page`, so that a shared answer costs no query. `request.GET` is emptied."""
+def for_anyone(template: str, lottery: Lottery, context: dict[str, Any], query: str = "") -> str:
+    """Templates read these from `request`. No session, cookie or message is there to be shown."""
+    nobody = SimpleNamespace(
+        lottery=lottery,
+        organisation=lottery.organisation,
+        other_languages=other_languages(),
+        GET=QueryDict(query),
+    )
+    return render_to_string(template, {"request": nobody, **context})
 
-    @wraps(view)
-    def shared(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        # One visitor's refusal mustn't become everyone's page.
-        if request.method not in ("GET", "HEAD"):
-            return view(request, **kwargs)
 
-        def build() -> tuple[HttpResponse, bytes]:
-            request.GET = QueryDict()
-            built = view(request, **kwargs)
-            assert isinstance(built, HttpResponse)
+def shared_page(build: Callable[..., HttpResponse]) -> View:
+    """Makes a page of a function that takes the lottery and the rest of the address.
+
+    A refusal is raised, so it is never shared.
+    """
+
+    @page("anyone", finds_lottery=False)
+    def view(request: PageRequest, slug: str, **rest: Any) -> HttpResponse:
+        def packed() -> tuple[HttpResponse, bytes]:
+            built = build(find_lottery(slug), **rest)
             return built, gzip.compress(built.content, 6)
 
-        built, packed = shared_when_busy((request.path, get_language()), build)
+        built, small = shared_when_busy((request.path, get_language()), packed)
         headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding", **built.headers}
         if "gzip" not in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-            return HttpResponse(built.content, status=built.status_code, headers=headers)
-        headers["Content-Encoding"] = "gzip"
-        return HttpResponse(packed, status=built.status_code, headers=headers)
+            return HttpResponse(built.content, headers=headers)
+        return HttpResponse(small, headers=headers | {"Content-Encoding": "gzip"})
 
-    return shared
+    return view

@@ -3,14 +3,16 @@
 import re
 import secrets
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.template.loader import render_to_string
+from django.http import HttpResponse
 from django.utils.html import conditional_escape
 from django.utils.translation import get_language
 
+from lottery.web.pages import PageRequest
 from lottery.web.sharing import shared_when_busy
+from public_site.page.crowds import for_anyone
 
 # Nobody can guess it, so no name or notice on the page can pass for a gap.
 _MARK = secrets.token_hex(16)
@@ -21,12 +23,22 @@ def gap(name: str) -> str:
     return f"{_MARK}{name}{_MARK}"
 
 
+@dataclass(frozen=True)
+class AnyTickets:
+    """Stands in a verdict for the visitor's own run."""
+
+    week: object
+
+    def __str__(self) -> str:
+        return gap("ticket")
+
+
 def render_framed(
-    request: HttpRequest,
+    request: PageRequest,
     template: str,
     context: Callable[[], dict[str, Any]],
     variant: Hashable,
-    **fillings: str,
+    **fillings: Any,
 ) -> HttpResponse:
     """Each `gap(name)` in the context is filled, with escaping. `variant` must fix all else.
 
@@ -34,13 +46,9 @@ def render_framed(
     """
 
     def build() -> list[str]:
-        asked, request.GET = request.GET, QueryDict(gap("query"))
-        try:
-            return _GAP.split(render_to_string(template, context(), request))
-        finally:
-            request.GET = asked
+        return _GAP.split(for_anyone(template, request.lottery, context(), gap("query")))
 
-    parts = [*shared_when_busy((request.path, get_language(), variant), build)]
+    parts = [*shared_when_busy((template, request.lottery.pk, get_language(), variant), build)]
     query = request.GET.copy()
     query.pop("lang", None)
     fillings["query"] = query.urlencode()

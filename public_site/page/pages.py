@@ -14,8 +14,9 @@ from draws.results.notices import for_the_room, notices_of
 from draws.results.snapshot import read_week, recent_weeks
 from lottery.web.address import public_url
 from lottery.web.pages import PageRequest, page
+from lottery.weeks.models import Lottery
 from public_site.page import posts
-from public_site.page.crowds import for_a_crowd
+from public_site.page.crowds import for_anyone, shared_page
 from public_site.page.one_file import one_file
 from public_site.page.results import results_of
 from public_site.page.script import script
@@ -24,10 +25,9 @@ from public_site.page.standing import Standing
 WEEKS_SHOWN, NOTICES_SHOWN, WEEKS_PER_PAGE = 7, 4, 26
 
 
-@for_a_crowd
-@page("anyone")
-def public(request: PageRequest) -> HttpResponse:
-    now = Standing.of(request.lottery, WEEKS_SHOWN)
+@shared_page
+def public(lottery: Lottery) -> HttpResponse:
+    now = Standing.of(lottery, WEEKS_SHOWN)
     context = {
         "now": now,
         "lottery": now.lottery,
@@ -36,27 +36,27 @@ def public(request: PageRequest) -> HttpResponse:
         "preview": posts.preview(now),
         "can_mail": settings.MAIL_CONFIGURED,
     }
-    return render(request, "public_site/page/public.html", context)
+    return HttpResponse(for_anyone("public_site/page/public.html", lottery, context))
 
 
-@for_a_crowd
-@page("anyone")
-def tv(request: PageRequest) -> HttpResponse:
-    now = Standing.of(request.lottery)
+@shared_page
+def tv(lottery: Lottery) -> HttpResponse:
+    now = Standing.of(lottery)
     context = {
         "now": now,
         "lottery": now.lottery,
         "script": script(now),
         "notices": for_the_room(now.week),
     }
-    return render(request, "public_site/page/tv.html", context)
+    return HttpResponse(for_anyone("public_site/page/tv.html", lottery, context))
 
 
-@for_a_crowd
-@page("anyone")
-def tv_notices(request: PageRequest) -> HttpResponse:
-    notices = for_the_room(Standing.of(request.lottery, 1).week)
-    return render(request, "public_site/page/tv_notices.html", {"notices": notices})
+@shared_page
+def tv_notices(lottery: Lottery) -> HttpResponse:
+    notices = for_the_room(Standing.of(lottery, 1).week)
+    return HttpResponse(
+        for_anyone("public_site/page/tv_notices.html", lottery, {"notices": notices})
+    )
 
 
 @page("anyone")
@@ -72,26 +72,23 @@ def results(request: PageRequest) -> HttpResponse:
     return render(request, "public_site/page/results.html", context)
 
 
-@for_a_crowd
-@page("anyone")
-def results_file(request: PageRequest) -> HttpResponse:
-    name = f"{request.lottery.slug}-results.html"
+@shared_page
+def results_file(lottery: Lottery) -> HttpResponse:
+    name = f"{lottery.slug}-results.html"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(one_file(request.lottery), headers=headers)
+    return HttpResponse(one_file(lottery), headers=headers)
 
 
-@for_a_crowd
-@page("anyone")
-def preview_picture(request: PageRequest) -> HttpResponse:
-    picture = posts.preview(Standing.of(request.lottery))
-    return HttpResponse(picture.png(request.lottery), content_type="image/png")
+@shared_page
+def preview_picture(lottery: Lottery) -> HttpResponse:
+    picture = posts.preview(Standing.of(lottery))
+    return HttpResponse(picture.png(lottery), content_type="image/png")
 
 
-@for_a_crowd
-@page("anyone")
-def result_picture(request: PageRequest, number: int) -> HttpResponse:
-    picture = posts.result(read_week(request.lottery.slug, number))
-    return HttpResponse(picture.png(request.lottery), content_type="image/png")
+@shared_page
+def result_picture(lottery: Lottery, number: int) -> HttpResponse:
+    picture = posts.result(read_week(lottery.slug, number))
+    return HttpResponse(picture.png(lottery), content_type="image/png")
 
 
 @page("anyone")

@@ -1,16 +1,27 @@
+import time
+from dataclasses import replace
+from typing import Any
+
 from django.conf import settings
+from django.db.models import F
 from django.http import HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from lottery import formats
 from lottery.errors import NotFound
 from lottery.journal.store import state_of
+from lottery.prepared import Query, given
+from lottery.web.access import shared_lottery
 from lottery.web.pages import PageRequest, page
-from public_site.check.findings import judged, merged
+from public_site.check.findings import Result, judged, merged
 from public_site.check.records import run_of
-from public_site.check.verdicts import news_so_far, verdicts, watch_script
+from public_site.check.verdicts import news_so_far, no_older_than, verdicts, watch_script
+from public_site.page.crowds import for_anyone
+from public_site.page.frames import AnyTickets, gap, render_framed
 from tickets.sales.models import Sale, SaleStatus
 
+TEMPLATE = "public_site/check/receipt.html"
+USUAL_RESULTS = (Result.WAITING, Result.NOT_DRAWN)
 # The address is the secret, so it goes to no other site, search engine or shared cache.
 PRIVATE = {
     "Referrer-Policy": "no-referrer",
@@ -18,25 +29,56 @@ PRIVATE = {
     "Cache-Control": "private, no-cache",
 }
 
+_SALE = Query(
+    lambda: (
+        Sale.objects.filter(token=given("token"))
+        .exclude(status=SaleStatus.SUPERSEDED)
+        .annotate(slug=F("lottery__slug"))
+    ),
+    "week",
+    extras=["slug"],
+)
+
 
 @page("anyone")
 def receipt(request: PageRequest, token: str) -> HttpResponse:
-    standing = Sale.objects.filter(token=token).exclude(status=SaleStatus.SUPERSEDED)
-    slug = next(iter(standing.values_list("lottery__slug", flat=True)), None)
-    if slug is None:
-        raise NotFound(_("We can't find that receipt. Check the link, or ask at the bar."))
-    news = news_so_far(slug)
-    sale = standing.select_related("week", "lottery__organisation").get()
-    lottery = request.lottery = sale.lottery
-    request.organisation = lottery.organisation
+    began, sale = time.monotonic(), _find(token)
+    news = news_so_far(vars(sale)["slug"])
+    lottery = request.lottery = no_older_than(news, shared_lottery(vars(sale)["slug"]))
+    # The page follows the news from here on, so it must already show what that holds.
+    if news.read_at > began:
+        sale = _find(token)
     findings = merged(judged(run_of(sale), state_of(lottery)))
-    context = {
-        "sale": sale,
-        "can_mail": settings.MAIL_CONFIGURED,
-        "verdicts": verdicts(lottery, findings),
-        "watch": watch_script(findings, news),
+    watch = watch_script(findings, news)
+    facts = {
+        "code": sale.code,
+        "tickets": f"{sale} ({formats.count(sale.count, lottery)})",
+        "envelope": sale.envelope,
+        "price": formats.money(sale.amount, lottery),
+        "bought": formats.when(sale.sold_at, lottery),
+        "watch": watch,
     }
-    response = render(request, "public_site/check/receipt.html", context)
+    shared = {"can_mail": settings.MAIL_CONFIGURED, "draws_at": sale.week.draws_at}
+    run, *others = findings
+    if others or run.result not in USUAL_RESULTS:
+        context = shared | facts | {"verdicts": verdicts(lottery, findings)}
+        response = HttpResponse(for_anyone(TEMPLATE, lottery, context))
+    else:
+
+        def frame() -> dict[str, Any]:
+            verdict = replace(verdicts(lottery, findings)[0], runs=[AnyTickets(run.week)])
+            gaps = {name: value and gap(name) for name, value in facts.items()}
+            return shared | gaps | {"verdicts": [verdict]}
+
+        # Most of a crowd has one of two verdicts, and differs in nothing else but the facts.
+        variant = (run.result, run.week, run.size > 1, bool(sale.envelope), sale.week.draws_at)
+        response = render_framed(request, TEMPLATE, frame, variant, ticket=str(run), **facts)
     for name, value in PRIVATE.items():
         response[name] = value
     return response
+
+
+def _find(token: str) -> Sale:
+    if sale := _SALE.first(token=token):
+        return sale
+    raise NotFound(_("We can't find that receipt. Check the link, or ask at the bar."))

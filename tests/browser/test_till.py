@@ -7,7 +7,7 @@ from tests.support.lotteries import start_game
 from tickets.sales.models import Sale
 
 TILL = "/staff/legion/till/"
-SALES = re.compile(r"/till/(\?abandon)?$")
+SALES = re.compile(r"/till/(\?abandon|\?brief)?$")
 
 
 def sell(page, bundle="3 tickets", paid_by="Cash"):

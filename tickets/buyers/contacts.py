@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-_EMAIL = re.compile(r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+# No address is longer than 254 characters. Normalising can make one out of a shorter text.
+_EMAIL = re.compile(r"(?<![\w.+'%-])(?![\w.+'%@-]{255})[\w.+'%-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PHONE = re.compile(r"[0-9](?:[ ().-]{0,3}[0-9]){6,}")
 _IGNORES_DOTS = {"gmail.com": "gmail.com", "googlemail.com": "gmail.com"}
 # A number keeps these digits whether or not it is written with its country's code.

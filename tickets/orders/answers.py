@@ -8,10 +8,11 @@ from lottery.chain import timestamp
 from lottery.ledger.models import PaidBy
 from lottery.web.fields import CountField, MoneyField, Shape
 from lottery.weeks.models import Lottery
+from tickets.orders.finding import sales_of
 from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.terms import terms_of
 from tickets.sales.answers import SaleAnswer, sale_body
-from tickets.sales.services import MOST_BUNDLES
+from tickets.sales.pricing import MOST_BUNDLES
 
 
 class NewOrder(Shape):
@@ -121,8 +122,7 @@ def listed_order(order: Order) -> dict[str, Any]:
 
 
 def full_order(order: Order) -> dict[str, Any]:
-    sales = order.lottery.sales.filter(buyer=order.buyer).select_related("week").order_by("pk")
-    return listed_order(order) | {"sales": [sale_body(sale) for sale in sales]}
+    return listed_order(order) | {"sales": [sale_body(sale) for sale in sales_of(order)]}
 
 
 def terms_body(lottery: Lottery) -> dict[str, Any]:

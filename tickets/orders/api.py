@@ -8,6 +8,7 @@ from lottery.errors import BadInput
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import ReasonBody
+from lottery.web.lanes import SELLING
 from tickets.orders import answers
 from tickets.orders.answers import FullOrder, full_order, listed_order
 from tickets.orders.finding import find_order, matching, orders_of
@@ -67,6 +68,8 @@ class OneOrder(OrderApi):
 
 
 class Confirm(OrderApi):
+    lane = SELLING
+
     @extend_schema(summary="Confirm a payment", request=answers.Confirmation, responses=FullOrder)
     def post(self, request: Request, slug: str, reference: str) -> Response:
         """Confirming twice records the payment, and issues the tickets, once."""

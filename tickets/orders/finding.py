@@ -7,19 +7,33 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from lottery.errors import NotFound
+from lottery.prepared import Query, given
 from lottery.weeks.models import Lottery
-from tickets.orders.models import Order, OrderQuerySet
+from tickets.orders.models import Order, OrderQuerySet, Payment
+from tickets.sales.models import Sale
 
 # Nothing that is misread for something else, and no vowels to spell a word with.
 ALPHABET = "23456789BCDFGHJKMNPQRSTVWXYZ"
 LENGTH = 6
 
 
+def _one_order(field: str) -> Query[Order]:
+    def rows() -> OrderQuerySet:
+        return Order.objects.with_money().filter(**{field: given("value")})
+
+    return Query(rows, "week", "buyer", extras=("received", "refunded", "spent", "credit"))
+
+
+_BY_REFERENCE, _BY_TOKEN = _one_order("reference"), _one_order("token")
+_PAYMENTS = Query(lambda: Payment.objects.filter(order=given("order")))
+_SALES = Query(lambda: Sale.objects.filter(buyer=given("buyer")).order_by("pk"), "week")
+
+
 def new_reference() -> str:
     """Unique among all lotteries, since several may share a bank account."""
     while True:
         reference = "".join(secrets.choice(ALPHABET) for _place in range(LENGTH))
-        if not Order.objects.filter(reference=reference).exists():
+        if not _BY_REFERENCE.first(value=reference):
             return reference
 
 
@@ -28,15 +42,33 @@ def orders_of(lottery: Lottery) -> OrderQuerySet:
 
 
 def find_order(lottery: Lottery, reference: str) -> Order:
-    if order := orders_of(lottery).filter(reference=_squeezed(reference)).first():
+    if order := _of(lottery, _BY_REFERENCE.first(value=_squeezed(reference))):
         return order
     raise NotFound(_("This lottery has no order with that reference."))
 
 
 def own_order(lottery: Lottery, token: str) -> Order:
-    if order := orders_of(lottery).filter(token=token).first():
+    if order := _of(lottery, _BY_TOKEN.first(value=token)):
         return order
     raise NotFound(_("We can't find that order. Check the link, or ask at the bar."))
+
+
+def payments_of(order: Order) -> list[Payment]:
+    return _PAYMENTS.all(order=order.pk)
+
+
+def sales_of(order: Order) -> list[Sale]:
+    sales = _SALES.all(buyer=order.buyer_id)
+    for sale in sales:
+        sale.lottery = order.lottery
+    return sales
+
+
+def _of(lottery: Lottery, order: Order | None) -> Order | None:
+    if order is None or order.lottery_id != lottery.pk:
+        return None
+    order.lottery = order.week.lottery = lottery
+    return order
 
 
 def matching(words: str) -> Q:

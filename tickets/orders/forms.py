@@ -11,7 +11,7 @@ from lottery.web.fields import LARGEST_NUMBER
 from lottery.web.forms import AmountField, LotteryForm
 from lottery.weeks.models import Week
 from tickets.orders.models import OrderTerms
-from tickets.sales.services import MOST_BUNDLES
+from tickets.sales.pricing import MOST_BUNDLES
 
 
 class OrderForm(forms.Form):

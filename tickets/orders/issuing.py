@@ -12,14 +12,12 @@ from lottery.rules.house import Price
 from lottery.sweeps import carrying_on
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
-from tickets.orders.finding import find_order
+from tickets.orders.finding import find_order, payments_of
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.terms import check_may_spend
-from tickets.sales.mail import send_receipt
-from tickets.sales.models import Channel
-from tickets.sales.records import issue_tickets
-from tickets.sales.services import MOST_BUNDLES, week_on_sale
+from tickets.sales.pricing import MOST_BUNDLES, week_on_sale
+from tickets.sales.selling import SaleRequest, sell
 
 
 def issue_if_paid(order: Order, by: Actor) -> None:
@@ -29,7 +27,7 @@ def issue_if_paid(order: Order, by: Actor) -> None:
     if order.lottery.status == Status.SUSPENDED:
         order.change(is_queued=True)
     else:
-        _issue(order, order.lottery.week(order.week.number), order.tickets, order.amount, by)
+        _issue(order, order.week, order.tickets, order.amount, by)
 
 
 def move_order(*, lottery: Lottery, reference: str, consent: bool, by: Actor) -> Order:
@@ -113,17 +111,18 @@ def _purchase(order: Order, week: Week) -> tuple[Price, int]:
 
 
 def _issue(order: Order, week: Week, tickets: int, amount: int, by: Actor) -> None:
-    still_there = order.envelope in board_of(week).envelopes and week.rules.pre_chosen
-    sale = issue_tickets(
-        week,
-        tickets,
-        amount=amount,
-        by=by,
-        channel=Channel.ONLINE,
-        paid_by=order.payments.latest("pk").paid_by,
-        envelope=order.envelope if still_there else None,
-        buyer=order.buyer,
+    still_there = (
+        order.envelope and week.rules.pre_chosen and order.envelope in board_of(week).envelopes
     )
+    request = SaleRequest(
+        by=by,
+        ordered_by=order.buyer,
+        week=week.number,
+        bundle=tickets,
+        amount=amount,
+        paid_by=payments_of(order)[-1].paid_by,
+        envelope=order.envelope if still_there else None,
+    )
+    sell(week.lottery, request)
     order.spent, order.credit = order.spent + amount, order.credit - amount
     order.change(status=OrderStatus.PAID, may_move=False, is_queued=False)
-    send_receipt(sale)

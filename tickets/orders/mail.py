@@ -1,5 +1,6 @@
 """Telling a buyer how to pay, and what became of money that bought no tickets."""
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from lottery import formats
@@ -10,6 +11,8 @@ from tickets.orders.terms import terms_of
 
 def tell_buyer(order: Order) -> None:
     """An order that needs nothing more gets its receipt instead."""
+    if not settings.MAIL_CONFIGURED:
+        return
     lottery = order.lottery
     with in_language(order.buyer.language, lottery):
         credit = formats.money(order.credit, lottery)

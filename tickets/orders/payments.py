@@ -14,11 +14,11 @@ from lottery.ledger.postings import move, post
 from lottery.lifecycle.calendar import sales_ended_at
 from lottery.weeks.lock import held, locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
-from tickets.orders.finding import find_order
+from tickets.orders.finding import find_order, payments_of
 from tickets.orders.issuing import go_on_with, issue_if_paid
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus, PayBy, Payment
-from tickets.sales.services import LARGEST_SALE
+from tickets.sales.pricing import LARGEST_SALE
 
 
 def confirm_payment(
@@ -77,7 +77,7 @@ def take_back_payment(*, lottery: Lottery, reference: str, reason: str, by: Acto
 
 def standing_payments(order: Order) -> list[Payment]:
     standing: list[Payment] = []
-    for payment in order.payments.all():
+    for payment in payments_of(order):
         standing = [*standing, payment] if payment.amount > 0 else standing[:-1]
     return standing
 

@@ -2,16 +2,16 @@
 
 import secrets
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.languages import offered
 from lottery.web.limits import Limit
-from lottery.weeks.lock import held
+from lottery.weeks.lock import held, hold_latest_week
 from lottery.weeks.models import Lottery
 from tickets.buyers.contacts import contact_keys
 from tickets.buyers.mail import check_plain_address
@@ -20,7 +20,10 @@ from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.terms import check_may_spend, terms_of
 from tickets.sales.models import Buyer
-from tickets.sales.services import LARGEST_SALE, check_chosen_envelope, price_of, week_on_sale
+from tickets.sales.pricing import (
+    if_on_sale,
+    priced,
+)
 
 # A whole hall may share one address. Each order also sends a mail, so one mailbox gets few.
 ORDERS = Limit("orders", 600, minutes=10)
@@ -48,28 +51,20 @@ def place_order(
             "of_age", _("You must be %(age)s or over to play.") % {"age": lottery.minimum_age}
         )
     check_plain_address(email)
-    with held(lottery):
+    with transaction.atomic():
+        open_week, now = hold_latest_week(lottery)
         require_orders(lottery)
-        open_week = week_on_sale(lottery)
-        total = price_of(open_week, bundle).price * quantity
+        total = priced(if_on_sale(open_week, now), bundle, quantity, envelope, week, amount)
         if not total:
             raise BadInput("bundle", _("Free tickets are given out in person."))
-        if total > LARGEST_SALE:
-            raise BadInput("quantity", _("That is too much for one order."))
-        if week not in (None, open_week.number) or amount not in (None, total):
-            detail = _("This is now week %(week)d, and the price is %(amount)s. Order again.")
-            detail %= {"week": open_week.number, "amount": formats.money(total, lottery)}
-            raise Conflict("stale", detail)
         ways = terms_of(lottery).ways
         if pay_by and pay_by not in ways:
             raise BadInput("pay_by", _("This lottery isn't paid for that way."))
-        if envelope is not None:
-            check_chosen_envelope(open_week, envelope)
         keys = contact_keys(email)
         check_may_spend(open_week, keys, total)
         ORDERS_EACH.spend(lottery.pk, keys)
         language = offered(language, lottery.locale)
-        placed = lottery.orders.create(
+        order = lottery.orders.create(
             week=open_week,
             reference=new_reference(),
             token=secrets.token_urlsafe(16),
@@ -81,7 +76,8 @@ def place_order(
             pay_by=pay_by or ways[0],
             may_move=may_move,
         )
-        tell_buyer(order := find_order(lottery, placed.reference))
+        order.received = order.refunded = order.spent = order.credit = 0
+        tell_buyer(order)
         return order
 
 

@@ -9,13 +9,13 @@ from lottery.accounts.actor import SYSTEM
 from lottery.errors import Conflict
 from lottery.web.forms import posted
 from lottery.web.pages import PageRequest, errors_on, page
-from tickets.orders.finding import own_order
+from tickets.orders.finding import own_order, sales_of
 from tickets.orders.forms import OrderForm
 from tickets.orders.issuing import move_order
 from tickets.orders.placing import ORDERS, cancel_order, place_order, require_orders
 from tickets.orders.terms import terms_of
 from tickets.sales.models import SaleStatus
-from tickets.sales.services import week_on_sale
+from tickets.sales.pricing import week_on_sale
 
 
 @page("anyone", limit=ORDERS)
@@ -47,8 +47,8 @@ def my_order(request: PageRequest, token: str) -> HttpResponse:
         elif "cancel" in request.POST:
             cancel_order(lottery=lottery, reference=mine.reference, by=SYSTEM)
         return redirect(mine.path)
-    sales = mine.buyer.sales.exclude(status=SaleStatus.SUPERSEDED).select_related("week")
-    context = {"order": mine, "terms": terms_of(lottery), "sales": sales.order_by("pk")}
+    sales = [sale for sale in sales_of(mine) if sale.status != SaleStatus.SUPERSEDED]
+    context = {"order": mine, "terms": terms_of(lottery), "sales": sales}
     response = render(request, "tickets/orders/my_order.html", context)
     add_never_cache_headers(response)
     response["X-Robots-Tag"] = "noindex, nofollow"

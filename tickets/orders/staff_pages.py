@@ -13,8 +13,9 @@ from lottery import clock, formats
 from lottery.accounts.models import Role
 from lottery.ledger.models import PaidBy
 from lottery.web.forms import ReasonForm, form_page, posted
+from lottery.web.lanes import SELLING, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
-from tickets.orders.finding import find_order, matching, orders_of
+from tickets.orders.finding import find_order, matching, orders_of, sales_of
 from tickets.orders.forms import PaymentForm, RefundForm, TermsForm
 from tickets.orders.issuing import move_order
 from tickets.orders.models import Order, OrderStatus, PayBy
@@ -40,6 +41,7 @@ def queue(request: PageRequest) -> HttpResponse:
     return render(request, "tickets/orders/queue.html", context)
 
 
+@in_lane(SELLING)
 @page(Role.SELLER)
 def one_order(request: PageRequest, reference: str) -> HttpResponse:
     lottery, by = request.lottery, request.actor
@@ -78,7 +80,7 @@ def one_order(request: PageRequest, reference: str) -> HttpResponse:
         "can_take_back": bool(earlier),
         "payments": order.payments.select_related("user"),
         "refunds": order.refunds.select_related("user"),
-        "sales": order.buyer.sales.select_related("week").order_by("pk"),
+        "sales": sales_of(order),
     }
     return render(request, "tickets/orders/one_order.html", context)
 

@@ -5,11 +5,13 @@ from datetime import timedelta
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
-from lottery import clock, formats
+from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.clock import Clock
 from lottery.errors import BadInput, Conflict
+from lottery.prepared import Query, given
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
 from tickets.buyers.excluded import is_excluded
@@ -18,9 +20,11 @@ from tickets.sales.models import Channel
 
 MONTH = timedelta(days=30)
 
+_TERMS = Query(lambda: OrderTerms.objects.filter(lottery=given("lottery")))
+
 
 def terms_of(lottery: Lottery) -> OrderTerms:
-    return OrderTerms.objects.filter(lottery=lottery).first() or OrderTerms(lottery=lottery)
+    return _TERMS.first(lottery=lottery.pk) or OrderTerms(lottery=lottery)
 
 
 def set_terms(
@@ -55,7 +59,9 @@ def check_may_spend(week: Week, keys: list[str], amount: int) -> None:
         # Anyone can type any address, so this doesn't say why.
         detail = _("We can't take an order from this address. Please contact the organiser.")
         raise Conflict("cannot_order", detail, field="email")
-    terms, since = terms_of(lottery), clock.now() - MONTH
+    terms, since = terms_of(lottery), Clock() - MONTH
+    if terms.week_limit is None and terms.month_limit is None:
+        return
     unpaid = lottery.orders.filter(buyer__keys__overlap=keys, status=OrderStatus.WAITING)
     bought = lottery.sales.sold().filter(buyer__keys__overlap=keys, channel=Channel.ONLINE)
     limits = [

@@ -9,7 +9,7 @@ from lottery import formats
 from lottery.errors import BadInput, Conflict
 from lottery.weeks.models import Week
 from tickets.rolls.bundles import possible_takings, rough_takings
-from tickets.sales.services import LARGEST_SALE, price_of
+from tickets.sales.pricing import LARGEST_SALE, price_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,14 +5,20 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from lottery import formats
+from lottery.outbox.mail import queue
+from lottery.outbox.models import Mail
 from lottery.weeks.models import Week
-from tickets.buyers.mail import fact, in_language, lines, write_to
+from tickets.buyers.mail import fact, in_language, lines, mail_to, write_to
 from tickets.sales.models import Sale, SaleStatus
 
 
 def send_receipt(sale: Sale) -> None:
+    queue([receipt_mail(sale)])
+
+
+def receipt_mail(sale: Sale) -> Mail | None:
     if not (settings.MAIL_CONFIGURED and sale.buyer):
-        return
+        return None
     lottery, week = sale.lottery, sale.week
     with in_language(sale.buyer.language, lottery):
         facts = lines(
@@ -30,7 +36,7 @@ def send_receipt(sale: Sale) -> None:
             _("Keep the link and check code to yourself: they show that the tickets are yours."),
         ]
         subject = _("your tickets for week %d") % week.number
-        write_to(sale.buyer.contact, lottery, subject, paragraphs)
+        return mail_to(sale.buyer.contact, lottery, subject, paragraphs)
 
 
 def refunded_sales(week: Week) -> QuerySet[Sale]:

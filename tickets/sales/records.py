@@ -7,13 +7,12 @@ from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
 from lottery.errors import Conflict
-from lottery.journal.store import freeze
-from lottery.ledger.models import Account, PaidBy
+from lottery.ledger.models import Account
 from lottery.ledger.postings import legs_of, move, negated, post
 from lottery.rules.entries import APP_SERIES, Entries, Ticket
 from lottery.weeks.models import Lottery, Week
-from tickets.sales.models import Channel, Sale, SaleQuerySet, SaleStatus, Withdrawal
-from tickets.sales.writing import write_sale
+from tickets.sales.models import Sale, SaleQuerySet, SaleStatus, Withdrawal
+from tickets.sales.writing import Booking, write_sales
 
 
 def sales_in(week: Week) -> SaleQuerySet:
@@ -30,29 +29,34 @@ def sale_of(lottery: Lottery, ticket: Ticket) -> Sale | None:
     return next(iter(holding.filter(lottery=lottery).select_related("buyer")), None)
 
 
-def issue_tickets(week: Week, count: int, *, amount: int, by: Actor, **details: Any) -> Sale:
-    """Sell the app's next numbers, with a receipt link."""
+def next_tickets(week: Week, count: int, **details: Any) -> Sale:
+    """A sale of the app's next numbers, with a receipt link, that is yet to be written."""
     lottery = week.lottery
-    first = lottery.next_ticket
+    numbers = {"first": lottery.next_ticket, "last": lottery.next_ticket + count - 1}
     lottery.next_ticket += count
-    numbers = {"series": APP_SERIES, "first": first, "last": first + count - 1}
-    details = {"token": secrets.token_urlsafe(16), **numbers, **details}
-    return record_sale(week, amount=amount, by=by, **details)
+    details = {"token": secrets.token_urlsafe(16), "series": APP_SERIES, **numbers, **details}
+    return Sale(lottery=lottery, week=week, **details)
+
+
+def issue_tickets(
+    week: Week, count: int, *, amount: int, by: Actor, debit: Account | None = None, **details: Any
+) -> Sale:
+    """Record numbers that were issued before a restore. `selling` sells new ones."""
+    sale = next_tickets(week, count, amount=amount, **{"seller_id": by.user_id} | details)
+    write_sales(week, [Booking(sale, by, debit)])
+    return sale
 
 
 def record_sale(
     week: Week, *, amount: int, by: Actor, debit: Account | None = None, **details: Any
 ) -> Sale:
     """`details` are fields of `Sale`. The money is debited to where `paid_by` puts it."""
-    lottery = week.lottery
-    sale = Sale(lottery=lottery, week=week, amount=amount, **{"seller_id": by.user_id} | details)
+    sale = Sale(
+        lottery=week.lottery, week=week, amount=amount, **{"seller_id": by.user_id} | details
+    )
     if sale.series != APP_SERIES:
         _refuse_overlap(sale)
-    freeze(lottery)
-    if sale.channel == Channel.ONLINE:
-        # Its order's payments wait there, and a void puts the money back there.
-        debit = Account.REFUNDS_DUE
-    write_sale(sale, debit or PaidBy(sale.paid_by).account, by)
+    write_sales(week, [Booking(sale, by, debit)])
     return sale
 
 

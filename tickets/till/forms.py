@@ -7,7 +7,7 @@ from lottery.journal.store import board_of
 from lottery.ledger.models import PaidBy
 from lottery.web.fields import LARGEST_NUMBER
 from lottery.weeks.models import Week
-from tickets.sales.services import MOST_BUNDLES
+from tickets.sales.pricing import MOST_BUNDLES
 from tickets.till.slips import MOST_SLIPS
 
 AT_THE_BAR = [(way.value, way.label) for way in (PaidBy.CASH, PaidBy.CARD)]
@@ -33,14 +33,18 @@ class SaleForm(forms.Form):
         label=_("Envelope"), min_value=1, max_value=LARGEST_NUMBER, required=False
     )
 
-    def __init__(self, data: Any, week: Week) -> None:
+    def __init__(self, data: Any, week: Week | None = None) -> None:
         super().__init__(data, initial={"quantity": 1})
+        if week:
+            self.offer_envelopes(week)
+
+    def offer_envelopes(self, week: Week) -> None:
         if week.rules.pre_chosen:
             left = [(number, number) for number in board_of(week).envelopes]
             self.fields["envelope"].widget = forms.Select(choices=[("", _("None chosen")), *left])
 
     def order(self) -> dict[str, Any]:
-        """The arguments of `sell_tickets`."""
+        """The fields of a `SaleRequest`."""
         tickets, price = map(int, self.cleaned_data["bundle"].split(":"))
         amount = price * self.cleaned_data["quantity"]
         return self.cleaned_data | {"bundle": tickets, "amount": amount}

@@ -11,7 +11,10 @@ from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
 from lottery.web.lanes import SELLING
 from tickets.paging import PAGE, page_of, paged
 from tickets.sales.answers import SaleAnswer, sale_body
-from tickets.sales.services import MOST_BUNDLES, find_sale, sell_tickets, void_sale
+from tickets.sales.models import Sale
+from tickets.sales.pricing import MOST_BUNDLES
+from tickets.sales.selling import Repeat, SaleRequest, sell
+from tickets.sales.services import find_sale, void_sale
 from tickets.sales.visible import visible_sales
 from tickets.till.search import SHOWS, search_sales
 
@@ -36,6 +39,7 @@ class SaleSearch(Shape):
 class Sales(Api):
     access = Access(read=Role.AUDITOR, write=Role.SELLER)
     write_lane = SELLING
+    atomic = False
 
     @extend_schema(
         parameters=[SaleSearch, PAGE], responses=page_of(SaleAnswer), summary="Search the sales"
@@ -48,8 +52,13 @@ class Sales(Api):
 
     @extend_schema(request=NewSale, responses={201: SaleAnswer}, summary="Sell tickets")
     def post(self, request: Request, slug: str) -> Response:
-        sale = sell_tickets(lottery=self.lottery, by=self.actor, **self.body(NewSale))
-        return Response(sale_body(sale), status=201)
+        key, body = self.idempotency_key(), self.body(NewSale)
+        sale = sell(self.lottery, SaleRequest(by=self.actor, key=key, answer=_stored, **body))
+        return Response(sale.answer["body"] if isinstance(sale, Repeat) else sale_body(sale), 201)
+
+
+def _stored(sale: Sale) -> dict[str, object]:
+    return {"status": 201, "body": sale_body(sale)}
 
 
 class OneSale(Api):

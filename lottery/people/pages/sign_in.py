@@ -17,6 +17,7 @@ from lottery.people.links import find_link
 from lottery.people.pages.forms import CodeForm, EmailForm, NewPasswordForm, SignInForm
 from lottery.people.second_factor import check_code
 from lottery.people.sign_in import authenticate, remember_browser
+from lottery.web.lanes import PASSWORDS, in_lane
 from lottery.web.limits import Limit
 from lottery.web.pages import PageRequest, errors_on, page
 
@@ -43,6 +44,7 @@ def let_in(request: PageRequest, user: User, destination: str) -> HttpResponse:
     return redirect(f"{reverse('sign-in-code')}?{urlencode({'next': destination})}")
 
 
+@in_lane(PASSWORDS, only_writes=True)
 @never_cache
 @page("anyone", atomic=False)
 def sign_in(request: PageRequest) -> HttpResponse:

@@ -28,9 +28,19 @@ function showChange(input) {
 }
 
 function showPage(page) {
-  till().replaceWith(page.getElementById("till"));
+  const notice = page.querySelector("body > .sold");
+  if (notice) {
+    for (const old of till().querySelectorAll("[data-outcome]")) old.remove();
+    for (const part of till().children) part.inert = false;
+    till().querySelector(".heading").after(notice);
+    document.getElementById("sale").reset();
+  } else {
+    till().replaceWith(page.getElementById("till"));
+  }
   showTotal();
 }
+
+let liveState;
 
 const unconfirmed = new Unconfirmed(sending.dataset, {
   waiting(state, sale) {
@@ -44,12 +54,14 @@ const unconfirmed = new Unconfirmed(sending.dataset, {
       sending.focus();
     }
   },
+  isFresh: () => document.getElementById("sale") && !till().querySelector(".error-summary"),
   answered(page, address) {
     sending.hidden = true;
     showPage(page);
     history.replaceState(null, "", address);
     till().querySelector("[data-outcome]").focus({ preventScroll: true });
     till().scrollIntoView();
+    if (page.querySelector("body > .sold")) catchUp();
   },
 });
 
@@ -88,14 +100,19 @@ document.addEventListener(
 );
 
 // Sales open and close while the till lies on the bar.
-onUpdate(async ({ status, week, state }) => {
-  const isStale = () => !unconfirmed.sale && till().dataset.state !== `${status} ${week} ${state}`;
+onUpdate(({ status, week, state }) => {
+  liveState = `${status} ${week} ${state}`;
+  catchUp();
+});
+
+async function catchUp() {
+  const isStale = () => liveState && !unconfirmed.sale && till().dataset.state !== liveState;
   if (!isStale()) return;
   const shown = till();
   const text = await fetch(location.href).then((response) => response.text(), () => "");
   const page = new DOMParser().parseFromString(text, "text/html");
   if (isStale() && shown === till() && page.getElementById("till")) showPage(page);
-});
+}
 
 addEventListener("online", () => unconfirmed.send());
 showTotal();

@@ -20,7 +20,7 @@ function stored(use) {
 }
 
 export class Unconfirmed {
-  /** `screen` has `waiting(state, sale)` and `answered(page, address)`. */
+  /** `screen` has `waiting(state, sale)`, `isFresh()` and `answered(page, address)`. */
   constructor({ store: prefix, token }, screen) {
     Object.assign(this, { prefix, token, screen, sale: null, failures: 0 });
   }
@@ -64,7 +64,7 @@ export class Unconfirmed {
 
     const answer = await this.post(sale, abandoned, request);
     if (request !== this.request) return;
-    if (answer && answer.page.querySelector("#till [data-outcome]")) {
+    if (answer && answer.page.querySelector("#till [data-outcome], body > .sold")) {
       stored((store) => store.removeItem(this.prefix + sale.fields.key));
       Object.assign(this, { sale: null, failures: 0 });
       this.screen.answered(answer.page, answer.address);
@@ -80,7 +80,9 @@ export class Unconfirmed {
     // A slow line gets longer each time, or its answer might never be waited for.
     const timer = setTimeout(() => request.abort(), PATIENCE_MS * Math.min(1 + this.failures, 4));
     try {
-      const response = await fetch(location.pathname + (abandoned ? "?abandon" : ""), {
+      // A fresh till needs only the notice that says "Sold", and not a whole new page.
+      const asking = abandoned ? "?abandon" : this.screen.isFresh() ? "?brief" : "";
+      const response = await fetch(location.pathname + asking, {
         method: "POST",
         body: new URLSearchParams({ ...sale.fields, csrfmiddlewaretoken: this.token }),
         signal: request.signal,
@@ -88,7 +90,8 @@ export class Unconfirmed {
       if (response.status >= 500) return null;
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       // A gateway's own page, such as a Wi-Fi sign-in, is no answer either.
-      return page.getElementById("main") && { page, address: response.url };
+      const address = response.headers.get("Content-Location") || response.url;
+      return page.querySelector("#main, body > .sold") && { page, address };
     } catch (error) {
       return null;
     } finally {
