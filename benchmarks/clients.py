@@ -97,7 +97,7 @@ def _succeeded(reply: Reply) -> Reply:
 
 
 class Browser(Connection):
-    """Sends what a phone's browser sends, and follows redirects. With a session, it is signed in."""
+    """Sends what a phone's browser sends, and follows redirects. A session signs it in."""
 
     def __init__(self, port: int, session: str = "") -> None:
         super().__init__(port)
@@ -105,7 +105,7 @@ class Browser(Connection):
 
     async def send(self, path: str, form: dict[str, Any] | None = None) -> Reply:
         headers = {
-            "User-Agent": "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 Mobile Safari/537.36",
+            "User-Agent": "Mozilla/5.0 (Linux; Android 10; K) Mobile Safari/537.36",
             "Accept": "*/*",
             "Accept-Encoding": "gzip, deflate",
             "Accept-Language": "en-CA,en;q=0.9",
@@ -135,7 +135,7 @@ def someone() -> dict[str, str]:
 
 @dataclass
 class Tills:
-    """Sells in one way after another. On leaving, the books must hold exactly what the answers said."""
+    """On leaving, the books must hold exactly what the answers said."""
 
     venue: Venue
     sales: list[dict[str, Any]] = field(default_factory=list)

@@ -127,7 +127,8 @@ def measure(seconds: int, rounds: int) -> Iterator[Figure]:
         venue.stack.succeeds("audit", venue.slug)
     for name, (_work, goal) in WAYS.items():
         share = ratios(rates[name], bare)
-        measured = f"{spread(share, '.1%')} of pgbench: {spread(rates[name])} a second against {spread(bare)}"
+        measured = f"{spread(share, '.1%')} of pgbench: {spread(rates[name])} a second"
+        measured += f" against {spread(bare)}"
         yield Figure(name, measured, f"{goal:.0%}", median(share) >= goal)
     cost = ratios(rates["The API, anonymous"], bulk)
     measured = f"{spread(cost, '.2f')} times the cost of a sale of one"

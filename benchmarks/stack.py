@@ -35,7 +35,7 @@ print(json.dumps([lottery.slug, tokens, sessions]))
 
 @dataclass(frozen=True)
 class Venue:
-    """One lottery on a running installation, with tokens and sign-ins for its manager and 16 tills."""
+    """A lottery on a running installation, with tokens and sessions for a manager and 16 tills."""
 
     stack: Installation
     slug: str

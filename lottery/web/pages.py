@@ -25,7 +25,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
 from lottery.errors import BadInput, Conflict, Forbidden, NotFound, Refusal
 from lottery.prepared import Query, given
-from lottery.web.access import Access, Who, find_lottery
+from lottery.web.access import Access, Who, find_lottery, shared_lottery
 from lottery.web.idempotency import Key
 from lottery.web.limits import Limit, visitor
 from lottery.web.text import LONGEST_TEXT, check_input, is_storable, read_json
@@ -55,12 +55,12 @@ def page(
     atomic: bool = True,
     limit: Limit | None = None,
     longest_text: int = LONGEST_TEXT,
-    finds_lottery: bool = True,
+    crowd: bool = False,
 ) -> Callable[[View], View]:
     """Declare who may use a page. With `atomic=False` the view runs its own transactions.
 
     Each POST counts against `limit` for the visitor's address, whether or not it succeeds.
-    With `finds_lottery=False` a public page is given its `slug`, and finds it in a quicker way.
+    A `crowd` shares one `request.lottery`, which in a rush is up to half a second old.
     """
     access = Access(read, write or read)
 
@@ -73,8 +73,7 @@ def page(
             if who != "anyone" and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
             try:
-                slug = kwargs.pop("slug", None) if finds_lottery else None
-                _scope(request, slug, kwargs.pop("org", None))
+                _scope(request, kwargs.pop("slug", None), kwargs.pop("org", None), crowd)
                 if who not in ("anyone", "signed_in"):
                     _admit(request, access)
                     if _lacks_second_factor(request):
@@ -118,11 +117,11 @@ def posted_number(request: HttpRequest, name: str) -> int | None:
     return int(value)
 
 
-def _scope(request: PageRequest, slug: str | None, org: str | None) -> None:
+def _scope(request: PageRequest, slug: str | None, org: str | None, crowd: bool) -> None:
     if not is_storable(request.path):
         raise NotFound(_("There is nothing at this address."))
     if slug is not None:
-        request.lottery = find_lottery(slug)
+        request.lottery = shared_lottery(slug) if crowd else find_lottery(slug)
         request.organisation = request.lottery.organisation
     elif org is not None:
         found = Organisation.objects.filter(slug=org).first()

@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from lottery.live.response import LiveResponse
-from lottery.web.access import shared_lottery
 from lottery.web.limits import visitor
 from lottery.web.pages import PageRequest, errors_on, page
 from public_site.check.findings import Finding, Result
@@ -39,10 +38,8 @@ class CheckForm(forms.Form):
     )
 
 
-@page("anyone", finds_lottery=False)
-def check(request: PageRequest, slug: str) -> HttpResponse:
-    request.lottery = shared_lottery(slug)
-    request.organisation = request.lottery.organisation
+@page("anyone", crowd=True)
+def check(request: PageRequest) -> HttpResponse:
     form = CheckForm(request.GET if request.GET.get("ticket", "").strip() else None)
     response = None
     if form.is_valid():
@@ -66,14 +63,14 @@ def _answer(request: PageRequest, text: str) -> HttpResponse:
         form = CheckForm({"ticket": gap("text")})
         return {"check_form": form, "answer": answer, "watch": watch and gap("watch")}
 
-    def written(shown: list[Verdict]) -> str:
+    def written(shown: list[Verdict], query: str = "") -> str:
         choices = [(one.numbers, as_named(lottery, one.choices)) for one in checked.ambiguities]
         found = {"checked": checked, "ambiguities": choices, "verdicts": shown}
-        return for_anyone("public_site/check/answer.html", lottery, found)
+        return for_anyone("public_site/check/answer.html", lottery, found, query)
 
     fill = partial(render_framed, request, TEMPLATE, text=text, watch=watch)
     if (run := _usual(checked)) is None:
-        answer = written(verdicts(lottery, checked.findings))
+        answer = written(verdicts(lottery, checked.findings), request.GET.urlencode())
         return fill(partial(frame, gap("answer")), bool(watch), answer=answer)
 
     def any_such_ticket() -> dict[str, object]:
@@ -94,6 +91,7 @@ def _usual(checked: Checked) -> Finding | None:
     return run if run.size == 1 and run.result in USUAL_RESULTS else None
 
 
-@page("anyone", finds_lottery=False)
-def news(request: PageRequest, slug: str) -> LiveResponse:
-    return LiveResponse(shared_lottery(slug).topic, partial(ticket_news, slug), audience="tickets")
+@page("anyone", crowd=True)
+def news(request: PageRequest) -> LiveResponse:
+    lottery = request.lottery
+    return LiveResponse(lottery.topic, partial(ticket_news, lottery.slug), audience="tickets")

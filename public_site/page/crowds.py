@@ -33,10 +33,10 @@ def shared_page(build: Callable[..., HttpResponse]) -> View:
     A refusal is raised, so it is never shared.
     """
 
-    @page("anyone", finds_lottery=False)
-    def view(request: PageRequest, slug: str, **rest: Any) -> HttpResponse:
+    @page("anyone", crowd=True)
+    def view(request: PageRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         def packed() -> tuple[HttpResponse, bytes]:
-            built = build(find_lottery(slug), **rest)
+            built = build(find_lottery(request.lottery.slug), *args, **kwargs)
             return built, gzip.compress(built.content, 6)
 
         built, small = shared_when_busy((request.path, get_language()), packed)

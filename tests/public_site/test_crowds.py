@@ -1,14 +1,11 @@
 import re
-from functools import partial
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
-from draws.results import shared
 from lottery.journal.store import state_of
-from lottery.released.batches import run_batch
+from lottery.web import sharing as shared
 from public_site.check import pages as check_pages
+from public_site.receipts import pages as receipt_pages
 from tests.support.lotteries import ok
 from tests.support.paper import enter, register
 
@@ -57,24 +54,13 @@ def test_readers_on_either_side_of_an_event_do_not_refold_the_journal(
         assert [len(state_of(row).latest.attempts) for row in (before, after, before)] == [0, 1, 0]
 
 
-def test_checks_that_arrive_together_share_one_query(game, anyone, rush, django_assert_num_queries):
-    game.sell(bundle=3)
-    void = game.sell()
-    game.post(f"sales/{void['id']}/void", {"reason": "Rung up twice"})
-    checks = [partial(anyone.get, f"{game.url}check/?ticket={n}") for n in (2, 4, 9, 2)]
-    checks[0]()
-    with django_assert_num_queries(1):
-        results = [answer.json()["result"] for answer in run_batch(checks)]
-    assert results == ["waiting", "void", "unknown", "waiting"]
-
-
 def test_a_shared_check_page_holds_only_each_visitors_own_words(
     game, client, rush, django_assert_num_queries
 ):
     game.sell(bundle=3)
     page = f"/l/{game.slug}/check/"
     client.get(page, {"ticket": "1"})
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(1):
         second = client.get(page, {"ticket": "2"}).text
     assert 'value="2"' in second and 'href="?ticket=2&amp;lang=fr"' in second
     assert "Keep your ticket" in second and '"runs": [["E", 2, 2, 1]]' in second
@@ -120,16 +106,47 @@ def test_a_check_is_never_older_than_the_news_that_it_starts_from(game, client, 
     assert "Your ticket was drawn!" in client.get(f"/l/{game.slug}/check/?ticket=1").text
 
 
-def test_a_batch_shares_one_build_in_each_language_however_few_the_reads(game, client):
-    def read(language):
-        return client.get(f"/l/{game.slug}/", headers={"Accept-Language": language}).text
+def test_a_computer_that_builds_slowly_shares_with_fewer_readers(rush, settings):
+    settings.FRESH_READS_PER_SECOND, builds = 30, []
 
-    languages = ["fr", "en", "fr", "en", "en"]
-    read("en")
-    with CaptureQueriesContext(connection) as alone:
-        read("en")
-    for_one = len(alone)
-    with CaptureQueriesContext(connection) as in_a_batch:
-        pages = run_batch([partial(read, language) for language in languages])
-    assert len(in_a_batch) == 2 * for_one > 0
+    def slow_build():
+        builds.append(rush[0])
+        rush[0] += 0.2
+
+    for _ in range(6):
+        shared.shared_when_busy("sample", slow_build)
+    assert len(builds) == 3
+
+
+@pytest.mark.parametrize("page", ["nowhere/", "legion/results/9.png", "legion/", "legion/tv/"])
+def test_nobody_is_shown_another_visitors_message(game, manager, client, rush, page):
+    manager.pages.post("/staff/legion/order-settings/", {"at_bar": "on"})
+    assert manager.pages.cookies["messages"].value
+    manager.pages.get(f"/l/{page}")
+    assert b"Saved." not in client.get(f"/l/{page}").content
+
+
+def test_each_language_has_its_own_shared_page(game, client, rush):
+    languages = ["fr", "en", "fr", "en"]
+    pages = [client.get("/l/legion/", headers={"Accept-Language": each}).text for each in languages]
     assert [re.search('<html lang="(..)"', page)[1] for page in pages] == languages
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_shared_receipt_reads_as_one_written_for_that_sale(
+    game, client, rush, monkeypatch, language, django_assert_num_queries
+):
+    sales = [game.sell(), game.sell(bundle=3), game.sell(2, envelope=9)]
+    game.play_week("7H")
+    sales += [game.sell(), game.sell(), game.sell(bundle=3), game.sell(envelope=12)]
+
+    def pages():
+        return [client.get(sale["receipt_url"], {"lang": language}).text for sale in sales]
+
+    framed = pages()
+    with django_assert_num_queries(1):
+        client.get(sales[-1]["receipt_url"], {"lang": language})
+    monkeypatch.setattr(receipt_pages, "USUAL_RESULTS", ())
+    assert framed == pages()
+    for sale, page in zip(sales, framed, strict=True):
+        assert [other["code"] for other in sales if other["code"] in page] == [sale["code"]]

@@ -63,6 +63,6 @@ def test_a_void_number_is_left_out_of_the_draw_and_never_reused(game):
 @pytest.mark.parametrize("quantity", [1, 300])
 def test_a_sale_of_any_size_takes_the_same_few_queries(game, quantity, django_assert_num_queries):
     game.sell()
-    # The token, the lottery, the key, the lock, the sale, the answer, and the test's savepoint.
-    with django_assert_num_queries(8):
+    # The token, the lottery, the key, the lock, the posting, the sale, the answer, and a savepoint.
+    with django_assert_num_queries(9):
         ok(game.post("sales", {"bundle": 1, "quantity": quantity}, key="sample"), 201)

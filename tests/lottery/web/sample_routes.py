@@ -6,7 +6,9 @@ from django.db import OperationalError
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import include, path
+from rest_framework.permissions import BasePermission
 from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
 
 from lottery.accounts.models import Organisation
 from lottery.errors import Conflict
@@ -50,6 +52,16 @@ class Open(Write):
     limit = TWICE
 
 
+class NobodyMay(BasePermission):
+    def has_permission(self, request, view):
+        return False
+
+
+class NeverNow(BaseThrottle):
+    def allow_request(self, request, view):
+        return False
+
+
 def form(request):
     if request.method != "POST":
         return HttpResponse("A form")
@@ -62,6 +74,8 @@ urlpatterns = [
     path("api/other/", Write.as_view()),
     path("api/secret/", Secret.as_view()),
     path("api/open/", Open.as_view()),
+    path("api/forbidden/", Write.as_view(permission_classes=[NobodyMay])),
+    path("api/throttled/", Open.as_view(throttle_classes=[NeverNow])),
     path("form/", page("anyone")(form)),
     path("limited/", page("anyone", limit=TWICE)(form)),
     path("", include("lottery.site.urls")),

@@ -4,6 +4,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+from tests.lottery.web import sample_routes
 from tests.lottery.web.sample_routes import rows
 
 pytestmark = pytest.mark.urls("tests.lottery.web.sample_routes")
@@ -127,3 +128,9 @@ def test_real_server_survives_a_strange_character_set(server, charset, status):
         headers = {"Content-Type": f"application/json; {charset}"}
         connection.request("GET", "/api/v1/schema/?a=%41", headers=headers)
         assert connection.getresponse().status == status
+
+
+def test_drfs_own_permissions_and_throttles_are_obeyed(manager, anyone):
+    assert manager.api.post("/api/forbidden/").status_code == 403
+    assert anyone.post("/api/throttled/").status_code == 429
+    assert sample_routes.rows() == 0

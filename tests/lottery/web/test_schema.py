@@ -3,6 +3,9 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from lottery.web import schema
+from tests.support.races import at_once
+
 
 @pytest.fixture
 def operations(client):
@@ -27,3 +30,11 @@ def test_security_follows_each_routes_rule(operations):
     assert operations["post", "/api/v1/invitations/"]["security"] == [{"token": []}]
     assert operations["post", "/api/v1/invitations/"]["x-role"] == "manager"
     assert operations["get", "/api/v1/invitations/"]["x-role"] == "auditor"
+
+
+def test_the_first_requests_may_come_at_once(client, db):
+    schema._document.cache_clear()
+    answers = at_once(*[lambda: type(client)().get("/api/v1/schema/")] * 3)
+    assert {(answer.status_code, answer.content) for answer in answers} == {
+        (200, schema._document())
+    }

@@ -19,6 +19,14 @@ def test_the_till_works_without_scripts_and_a_repeat_sells_once(game, seller):
     assert game.get()["sales"] == "20.00"
 
 
+def test_the_tills_script_gets_only_the_notice_and_a_repeat_gets_the_whole_page(game, seller):
+    notice = seller.pages.post(f"{TILL}?brief", SALE)
+    assert notice.text.startswith("<section") and "E 1–6" in notice.text
+    assert seller.pages.post(f"{TILL}?brief", SALE).url == notice["Content-Location"]
+    assert "Not sold" in seller.pages.post(f"{TILL}?brief", SALE | {"week": "2"}).text
+    assert game.get()["sales"] == "20.00"
+
+
 @pytest.mark.parametrize(
     "change", [{"bundle": "3:900"}, {"week": "2"}, {"quantity": "0"}, {"envelope": "99"}]
 )
