@@ -44,13 +44,15 @@ def render_framed(
 
     The links to other languages keep each visitor's own query.
     """
-
-    def build() -> list[str]:
-        return _GAP.split(for_anyone(template, request.lottery, context(), gap("query")))
-
-    parts = [*shared_when_busy((template, request.lottery.pk, get_language(), variant), build)]
     query = request.GET.copy()
     query.pop("lang", None)
     fillings["query"] = query.urlencode()
+
+    def build() -> list[str]:
+        own = gap("query") if query else ""
+        return _GAP.split(for_anyone(template, request.lottery, context(), own))
+
+    key = (template, request.lottery.pk, get_language(), bool(query), variant)
+    parts = [*shared_when_busy(key, build)]
     parts[1::2] = [conditional_escape(fillings[name]) for name in parts[1::2]]
     return HttpResponse("".join(parts))
