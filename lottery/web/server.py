@@ -49,8 +49,8 @@ class Application(Handler):
             return
         with SpooledTemporaryFile(SMALL_BODY) as body:
             try:
-                response = await self._read(scope, receive, body)
-                response = response or await self._answer(scope, receive, body)
+                refusal = await self._read(scope, receive, body)
+                response = refusal or await self._answer(scope, receive, body)
             except ConnectionAbortedError:
                 return
             finally:

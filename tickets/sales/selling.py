@@ -46,7 +46,7 @@ class SaleRequest:
     key: idempotency.Key | None = None
     answer: Callable[[Sale], object] = str
     # For a refusal, which another's thread may word.
-    language: str = field(default_factory=translation.get_language)
+    language: str | None = field(default_factory=translation.get_language)
 
     @cached_property
     def contact_keys(self) -> list[str]:
