@@ -1,31 +1,36 @@
 """CSV that a spreadsheet opens as it was written: UTF-8, with nothing taken for a formula."""
 
+import csv
 import re
+from codecs import BOM_UTF8
 from functools import partial
+from io import StringIO
+from itertools import chain
 from typing import IO
 
 from lottery.money import Currency
-from office.files.sheet import Kind, Sheet, Speller, spelt_rows
+from office.files.sheet import CONTROLS, Kind, Sheet, Speller, spelt_rows
 
 # Where commas are decimal points, a spreadsheet also starts a cell after a semicolon or a tab.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _PLAIN = re.compile(r"[\w .–]*").fullmatch
 
 
 def _texts(texts: list[str]) -> list[str]:
-    if not _PLAIN("".join(texts)):
-        texts = [_FORMULA.sub(r"\1'", _CONTROLS.sub("\ufffd", text)) for text in texts]
-        texts = [text.replace('"', '""') for text in texts]
-    return [f'"{text}"' for text in texts]
+    if _PLAIN("".join(texts)):
+        return texts
+    return [_FORMULA.sub(r"\1'", CONTROLS.sub("\ufffd", text)) for text in texts]
 
 
 def write_csv(out: IO[bytes], sheet: Sheet, currency: Currency) -> None:
-    spell: dict[Kind, Speller] = {kind: partial(map, str) for kind in Kind}
-    spell |= {Kind.TEXT: _texts, Kind.MONEY: partial(map, currency.text)}
-    spell[Kind.TIME] = lambda moments: [moment.isoformat(" ", "seconds") for moment in moments]
-    top = ",".join(_texts([heading.label for heading in sheet.headings]))
+    spell: dict[Kind, Speller] = {
+        Kind.TEXT: _texts,
+        Kind.MONEY: partial(map, currency.decimal),
+        Kind.TIME: lambda moments: [moment.isoformat(" ", "seconds") for moment in moments],
+    }
     # Without the byte order mark, Excel misreads accents.
-    out.write(f"{top}\r\n".encode("utf-8-sig"))
-    for rows in spelt_rows(sheet, spell, blank="", between=","):
-        out.write(("\r\n".join(rows) + "\r\n").encode())
+    out.write(BOM_UTF8)
+    top = _texts([heading.label for heading in sheet.headings])
+    for rows in chain([[top]], spelt_rows(sheet, spell)):
+        csv.writer(text := StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+        out.write(text.getvalue().encode())

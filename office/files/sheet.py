@@ -1,11 +1,13 @@
 """A table on its way into a file."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 from typing import Any, NamedTuple
 
 ROWS_AT_ONCE = 1000
+CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Kind(StrEnum):
@@ -30,18 +32,26 @@ class Sheet(NamedTuple):
     title: str
     headings: Sequence[Heading]
     rows: Iterable[Sequence[Any]]
+    # How many rows there are. A workbook reads rows of unknown length into memory first.
+    length: int | None = None
 
 
 # Spells many values of one kind at once, since a call for each cell would take most of the time.
-Speller = Callable[[list[Any]], Iterable[str]]
+Speller = Callable[[list[Any]], Iterable[Any]]
 
 
 def spelt_rows(
-    sheet: Sheet, spell: dict[Kind, Speller], *, blank: str, between: str
-) -> Iterator[list[str]]:
+    sheet: Sheet,
+    spell: dict[Kind, Speller],
+    *,
+    blank: str | None = None,
+    between: str | None = None,
+) -> Iterator[list[Any]]:
     """In batches. Most of a column's values repeat, and each is spelt once in a batch."""
 
-    def cells(heading: Heading, column: tuple[Any, ...]) -> Iterable[str]:
+    def cells(heading: Heading, column: tuple[Any, ...]) -> Iterable[Any]:
+        if heading.kind not in spell:
+            return column
         distinct, choices = set(column), heading.choices
         blanks = {None, "", *(code for code, words in choices.items() if not words)}
         if not choices and len(distinct) > len(column) / 3 and not distinct & blanks:
@@ -53,5 +63,5 @@ def spelt_rows(
 
     rows = iter(sheet.rows)
     while batch := list(islice(rows, ROWS_AT_ONCE)):
-        columns = map(cells, sheet.headings, zip(*batch, strict=True))
-        yield list(map(between.join, zip(*columns, strict=True)))
+        lines = zip(*map(cells, sheet.headings, zip(*batch, strict=True)), strict=True)
+        yield list(lines) if between is None else list(map(between.join, lines))

@@ -170,8 +170,8 @@ class Table:
         return {key: sums[f"sum_{key}"] or 0 for key in self.totals}
 
     @contextmanager
-    def sheet(self, lottery: Lottery, filters: Filters) -> Iterator[Sheet]:
-        """The rows arrive while they are written, so the connection can do nothing else."""
+    def sheet(self, lottery: Lottery, filters: Filters, counted: bool = False) -> Iterator[Sheet]:
+        """From the first row that is read to the last, the connection can do nothing else."""
         rows, headings = self.select(lottery, filters), [each.heading for each in self.columns]
         if isinstance(rows, list):
             yield Sheet(str(self.title), headings, rows)
@@ -182,4 +182,4 @@ class Table:
             connection.cursor() as cursor,
             closing(cursor.stream(sql, parameters, size=size)) as stream,
         ):
-            yield Sheet(str(self.title), headings, stream)
+            yield Sheet(str(self.title), headings, stream, rows.count() if counted else None)

@@ -1,7 +1,6 @@
 """One table as a file, or all of a lottery's records at one moment."""
 
-from collections.abc import Generator
-from contextlib import closing
+from contextlib import ExitStack
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -12,7 +11,6 @@ from lottery.weeks.models import Lottery
 from office.books.reading import one_moment
 from office.files.csv_file import write_csv
 from office.files.download import download
-from office.files.sheet import Sheet
 from office.files.workbook import write_workbook
 from office.reports import printing
 from office.tables.catalogue import TABLES
@@ -25,7 +23,7 @@ _EVERYTHING = [table for table in TABLES if table is not LOG]
 
 def table_file(lottery: Lottery, table: Table, filters: Filters, extension: str) -> FileResponse:
     def write(out: IO[bytes]) -> None:
-        with one_moment(lottery), table.sheet(lottery, filters) as sheet:
+        with one_moment(lottery), table.sheet(lottery, filters, extension == "xlsx") as sheet:
             if extension == "csv":
                 write_csv(out, sheet, lottery.currency)
             else:
@@ -43,7 +41,8 @@ def write_everything(out: IO[bytes], lottery: Lottery, extension: str = "zip") -
     """A zip of CSV files with the proof, the rules and the filed reports, or one workbook."""
     with one_moment(lottery):
         if extension == "xlsx":
-            with closing(_sheets(lottery)) as sheets:
+            with ExitStack() as stack:
+                sheets = [stack.enter_context(t.sheet(lottery, {}, True)) for t in _EVERYTHING]
                 write_workbook(out, sheets, lottery.currency)
             return
         with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as bundle:
@@ -59,9 +58,3 @@ def write_everything(out: IO[bytes], lottery: Lottery, extension: str = "zip") -
             for report in lottery.reports.order_by("number").iterator(1):
                 with bundle.open(f"reports/{printing.filename(report, 'xlsx')}", "w") as part:
                     printing.write_xlsx(part, report)
-
-
-def _sheets(lottery: Lottery) -> Generator[Sheet, None, None]:
-    for table in _EVERYTHING:
-        with table.sheet(lottery, {}) as sheet:
-            yield sheet

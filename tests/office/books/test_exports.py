@@ -51,7 +51,7 @@ def test_a_workbook_keeps_text_as_text():
     assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
     sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0)
     assert [row[0] for row in sheet.to_python()[1:]] == [
-        *(text.replace("\r", "\n") for text in AWKWARD),
+        *AWKWARD,
         "bell\ufffd\ufffd",
         "x" * workbook.LONGEST_CELL,
     ]
