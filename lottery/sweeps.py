@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from threading import Semaphore
 
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from psycopg.errors import LockNotAvailable
 
 logger = logging.getLogger(__name__)
@@ -37,9 +38,9 @@ def room_for(job: str, at_once: int = 1) -> Iterator[bool]:
 
 
 @contextmanager
-def alone_at(job: str) -> Iterator[bool]:
+def alone_at(job: str, on: BaseDatabaseWrapper | None = None) -> Iterator[bool]:
     """False if another worker, or a sweep that has outlasted its interval, is doing this job."""
-    with connection.cursor() as cursor:
+    with (on or connection).cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [job])
         taken = cursor.fetchone()[0]
         try:

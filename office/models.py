@@ -6,3 +6,4 @@ import office.books.models
 import office.privacy.models
 import office.recovery.models
 import office.reports.models
+import office.workspace.models

@@ -5,6 +5,7 @@ from celery import shared_task
 from office.audit import services as audits
 from office.privacy import retention
 from office.reports import mail as reminder_mail
+from office.workspace import export_queue
 
 
 @shared_task(name="draws.tasks.run_audits")
@@ -20,3 +21,8 @@ def end_retention() -> None:
 @shared_task(name="draws.tasks.remind_managers")
 def remind_managers() -> None:
     reminder_mail.remind_managers()
+
+
+@shared_task
+def make_exports() -> None:
+    export_queue.make_exports()

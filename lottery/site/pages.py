@@ -15,6 +15,7 @@ from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
 from lottery.site.launcher.checks import url
 from lottery.web import address
+from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, page
 
 
@@ -37,6 +38,7 @@ def wifi_help(request: PageRequest) -> HttpResponse:
     return render(request, "site/wifi.html", context)
 
 
+@in_lane(REPORTS, only_writes=True)
 @page("signed_in", atomic=False)
 def installation(request: PageRequest) -> HttpResponse:
     require_operator(request.user)

@@ -205,7 +205,7 @@ _SWEEPS: dict[str, dict[str, int]] = {
         "draws.tasks.send_results": 15,
         "lottery.tasks.send_due_mail": 5,
     },
-    "exports": {},
+    "exports": {"office.tasks.make_exports": 2},
     "housekeeping": {
         "lottery.site.tasks.back_up": 20,
         "draws.tasks.remind_managers": 3600,

@@ -5,6 +5,7 @@ from rest_framework.response import Response
 
 from lottery.chain import timestamp
 from lottery.web.fields import Shape
+from lottery.web.lanes import REPORTS
 from office.audit.checks import Examination, examine
 from office.audit.models import AuditResult
 from office.audit.services import latest_audit
@@ -31,6 +32,8 @@ class LatestAudit(BooksApi):
 
 
 class FreshAudit(BooksApi):
+    lane = REPORTS
+
     @extend_schema(responses=AuditAnswer, summary="Audit the lottery now, and keep nothing")
     def get(self, request: Request, slug: str) -> Response:
         return _answer(examine(self.lottery))

@@ -9,6 +9,7 @@ from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import Base64Field, CountField, MoneyField, Shape
+from lottery.web.lanes import REPORTS
 from office.history import services
 from office.history.dates import ORDERS
 from office.history.sheet import LARGEST_FILE
@@ -50,6 +51,7 @@ class PositionBody(Shape):
 
 
 class History(Api):
+    lane = REPORTS
     access = Access(read=Role.MANAGER, write=Role.MANAGER)
     longest_text = 2 * LARGEST_FILE
 

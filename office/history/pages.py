@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from lottery.accounts.models import Role
 from lottery.errors import Conflict
 from lottery.web.forms import posted
+from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
 from office.history.preview import Preview
 from office.history.services import check_importable, import_file
@@ -43,6 +44,7 @@ class UploadForm(forms.Form):
         return bytes(self.cleaned_data["file"].read(LARGEST_FILE + 1))
 
 
+@in_lane(REPORTS, only_writes=True)
 @page(Role.MANAGER, longest_text=2 * LARGEST_FILE)
 def import_history(request: PageRequest) -> HttpResponse:
     lottery = request.lottery

@@ -7,6 +7,7 @@ from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, Shape, text
+from lottery.web.lanes import REPORTS
 from office.privacy.retention import LONGEST_MONTHS, retention_of, set_retention
 from office.privacy.services import erase_person, export_person
 
@@ -50,6 +51,7 @@ class PrivacyApi(Api):
 
 
 class Export(PrivacyApi):
+    lane = REPORTS
     secret_answers = True
 
     @extend_schema(summary="Export a person's data", request=WhoseData, responses=PersonalData)
@@ -60,6 +62,8 @@ class Export(PrivacyApi):
 
 
 class Erase(PrivacyApi):
+    lane = REPORTS
+
     @extend_schema(summary="Erase a person's data", request=WhoseData, responses=Erasure)
     def post(self, request: Request) -> Response:
         body = self.body(WhoseData)

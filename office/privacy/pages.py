@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import Role
 from lottery.web.forms import form_page, posted
+from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import FINISHED
 from office.privacy.holdings import holdings
@@ -40,6 +41,7 @@ class RetentionForm(forms.Form):
     )
 
 
+@in_lane(REPORTS, only_writes=True)
 @page(Role.MANAGER, atomic=False)
 def personal_data(request: PageRequest) -> HttpResponse:
     """Even the search is a POST, so that the person stays out of the browser's history."""

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lottery.web.fields import Shape
+from lottery.web.lanes import REPORTS
 from office.books.api import Amount, BooksApi, files
 from office.books.reading import one_moment
 from office.books.weeks import weeks_of
@@ -57,6 +58,8 @@ def _report(report: Report, status: int = 200) -> Response:
 
 
 class Reports(BooksApi):
+    write_lane = REPORTS
+
     @extend_schema(responses=ReportHeading(many=True), summary="The filed licence reports")
     def get(self, request: Request, slug: str) -> Response:
         filed = self.lottery.reports.defer("sections", "items").order_by("number")
@@ -69,6 +72,8 @@ class Reports(BooksApi):
 
 
 class DraftApi(BooksApi):
+    lane = REPORTS
+
     def draft(self) -> Report:
         days = PeriodForm(self.request.query_params).or_refuse().cleaned_data
         return draft_report(self.lottery, **days)[0]
@@ -97,6 +102,8 @@ class Filed(BooksApi):
 
 
 class FiledFile(BooksApi):
+    lane = REPORTS
+
     @extend_schema(responses=files("pdf", "xlsx"), summary="A filed report as a file")
     def get(self, request: Request, slug: str, number: int, extension: str) -> HttpResponseBase:
         return report_file(find_report(self.lottery, number), extension)

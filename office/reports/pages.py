@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from lottery.accounts.models import Role
 from lottery.web.forms import form_page, posted
+from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
 from office.books.reading import one_moment
 from office.books.weeks import weeks_of
@@ -17,7 +18,7 @@ from office.reports.forms import LicenceForm, PeriodForm
 from office.reports.licence import change_licence, licence_of, outlook
 from office.reports.models import Report
 from office.reports.reminders import licence_warnings, report_due
-from office.tables.money import REPORTS
+from office.tables.money import REPORTS as FILED
 from office.tables.showing import table_page
 
 
@@ -30,6 +31,7 @@ def _shown(report: Report) -> dict[str, object]:
     }
 
 
+@in_lane(REPORTS, only_writes=True)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def reports(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
@@ -49,11 +51,12 @@ def reports(request: PageRequest) -> HttpResponse:
             "form": PeriodForm(initial=vars(period)),
             "ahead": ahead,
             "warnings": [*report_due(lottery, weeks), *licence_warnings(lottery, ahead)],
-            "filed": table_page(REPORTS, lottery, {}),
+            "filed": table_page(FILED, lottery, {}),
         }
     return render(request, "office/reports/reports.html", context)
 
 
+@in_lane(REPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def draft(request: PageRequest) -> HttpResponse:
     form = PeriodForm(request.GET)
@@ -67,6 +70,7 @@ def draft(request: PageRequest) -> HttpResponse:
     return render(request, "office/reports/report.html", context, status=400)
 
 
+@in_lane(REPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def draft_file(request: PageRequest, extension: str) -> HttpResponseBase:
     days = PeriodForm(request.GET).or_refuse().cleaned_data
@@ -80,6 +84,7 @@ def filed(request: PageRequest, number: int) -> HttpResponse:
     )
 
 
+@in_lane(REPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def filed_file(request: PageRequest, number: int, extension: str) -> HttpResponseBase:
     return printing.report_file(find_report(request.lottery, number), extension)

@@ -1,7 +1,9 @@
 """One table as a file, or all of a lottery's records at one moment."""
 
-from contextlib import ExitStack
-from typing import IO
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.http import FileResponse
@@ -11,46 +13,64 @@ from lottery.weeks.models import Lottery
 from office.books.reading import one_moment
 from office.files.csv_file import write_csv
 from office.files.download import download
+from office.files.sheet import ROWS_AT_ONCE, Sheet
 from office.files.workbook import write_workbook
 from office.reports import printing
 from office.tables.catalogue import TABLES
 from office.tables.log import LOG
 from office.tables.table import Filters, Table
 
+# Called between batches of rows. It raises to stop the work.
+Check = Callable[[], object]
+
 # The log only repeats the actions and the sales.
 _EVERYTHING = [table for table in TABLES if table is not LOG]
 
 
-def table_file(lottery: Lottery, table: Table, filters: Filters, extension: str) -> FileResponse:
-    def write(out: IO[bytes]) -> None:
-        with one_moment(lottery), table.sheet(lottery, filters, extension == "xlsx") as sheet:
-            if extension == "csv":
-                write_csv(out, sheet, lottery.currency)
-            else:
-                write_workbook(out, [sheet], lottery.currency)
+def file_name(lottery: Lottery, table: Table | None, extension: str) -> str:
+    return f"{lottery.slug}{f'-{table.name}' if table else ''}-{lottery.today()}.{extension}"
 
-    return download(f"{lottery.slug}-{table.name}-{lottery.today()}.{extension}", write)
+
+def table_file(lottery: Lottery, table: Table, filters: Filters, extension: str) -> FileResponse:
+    name = file_name(lottery, table, extension)
+    return download(name, lambda out: write_table(out, lottery, table, filters, extension))
 
 
 def full_export(lottery: Lottery, extension: str) -> FileResponse:
-    name = f"{lottery.slug}-{lottery.today()}.{extension}"
+    name = file_name(lottery, None, extension)
     return download(name, lambda out: write_everything(out, lottery, extension))
 
 
-def write_everything(out: IO[bytes], lottery: Lottery, extension: str = "zip") -> None:
+def write_table(
+    out: IO[bytes],
+    lottery: Lottery,
+    table: Table,
+    filters: Filters,
+    extension: str,
+    check: Check = lambda: None,
+) -> None:
+    with one_moment(lottery), _sheet(lottery, table, filters, extension, check) as sheet:
+        if extension == "csv":
+            write_csv(out, sheet, lottery.currency)
+        else:
+            write_workbook(out, [sheet], lottery.currency)
+
+
+def write_everything(
+    out: IO[bytes], lottery: Lottery, extension: str = "zip", check: Check = lambda: None
+) -> None:
     """A zip of CSV files with the proof, the rules and the filed reports, or one workbook."""
-    with one_moment(lottery):
+    with one_moment(lottery), ExitStack() as stack:
+        sheets = {
+            table.name: stack.enter_context(_sheet(lottery, table, {}, extension, check))
+            for table in _EVERYTHING
+        }
         if extension == "xlsx":
-            with ExitStack() as stack:
-                sheets = [stack.enter_context(t.sheet(lottery, {}, True)) for t in _EVERYTHING]
-                write_workbook(out, sheets, lottery.currency)
+            write_workbook(out, sheets.values(), lottery.currency)
             return
         with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as bundle:
-            for table in _EVERYTHING:
-                with (
-                    table.sheet(lottery, {}) as sheet,
-                    bundle.open(f"{table.name}.csv", "w", force_zip64=True) as part,
-                ):
+            for name, sheet in sheets.items():
+                with bundle.open(f"{name}.csv", "w", force_zip64=True) as part:
                     write_csv(part, sheet, lottery.currency)
             bundle.writestr("proof.json", proof_text(lottery))
             for n, rule_set in enumerate(lottery.rule_sets.order_by("pk"), 1):
@@ -58,3 +78,16 @@ def write_everything(out: IO[bytes], lottery: Lottery, extension: str = "zip") -
             for report in lottery.reports.order_by("number").iterator(1):
                 with bundle.open(f"reports/{printing.filename(report, 'xlsx')}", "w") as part:
                     printing.write_xlsx(part, report)
+
+
+@contextmanager
+def _sheet(
+    lottery: Lottery, table: Table, filters: Filters, extension: str, check: Check
+) -> Iterator[Sheet]:
+    def checked(rows: Iterator[Any]) -> Iterator[Any]:
+        while batch := list(islice(rows, ROWS_AT_ONCE)):
+            check()
+            yield from batch
+
+    with table.sheet(lottery, filters, counted=extension == "xlsx") as sheet:
+        yield sheet._replace(rows=checked(iter(sheet.rows)))

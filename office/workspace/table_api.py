@@ -5,13 +5,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lottery.web.fields import Shape
+from lottery.web.lanes import EXPORTS, REPORTS
 from office.books.api import BooksApi, files
 from office.books.reading import one_moment
 from office.files.sheet import Kind
 from office.tables.catalogue import TABLES, find_table
 from office.tables.filters import FilterForm
 from office.tables.showing import PAGE_SIZE, as_json, table_page
-from office.workspace.exports import full_export, table_file
+from office.workspace.export_queue import export_file
 
 _FILTERS = [
     OpenApiParameter("name", str, OpenApiParameter.PATH, enum=[table.name for table in TABLES]),
@@ -64,14 +65,16 @@ class TableRows(BooksApi):
 
 
 class TableFile(BooksApi):
+    lane = REPORTS
+
     @extend_schema(parameters=_FILTERS, responses=files("csv", "xlsx"), summary="A whole table")
     def get(self, request: Request, slug: str, name: str, extension: str) -> HttpResponseBase:
-        table = find_table(name)
-        form = FilterForm(request.query_params, table).or_refuse()
-        return table_file(self.lottery, table, form.filters, extension)
+        return export_file(request, self.lottery, extension, name)
 
 
 class FullExport(BooksApi):
+    lane = EXPORTS
+
     @extend_schema(responses=files("zip", "xlsx"), summary="Every table, at one moment")
     def get(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
-        return full_export(self.lottery, extension)
+        return export_file(request, self.lottery, extension)

@@ -2,12 +2,13 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from lottery.accounts.models import Role
+from lottery.web.lanes import EXPORTS, REPORTS, in_lane
 from lottery.web.pages import PageRequest, page
 from office.books.reading import one_moment
 from office.tables.catalogue import TABLES, find_table
 from office.tables.filters import FilterForm
 from office.tables.showing import table_page
-from office.workspace.exports import full_export, table_file
+from office.workspace.export_queue import export_file
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)
@@ -31,13 +32,13 @@ def one_table(request: PageRequest, name: str) -> HttpResponse:
     return render(request, "office/books/table.html", context)
 
 
+@in_lane(REPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def one_table_file(request: PageRequest, name: str, extension: str) -> HttpResponseBase:
-    table = find_table(name)
-    form = FilterForm(request.GET, table).or_refuse()
-    return table_file(request.lottery, table, form.filters, extension)
+    return export_file(request, request.lottery, extension, name)
 
 
+@in_lane(EXPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def everything(request: PageRequest, extension: str) -> HttpResponseBase:
-    return full_export(request.lottery, extension)
+    return export_file(request, request.lottery, extension)

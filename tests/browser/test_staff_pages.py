@@ -122,6 +122,12 @@ def test_an_export_says_that_it_is_being_prepared_or_has_failed(device, game, ma
     screenshot(page, "export-preparing")
     held.pop().abort()
     expect(progress).to_contain_text("Try again")
+    with page.expect_request("**/export.xlsx"):
+        link.click()
+    expect(progress).to_have_text("Preparing the file…")
+    held.pop().fulfill(status=503, headers={"Retry-After": "30"})
+    expect(progress).to_contain_text("too busy")
+    screenshot(page, "export-busy")
     page.unroute("**/export.xlsx")
     with page.expect_download() as download:
         link.click()

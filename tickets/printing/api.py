@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from lottery.accounts.models import Role
 from lottery.web.access import Access
 from lottery.web.api import Api
+from lottery.web.lanes import REPORTS
 from tickets.printing.files import stubs_file, ticket_file
 from tickets.printing.options import StubOptions, TicketOptions
 
@@ -22,6 +23,7 @@ class TicketPdf(Api):
 
 
 class StubsPdf(Api):
+    lane = REPORTS
     access = Access(read=Role.HOST, write=Role.HOST)
 
     @extend_schema(parameters=[StubOptions], responses=_PDF, summary="Print stubs for the drum")

@@ -13,6 +13,7 @@ from lottery.languages import REMEMBERED_SECONDS, offered
 from lottery.pdf.document import usual_paper
 from lottery.pdf.fonts import is_printable
 from lottery.rules.entries import APP_SERIES
+from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, page
 from tickets.printing.files import stubs_file, ticket_file, trial_file
 from tickets.printing.options import PrintOptions, StubOptions, TicketOptions
@@ -70,6 +71,7 @@ def trial(request: PageRequest) -> HttpResponse:
     return _remember(trial_file(request.lottery, **options), options)
 
 
+@in_lane(REPORTS)
 @page(Role.HOST)
 def stubs(request: PageRequest, number: int) -> HttpResponse:
     options = StubOptions.read(request.GET)

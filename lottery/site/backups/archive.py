@@ -31,6 +31,7 @@ _TABLES = """
     SELECT relname, array_agg(attname::text ORDER BY attnum)
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
     WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r'
+        AND relpersistence = 'p'
         AND relname <> 'django_migrations' AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
     GROUP BY relname ORDER BY relname
 """

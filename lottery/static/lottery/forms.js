@@ -47,6 +47,7 @@ async function download(link) {
   report("preparing");
   try {
     const response = await fetch(link.href);
+    if (response.status >= 500) return report(response.headers.has("Retry-After") ? "busy" : "failed");
     const named = /filename="(.+?)"/.exec(response.headers.get("Content-Disposition"));
     // A refusal, or the sign-in page, is for reading.
     if (!named) return location.assign(link.href);

@@ -80,6 +80,15 @@ def test_more_rows_than_a_sheet_holds_go_on_in_the_next(monkeypatch, rows, sheet
     assert values == list(map(str, range(rows)))
 
 
+@pytest.mark.parametrize(("sales", "sheets"), [(2, [3]), (3, [3, 2]), (4, [3, 3])])
+def test_a_streamed_table_goes_on_in_the_next_sheet(monkeypatch, game, auditor, sales, sheets):
+    monkeypatch.setattr(workbook, "MOST_ROWS", 2)
+    for _ in range(sales):
+        game.sell()
+    book = as_workbook(content(auditor.api.get(f"{game.url}export.xlsx")))
+    assert [sheet.max_row for sheet in book if sheet.title.startswith("Sales")] == sheets
+
+
 def test_every_table_exports_the_rows_that_it_shows(played, auditor):
     spend(played, "5.00")
     for table in TABLES:
