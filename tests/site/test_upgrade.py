@@ -12,9 +12,10 @@ from tests.site import kept_backups
 
 LOAD = """
 from django.db import transaction
-from lottery.site.backups.archive import Archive
+from lottery.site.backups import archive
+archive._CHUNK = 500  # So that these small tables arrive in pieces, as large ones do.
 with transaction.atomic():
-    Archive(open({file!r}, "rb"), {file!r}).load_as_written()
+    archive.Archive(open({file!r}, "rb"), {file!r}).load_as_written()
 """
 
 
