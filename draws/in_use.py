@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.db.models import Q
 
+from lottery.rules.entries import APP_SERIES
 from lottery.weeks.models import Lottery
 from tickets.orders.finding import orders_of
 from tickets.rolls.lookup import rolls_of
@@ -26,7 +27,8 @@ class InUse:
         if lottery.next_ticket > 1 or lottery.takes_orders or not self.rolls:
             return True
         in_play = rolls_of(lottery).filter(Q(on_sale=True) | Q(issues__isnull=False))
-        return not (in_play.exists() or lottery.sales.filter(channel=Channel.ROLL).exists())
+        paper = lottery.sales.exclude(series=APP_SERIES).filter(channel=Channel.ROLL)
+        return not (in_play.exists() or paper.exists())
 
     @cached_property
     def orders(self) -> bool:

@@ -1,10 +1,15 @@
-"""Long lists in the API, a page at a time."""
+"""Long lists and searches, a page at a time and newest first.
+
+A search is a list of ways to match. Each has an index, which PostgreSQL can't use once they are
+joined by OR, so each is asked on its own.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.core.paginator import Page, Paginator
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import OpenApiParameter, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,6 +18,7 @@ from rest_framework.response import Response
 from lottery.web.fields import CountField, Shape
 
 PAGE_SIZE = 50
+_LAST_PAGE = 10**6
 PAGE = OpenApiParameter("page", int, description=f"From 1. A page holds {PAGE_SIZE}, newest first.")
 
 
@@ -26,10 +32,36 @@ def page_of(item: type[Shape]) -> Any:
 
 
 def paged(
-    request: Request, rows: QuerySet[Any], bodies: Callable[[Sequence[Any]], list[Any]]
+    request: Request,
+    rows: QuerySet[Any],
+    bodies: Callable[[Sequence[Any]], list[Any]],
+    ways: Sequence[Q] = (),
 ) -> Response:
+    """For the API, which gives the true count."""
     query = PageQuery(data=request.query_params)
     query.is_valid(raise_exception=True)
-    pages, number = Paginator(rows, PAGE_SIZE), query.validated_data["page"]
-    shown = list(pages.page(number)) if number <= pages.num_pages else []
-    return Response({"count": pages.count, "results": bodies(shown)})
+    number = query.validated_data["page"]
+    count = _ids(rows.order_by(), ways).count()
+    shown = newest_page(rows, ways, number) if count > (number - 1) * PAGE_SIZE else []
+    return Response({"count": count, "results": bodies(list(shown))})
+
+
+def newest_page(rows: QuerySet[Any], ways: Sequence[Q], page: int | str | None) -> Page[Any]:
+    """It looks only one row past the page, so it doesn't know how many pages there are."""
+    try:
+        number = min(max(int(page or 1), 1), _LAST_PAGE)
+    except ValueError:
+        number = 1
+    rows = rows.order_by("-pk")
+    with transaction.atomic(), connection.cursor() as cursor:
+        # The default is for a spinning disk, and reads 50,000 sales rather than look up 1,000.
+        cursor.execute("SET LOCAL random_page_cost = 1.1")
+        ids = sorted(_ids(rows, ways, number * PAGE_SIZE + 1), reverse=True)
+    shown: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(number)
+    shown.object_list = list(rows.filter(pk__in=shown.object_list))
+    return shown
+
+
+def _ids(rows: QuerySet[Any], ways: Sequence[Q], most: int | None = None) -> QuerySet[Any, int]:
+    first, *rest = (rows.filter(way).values_list("pk", flat=True)[:most] for way in ways or [Q()])
+    return first.union(*rest) if rest else first

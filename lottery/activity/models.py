@@ -38,7 +38,9 @@ class Activity(Checksummed):
         indexes = [
             models.Index(
                 fields=["lottery", "id"], condition=models.Q(is_public=True), name="notices"
-            )
+            ),
+            # Each order's payment is logged, so the log grows with sales.
+            models.Index(fields=["lottery", "action", "week"], name="activity_by_action"),
         ]
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
+from lottery.ledger.totals import AddsUp
 from lottery.weeks.models import Lottery
 
 
@@ -97,5 +98,32 @@ class Line(Checksummed):
     amount = models.BigIntegerField()
 
     class Meta:
-        triggers = [*append_only(), Checksum(), _must_balance("NEW.posting_id")]
+        triggers = [
+            *append_only(),
+            Checksum(),
+            _must_balance("NEW.posting_id"),
+            AddsUp("SELECT lottery_id, account, 0, 0, amount FROM {rows}"),
+        ]
         indexes = [models.Index(fields=["lottery", "account", "week"], name="lines_by_account")]
+
+
+class Total(models.Model):
+    """A running total, which only `AddsUp` triggers and `audit` write. With no row, it is zero."""
+
+    lottery = models.ForeignKey(
+        Lottery, models.DO_NOTHING, related_name="totals", db_index=False, db_constraint=False
+    )
+    # An account, for its balance. Higher apps keep totals under other names, with the two below.
+    name = models.CharField(max_length=20)
+    # The id of whoever it belongs to, and of the posting after which it starts.
+    owner = models.BigIntegerField(default=0)
+    since = models.BigIntegerField(default=0)
+    amount = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["lottery", "name", "owner", "since"], name="one_total")
+        ]
+
+    def __str__(self) -> str:
+        return f"({self.lottery_id}, {self.name}, {self.owner}, {self.since})"

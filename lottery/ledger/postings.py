@@ -126,6 +126,5 @@ def restate(
 
 
 def balances(lottery: Lottery, *accounts: Account) -> dict[Account, int]:
-    lines = lottery.lines.filter(account__in=accounts)
-    totals = dict(lines.values_list("account").annotate(Sum("amount")))
+    totals = dict(lottery.totals.filter(name__in=accounts).values_list("name", "amount"))
     return {account: totals.get(account, 0) for account in accounts}

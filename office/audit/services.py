@@ -67,7 +67,7 @@ def rebuild_totals(*, lottery: Lottery, by: Actor) -> list[str]:
         # Earlier weeks come first, so two weeks are never live at once.
         for kept, column, due in list(totals.drifts(found.evidence)):
             setattr(kept, column, due)
-            kept.save(update_fields=[column])
+            kept.save(update_fields=[column] if kept.pk else None)
         for finding in found.drift:
             record(lottery, "rebuilt", by=by, finding=finding)
         return found.drift

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import pgtrigger
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from draws.night.drawing import as_printed
 from lottery.journal.state import Step
+from lottery.ledger.models import Total
+from lottery.ledger.totals import AddsUp
 from lottery.rules.entries import APP_SERIES
-from lottery.weeks.models import UNSEALED, Status, Week, WeekState
+from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
 from office.audit.evidence import Evidence, row
 from office.audit.prizes import reckonings
+from office.books.reading import fetch
 from tickets.sales.models import SaleStatus
 
 _MONEY = ("sales", "amount", "owed", "overpaid")
@@ -33,7 +37,7 @@ def drifts(evidence: Evidence) -> Iterator[Drift]:
 def describe(drift: Drift, evidence: Evidence) -> str:
     spell: Any = evidence.money if drift.column in _MONEY else str
     return _("%(row)s has %(column)s %(kept)s, but the records give %(due)s.") % {
-        "row": row(drift.row),
+        "row": row(Total, drift.row) if isinstance(drift.row, Total) else row(drift.row),
         "column": drift.column,
         "kept": spell(getattr(drift.row, drift.column)),
         "due": spell(drift.due),
@@ -55,6 +59,25 @@ def _copies(evidence: Evidence) -> Iterator[tuple[Model, dict[str, Any]]]:
         yield week, _week(evidence, week)
     for prize, due in reckonings(evidence):
         yield prize, {name: getattr(due, name) for name in ("amount", "owed", "overpaid", "status")}
+    yield from _totals(lottery)
+
+
+def _totals(lottery: Lottery) -> Iterator[tuple[Total, dict[str, Any]]]:
+    parts = " UNION ALL ".join(
+        trigger.parts.format(rows=model._meta.db_table)
+        for model, trigger in pgtrigger.registered()
+        if isinstance(trigger, AddsUp)
+    )
+    sums = f"""
+        SELECT name, owner, since, sum(amount)::bigint
+        FROM ({parts}) parts (lottery_id, name, owner, since, amount)
+        WHERE lottery_id = %(lottery)s GROUP BY 1, 2, 3 HAVING sum(amount) <> 0
+    """
+    due = {found[:3]: found[3] for found in fetch(sums, lottery=lottery.pk)}
+    for total in lottery.totals.order_by("pk"):
+        yield total, {"amount": due.pop((total.name, total.owner, total.since), 0)}
+    for (name, owner, since), amount in sorted(due.items()):
+        yield Total(lottery=lottery, name=name, owner=owner, since=since), {"amount": amount}
 
 
 def _week(evidence: Evidence, week: Week) -> dict[str, Any]:

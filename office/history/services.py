@@ -12,6 +12,7 @@ from lottery.activity.log import record
 from lottery.cards import parse_card
 from lottery.errors import BadInput, Conflict, Refusal
 from lottery.journal import store as journal
+from lottery.rules.entries import APP_SERIES
 from lottery.weeks.lock import held, locked
 from lottery.weeks.models import Lottery
 from office.history.past import PastTurn, PastWeek
@@ -25,7 +26,8 @@ def check_importable(lottery: Lottery) -> None:
     """The live week becomes the first imported one, so nothing of its own may hang on it."""
     lottery.require_not_ended()
     week = lottery.latest_week()
-    begun = lottery.sales.exists() or journal.state_of(lottery).has_sealed
+    has_sold = lottery.next_ticket > 1 or lottery.sales.exclude(series=APP_SERIES).exists()
+    begun = has_sold or journal.state_of(lottery).has_sealed
     if begun or closing.blockers(week) or unpaid_orders(week):
         detail = _(
             "Earlier weeks must be brought in before any ticket is sold or put on sale here."

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.backends.postgresql.psycopg_any import NumericRange
 from django.db.models import CharField, Count, F, Func, Q, QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
@@ -11,10 +10,13 @@ from lottery.ledger.models import PaidBy
 from lottery.weeks.models import Lottery
 from office.files.sheet import Kind
 from office.tables.table import Column, Filters, Row, Table, person_columns, week_column
+from tickets.buyers.matching import buyer_matches
 from tickets.rolls.numbers import ticket_in
-from tickets.sales.models import Buyer, Channel, Numbers, Sale, SaleStatus, Withdrawal
+from tickets.sales.models import Buyer, Channel, Sale, SaleStatus, Withdrawal
 
 COUNT = F("last") - F("first") + 1
+# So many buyers' sales are fetched by their ids. More are found sooner by reading the newest.
+FEW = 2000
 
 
 class Printed(Func):
@@ -67,17 +69,14 @@ def _search(sales: QuerySet[Sale], lottery: Lottery, words: str) -> QuerySet[Sal
     """By a ticket, such as "red 4217", or by a seller's or buyer's name."""
     found = Q(pk=0)
     if ticket := ticket_in(words):
-        series, number = ticket
-        holding = sales.exclude(status=SaleStatus.SUPERSEDED).alias(run=Numbers())
-        holding = holding.filter(run__overlap=NumericRange(number, number, "[]"))
-        holding = holding.filter(series=series) if series else holding
+        holding = sales.holding(ticket.number, ticket.series).exclude(status=SaleStatus.SUPERSEDED)
         found |= Q(pk__in=list(holding.values_list("pk", flat=True)))
     # Looked up first, so that a word that is nobody's name needn't read every sale.
     if sellers := list(User.objects.filter(name__icontains=words).values_list("pk", flat=True)):
         found |= Q(seller__in=sellers)
-    buyers = Buyer.objects.filter(Q(name__icontains=words) | Q(contact__icontains=words))
-    if buyers.exists():
-        found |= Q(buyer__in=buyers)
+    buyers = Buyer.objects.filter(buyer_matches(words, through="")).values_list("pk", flat=True)
+    if some := list(buyers[: FEW + 1]):
+        found |= Q(buyer__in=some if len(some) <= FEW else buyers)
     return sales.filter(found)
 
 

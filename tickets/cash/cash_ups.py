@@ -10,7 +10,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict, NotFound
-from lottery.ledger.models import Account
+from lottery.ledger.models import Account, Posting
 from lottery.ledger.postings import Leg, move, restate
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
@@ -42,7 +42,8 @@ def count_cash(
     cash_up = lottery.cash_ups.create(
         week=lottery.latest_week().number,
         seller_id=seller,
-        through=lottery.postings.aggregate(last=Max("pk"))["last"] or 0,
+        # Any lottery's will do, and finding this one's would mean passing over the others'.
+        through=Posting.objects.aggregate(last=Max("pk"))["last"] or 0,
         takings=due.takings,
         card=card,
         counted_by_id=by.user_id,

@@ -1,4 +1,4 @@
-"""The cash that each seller should be holding, read from the ledger."""
+"""The cash that each seller should be holding, read from the running totals."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,14 +7,12 @@ from django.db.models import Max, Q, Sum
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role, User
-from lottery.ledger.models import Account, PaidBy
+from lottery.ledger.models import PaidBy
 from lottery.weeks.models import Lottery
-from tickets.sales.models import Channel, Sale, SaleStatus
+from tickets.sales.models import Channel, SaleStatus
 
 # Postings, other than sales, of cash that passes through a seller's hands.
 ORDER_KINDS = ("order_payment",)
-
-_CASH_IN = Sum("posting__lines__amount")
 
 
 @dataclass
@@ -46,38 +44,21 @@ def cash_due(lottery: Lottery) -> dict[int | None, Due]:
     """
     standing = lottery.cash_ups.filter(undone=False)
     since = dict(standing.values_list("seller").annotate(Max("through")))
-
-    def after(posting: str, seller: str = "seller") -> Q:
-        known = [user for user in since if user is not None]
-        never = Q(**{f"{seller}__isnull": False}) & ~Q(**{f"{seller}__in": known})
-        windows = ({None: 0} | since).items()
-        each = (Q(**{seller: user, f"{posting}__gt": last}) for user, last in windows)
-        return Q(never, *each, _connector=Q.OR)
-
-    sales = Sale.objects.filter(Q(seller__isnull=False) | Q(channel=Channel.ROLL), lottery=lottery)
-    cash = sales.filter(posting__lines__account=Account.CASH)
+    counted = (Q(owner=seller or 0, since__lt=last) for seller, last in since.items())
+    totals = lottery.totals.filter(name__in=vars(Due())).exclude(Q(*counted, _connector=Q.OR))
     dues: dict[int | None, Due] = defaultdict(Due)
-    new = cash.filter(after("posting"))
-    for seller, channel, total in new.values_list("seller", "channel").annotate(total=_CASH_IN):
-        dues[seller].add(channel, total)
-    mistyped = cash.filter(after("withdrawal__posting"), status=SaleStatus.SUPERSEDED)
-    for seller, channel, total in mistyped.values_list("seller", "channel").annotate(t=_CASH_IN):
-        dues[seller].add(channel, -total)
-    for seller, total in (
-        new.filter(status=SaleStatus.VOID).values_list("seller").annotate(t=_CASH_IN)
-    ):
-        dues[seller].voids = total
-    by_card = sales.filter(after("posting"), paid_by=PaidBy.CARD, status=SaleStatus.SOLD)
-    for seller, total in by_card.values_list("seller").annotate(Sum("amount")):
-        dues[seller].card = total
-    paid = lottery.lines.filter(
-        after("posting", "posting__user"),
-        account=Account.CASH,
-        posting__kind__in=ORDER_KINDS,
-        posting__user__isnull=False,
+    for seller, name, total in totals.values_list("owner", "name").annotate(Sum("amount")):
+        setattr(dues[seller or None], name, total)
+    mistyped = lottery.sales.filter(
+        Q(seller__isnull=False, channel=Channel.TILL) | Q(channel=Channel.ROLL),
+        status=SaleStatus.SUPERSEDED,
+        paid_by=PaidBy.CASH,
     )
-    for seller, total in paid.values_list("posting__user").annotate(Sum("amount")):
-        dues[seller].orders += total
+    for seller, channel, amount, posting in mistyped.values_list(
+        "seller", "channel", "amount", "withdrawal__posting"
+    ):
+        if posting and posting > since.get(seller, 0):
+            dues[seller].add(channel, -amount)
     return dues
 
 

@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
@@ -32,6 +33,9 @@ class CashUp(Checksummed):
         triggers = [
             *append_only(but=("signed_by_id", "signed_at", "undone")),
             Checksum(but=("signed_by_id", "signed_at", "undone")),
+        ]
+        indexes = [
+            models.Index("lottery", Coalesce("seller", 0), "through", name="cash_ups_in_turn")
         ]
         constraints = [
             models.CheckConstraint(

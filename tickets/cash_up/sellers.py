@@ -1,6 +1,5 @@
 """Cashing up one seller, who may also hold paper tickets."""
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from lottery import formats
@@ -18,9 +17,14 @@ def find_seller(lottery: Lottery, user_id: int | None) -> User | None:
     """Anyone who sells now or has ever handled this lottery's money."""
     if user_id is None:
         return None
-    known = Q(pk__in=roll_sellers(lottery).values("pk")) | Q(pk__in=lottery.postings.values("user"))
-    if user := User.objects.filter(known, pk=user_id).first():
-        return user
+    # The last reads the whole ledger, so it is asked only if the others fail.
+    signs = (
+        roll_sellers(lottery).filter(pk=user_id),
+        lottery.sales.filter(seller=user_id, amount__gt=0),
+        lottery.postings.filter(user=user_id),
+    )
+    if any(rows.exists() for rows in signs):
+        return User.objects.get(pk=user_id)
     raise NotFound(_("That person doesn't sell for this lottery."))
 
 
@@ -37,8 +41,8 @@ def cash_up_seller(
 ) -> CashUp:
     """Sellers may count their own. `takings` is what the counter's screen showed."""
     by.require(Role.SELLER if seller and seller == by.user_id else Role.HOST, lottery)
+    find_seller(lottery, seller)
     with held(lottery):
-        find_seller(lottery, seller)
         if issue := issues_out(lottery).filter(seller=seller).first():
             detail = _("%s is still out, so its cash isn't known. Have it taken back first.")
             raise Conflict("roll_out", detail % issue)

@@ -11,7 +11,7 @@ from lottery.web.fields import ReasonBody
 from lottery.web.lanes import SELLING
 from tickets.orders import answers
 from tickets.orders.answers import FullOrder, full_order, listed_order
-from tickets.orders.finding import find_order, matching, orders_of
+from tickets.orders.finding import find_order, orders_of, ways_to_an_order
 from tickets.orders.issuing import move_order
 from tickets.orders.models import OrderStatus
 from tickets.orders.payments import confirm_payment, take_back_payment
@@ -40,12 +40,13 @@ class Orders(Api):
     )
     def get(self, request: Request, slug: str) -> Response:
         asked = request.query_params
-        found = orders_of(self.lottery).filter(matching(asked.get("q", "")))
+        found = orders_of(self.lottery)
         if status := asked.get("status"):
             if status not in OrderStatus.values:
                 raise BadInput("status", _("Use one of: %s.") % ", ".join(OrderStatus.values))
             found = found.filter(status=status)
-        return paged(request, found, lambda orders: list(map(listed_order, orders)))
+        ways = ways_to_an_order(asked.get("q", ""))
+        return paged(request, found, lambda orders: list(map(listed_order, orders)), ways)
 
     @extend_schema(
         summary="Order tickets", request=answers.NewOrder, responses={201: answers.PlacedOrder}

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from lottery.errors import NotFound
 from lottery.prepared import Query, given
 from lottery.weeks.models import Lottery
+from tickets.buyers.matching import buyer_matches
 from tickets.orders.models import Order, OrderQuerySet, Payment
 from tickets.sales.models import Sale
 
@@ -71,16 +72,19 @@ def _of(lottery: Lottery, order: Order | None) -> Order | None:
     return order
 
 
-def matching(words: str) -> Q:
+def ways_to_an_order(words: str) -> list[Q]:
     """Part of a reference, name or address, or a transfer's message that holds a reference."""
     if not words.split():
-        return Q()
-    person = Q()
-    for word in words.split()[:8]:
-        person &= Q(buyer__name__icontains=word) | Q(buyer__contact__icontains=word)
+        return []
     squeezed = _squeezed(words[:500])
     inside = [squeezed[i : i + LENGTH] for i in range(len(squeezed))]
-    return person | Q(reference__in=inside) | Q(reference__startswith=squeezed or "-")
+    person = Q(*map(buyer_matches, words.split()[:8]))
+    return [person, Q(reference__in=inside) | Q(reference__startswith=squeezed or "-")]
+
+
+def matching(words: str) -> Q:
+    """The same as one filter, for a few orders."""
+    return Q(*ways_to_an_order(words), _connector=Q.OR)
 
 
 def _squeezed(text: str) -> str:

@@ -11,9 +11,11 @@ from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
 from lottery.ledger.models import PaidBy, Posting
+from lottery.ledger.totals import AddsUp
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery, Week
 from tickets.sales.models import Buyer, Sale
+from tickets.totals import OF_PAYMENTS, OF_REFUNDS
 
 
 class PayBy(models.TextChoices):
@@ -158,7 +160,7 @@ class Payment(Movement):
     payment_id = models.CharField(max_length=100, default="")
 
     class Meta:
-        triggers = [*append_only(), Checksum()]
+        triggers = [*append_only(), Checksum(), AddsUp(OF_PAYMENTS)]
         ordering = ["id"]
 
 
@@ -169,7 +171,7 @@ class Refund(Movement):
     sale = models.ForeignKey(Sale, models.PROTECT, null=True, related_name="refunds")
 
     class Meta:
-        triggers = [*append_only(), Checksum()]
+        triggers = [*append_only(), Checksum(), AddsUp(OF_REFUNDS)]
         ordering = ["id"]
         constraints = [
             models.CheckConstraint(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from django.db.models import F, OuterRef, Q, Sum
+from django.db.models import Count, F, OuterRef, Q, Sum
 from django.utils.translation import gettext as _
 
 from lottery import formats
@@ -15,10 +15,12 @@ from lottery.ledger.models import Account, PaidBy
 from lottery.ledger.postings import move, post
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, WeekState
+from tickets.buyers.matching import buyer_matches
 from tickets.orders.finding import find_order, matching, orders_of
 from tickets.orders.models import Order, OrderStatus, Refund, total_of
 from tickets.sales.models import Channel, Sale, SaleQuerySet, SaleStatus
 from tickets.sales.services import find_sale
+from tickets.totals import CREDIT
 
 MOST_LISTED = 200
 
@@ -39,15 +41,16 @@ class RefundsDue:
 
 def refunds_due(lottery: Lottery, words: str = "") -> RefundsDue:
     held_for_nothing = Q(credit__gt=0, is_queued=False) & ~Q(status=OrderStatus.WAITING)
-    orders = orders_of(lottery).filter(held_for_nothing, matching(words))
+    in_credit = lottery.totals.filter(name=CREDIT, amount__gt=0).values("owner")
+    orders = orders_of(lottery).filter(held_for_nothing, matching(words), buyer__in=in_credit)
     sales = _refundable_sales(lottery).filter(_sales_matching(words)).order_by("pk")
-    totals = [rows.aggregate(total=Sum("credit", default=0))["total"] for rows in (orders, sales)]
+    sums = [rows.aggregate(n=Count("pk"), due=Sum("credit", default=0)) for rows in (orders, sales)]
     listed = sales.select_related("buyer", "week")[:MOST_LISTED]
     return RefundsDue(
         orders=list(orders[:MOST_LISTED]),
         sales=[(sale, vars(sale)["credit"]) for sale in listed],
-        count=orders.count() + sales.count(),
-        total=sum(totals),
+        count=sum(each["n"] for each in sums),
+        total=sum(each["due"] for each in sums),
     )
 
 
@@ -102,7 +105,7 @@ def _refundable_sales(lottery: Lottery) -> SaleQuerySet:
 def _sales_matching(words: str) -> Q:
     if not (words := words.strip()):
         return Q()
-    found = Q(buyer__name__icontains=words) | Q(buyer__contact__icontains=words)
+    found = buyer_matches(words)
     if number := re.search("(?<![0-9])[0-9]{1,15}$", words):
         found |= Q(first__lte=int(number[0]), last__gte=int(number[0]))
     return found

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from lottery.ledger.models import PaidBy
 from lottery.web.forms import ReasonForm, form_page, posted
 from lottery.web.lanes import SELLING, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
-from tickets.orders.finding import find_order, matching, orders_of, sales_of
+from tickets.orders.finding import find_order, orders_of, sales_of, ways_to_an_order
 from tickets.orders.forms import PaymentForm, RefundForm, TermsForm
 from tickets.orders.issuing import move_order
 from tickets.orders.models import Order, OrderStatus, PayBy
@@ -23,6 +22,7 @@ from tickets.orders.payments import confirm_payment, standing_payments, take_bac
 from tickets.orders.placing import cancel_order
 from tickets.orders.refunds import due_on, pay_refund, refunds_due
 from tickets.orders.terms import set_terms, terms_of
+from tickets.paging import newest_page
 from tickets.sales.services import find_sale
 
 
@@ -30,13 +30,13 @@ from tickets.sales.services import find_sale
 def queue(request: PageRequest) -> HttpResponse:
     """A search covers every order, since a late payment's order has left the queue."""
     words, everything = request.GET.get("q", "").strip(), "all" in request.GET
-    found = orders_of(request.lottery).filter(matching(words))
+    found = orders_of(request.lottery)
     if not (words or everything):
         found = found.filter(status=OrderStatus.WAITING)
     context = {
         "words": words,
         "everything": everything,
-        "orders": Paginator(found, 50).get_page(request.GET.get("page")),
+        "orders": newest_page(found, ways_to_an_order(words), request.GET.get("page")),
     }
     return render(request, "tickets/orders/queue.html", context)
 

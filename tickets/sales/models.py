@@ -3,18 +3,22 @@ from typing import Any
 
 from django.contrib.postgres.constraints import ExclusionConstraint
 from django.contrib.postgres.fields import ArrayField, BigIntegerRangeField, RangeOperators
-from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
 from django.db.backends.postgresql.psycopg_any import NumericRange
+from django.db.models.functions import Upper
 from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
 from lottery.ledger.models import PaidBy, Posting
+from lottery.ledger.totals import AddsUp, adds_up_again
+from lottery.rules.entries import APP_SERIES
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery, Week
 from tickets.buyers.contacts import contact_keys
+from tickets.totals import OF_SALES
 
 # No letters that pass for digits.
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -55,7 +59,15 @@ class Buyer(models.Model):
     language = models.CharField(max_length=8, default="")
 
     class Meta:
-        indexes = [GinIndex(fields=["keys"], name="buyers_by_key")]
+        indexes = [
+            GinIndex(fields=["keys"], name="buyers_by_key"),
+            # For `tickets.buyers.matching`.
+            GinIndex(
+                OpClass(Upper("name"), "gin_trgm_ops"),
+                OpClass(Upper("contact"), "gin_trgm_ops"),
+                name="buyers_by_text",
+            ),
+        ]
 
     def save(self, *args: Any, **options: Any) -> None:
         self.keys = contact_keys(self.contact)
@@ -74,12 +86,21 @@ class SaleQuerySet(models.QuerySet["Sale"]):
             .filter(series=series, numbers__overlap=NumericRange(first, last, "[]"))
         )
 
+    def holding(self, number: int, series: str = "") -> "SaleQuerySet":
+        """In any series if none is given, and corrected ones too. Each half has its own index."""
+        corrected = models.Q(status=SaleStatus.SUPERSEDED)
+        found = self.alias(numbers=Numbers()).filter(
+            (~corrected & models.Q(numbers__overlap=NumericRange(number, number, "[]")))
+            | (corrected & models.Q(first__lte=number, last__gte=number))
+        )
+        return found.filter(series=series) if series else found
+
 
 class Sale(Checksummed):
     """A run of tickets. Nothing about it ever changes but its status."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="sales", db_index=False)
-    week = models.ForeignKey(Week, models.PROTECT, related_name="+")
+    week = models.ForeignKey(Week, models.PROTECT, related_name="+", db_index=False)
     series = models.CharField(max_length=60)
     first = models.BigIntegerField()
     last = models.BigIntegerField()
@@ -101,7 +122,27 @@ class Sale(Checksummed):
     objects = SaleQuerySet.as_manager()
 
     class Meta:
-        triggers = [*append_only(but=("status",)), Checksum(but=("status",))]
+        triggers = [
+            *append_only(but=("status",)),
+            Checksum(but=("status",)),
+            AddsUp(OF_SALES),
+            adds_up_again(OF_SALES),
+        ]
+        indexes = [
+            models.Index(fields=["week", "id"], name="sales_by_week"),
+            models.Index(fields=["seller", "id"], name="sales_by_seller"),
+            # A sale at the till is in neither, so it pays nothing for them.
+            models.Index(
+                fields=["lottery", "status", "id"],
+                condition=~models.Q(status="sold"),
+                name="sales_withdrawn",
+            ),
+            models.Index(
+                fields=["lottery", "series", "last"],
+                condition=~models.Q(series=APP_SERIES),
+                name="sales_on_paper",
+            ),
+        ]
         constraints = [
             ExclusionConstraint(
                 name="no_ticket_twice",

@@ -51,7 +51,9 @@ def keep_sale(*, lottery: Lottery, sale_id: int, by: Actor) -> Sale:
 
 def open_flags(week: Week) -> Iterator[Outstanding]:
     """A reminder for the seal, after which a void takes a public correction."""
-    if count := Sale.objects.filter(FLAGGED, week=week).count():
+    # Fetched first: until there are enough to analyse, PostgreSQL would start from the sales.
+    flagged = list(Flag.objects.filter(dismissed=False).values_list("sale", flat=True))
+    if count := Sale.objects.sold().filter(pk__in=flagged, week=week).count():
         detail = ngettext(
             "%d sale is flagged as a mistake, and stays in the draw unless a manager voids it.",
             "%d sales are flagged as mistakes, and stay in the draw unless a manager voids them.",

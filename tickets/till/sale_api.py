@@ -15,8 +15,7 @@ from tickets.sales.models import Sale
 from tickets.sales.pricing import MOST_BUNDLES
 from tickets.sales.selling import Repeat, SaleRequest, sell
 from tickets.sales.services import find_sale, void_sale
-from tickets.sales.visible import visible_sales
-from tickets.till.search import SHOWS, search_sales
+from tickets.till.search import SHOWS, sales_and_ways
 
 
 class NewSale(Shape):
@@ -47,8 +46,8 @@ class Sales(Api):
     def get(self, request: Request, slug: str) -> Response:
         query = SaleSearch(data=request.query_params)
         query.is_valid(raise_exception=True)
-        found = search_sales(visible_sales(self.lottery, self.actor), **query.validated_data)
-        return paged(request, found, lambda sales: list(map(sale_body, sales)))
+        found, ways = sales_and_ways(self.lottery, self.actor, **query.validated_data)
+        return paged(request, found, lambda sales: list(map(sale_body, sales)), ways)
 
     @extend_schema(request=NewSale, responses={201: SaleAnswer}, summary="Sell tickets")
     def post(self, request: Request, slug: str) -> Response:

@@ -1,7 +1,6 @@
 """The list of sales, and one sale with what can be done about it."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -10,27 +9,24 @@ from lottery.accounts.models import Role
 from lottery.web.forms import ReasonForm, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED
-from tickets.paging import PAGE_SIZE
+from tickets.paging import newest_page
 from tickets.printing.pages import choices
 from tickets.sales.models import SaleStatus
 from tickets.sales.services import void_sale
 from tickets.sales.visible import visible_sale, visible_sales
 from tickets.till.flags import FLAGGED, flag_sale, keep_sale
 from tickets.till.forms import SearchForm
-from tickets.till.search import search_sales
+from tickets.till.search import sales_and_ways
 
 
 @page(Role.SELLER)
 def sales(request: PageRequest) -> HttpResponseBase:
-    form, visible = SearchForm(request.GET), visible_sales(request.lottery, request.actor)
-    found = search_sales(visible, **form.cleaned_data) if form.is_valid() else visible.none()
-    context = {
-        "form": form,
-        "sales": Paginator(found.select_related("flag"), PAGE_SIZE).get_page(
-            request.GET.get("page")
-        ),
-        "flagged": visible.filter(FLAGGED, week__state__in=UNSEALED).count(),
-    }
+    lottery, form = request.lottery, SearchForm(request.GET)
+    flagged = visible_sales(lottery, request.actor).filter(FLAGGED, week__state__in=UNSEALED)
+    context = {"form": form, "flagged": flagged.count()}
+    if form.is_valid():
+        listed, ways = sales_and_ways(lottery, request.actor, **form.cleaned_data)
+        context["sales"] = newest_page(listed.select_related("flag"), ways, request.GET.get("page"))
     return render(request, "tickets/till/sales.html", context)
 
 

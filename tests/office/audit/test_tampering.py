@@ -144,7 +144,11 @@ def test_a_sale_changed_together_with_its_posting_and_total_is_named(played):
     assert names(found_after(lottery, *reprice(latest, 100)), latest)
     assert "The sale of tickets E 37–38" in found_after(lottery, *erase(middle))
     forged = forge_checksums("tickets_sale", "lottery_line")
-    assert found_after(lottery, *reprice(sealed, 100), *forged) == (
+    totals = (
+        "UPDATE lottery_total SET amount = amount - 900 WHERE name IN ('cash', 'till')",
+        "UPDATE lottery_total SET amount = amount + 900 WHERE name = 'takings'",
+    )
+    assert found_after(lottery, *reprice(sealed, 100), *totals, *forged) == (
         "Week 1's sales come to $51.00, but its seal says $60.00."
     )
 
