@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
@@ -25,8 +26,13 @@ def locale(venue: Venue) -> str:
 
 
 def money(minor: int, venue: Venue) -> str:
-    amount = venue.currency.decimal(minor)
-    return numbers.format_currency(amount, venue.currency.code, locale=locale(venue))
+    return _money(minor, venue.currency, locale(venue))
+
+
+# A long log words the same few prices again and again.
+@lru_cache(maxsize=1024)
+def _money(minor: int, currency: Currency, locale: str) -> str:
+    return numbers.format_currency(currency.decimal(minor), currency.code, locale=locale)
 
 
 def count(number: int, venue: Venue) -> str:

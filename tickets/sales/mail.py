@@ -64,4 +64,6 @@ def send_refund_notice(sale: Sale) -> None:
             "contact": lottery.contact or lottery.organisation.name,
         }
         paragraphs = [news, lines(_("You can check it here:"), sale.receipt_url)]
-        write_to(sale.buyer.contact, lottery, _("the draw was called off"), paragraphs)
+        write_to(
+            sale.buyer.contact, lottery, _("the draw was called off"), paragraphs, is_bulk=True
+        )

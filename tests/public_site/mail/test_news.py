@@ -111,6 +111,7 @@ def test_a_long_list_goes_in_batches_and_delays_no_winner(game, manager, monkeyp
     assert (told(CALLED_OFF), told(DRAWN)) == (buyers[:2], ["pat@example.org"])
     assert [send_news() for _ in range(3)] == [True, True, False]
     assert told(CALLED_OFF) == buyers
+    assert Mail.objects.filter(is_bulk=True).count() == len(buyers)
 
 
 def test_a_fault_holds_up_no_other_and_is_tried_again(game, manager, monkeypatch, clock, caplog):
