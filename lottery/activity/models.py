@@ -29,10 +29,10 @@ class Activity(Checksummed):
             Checksum(added=("facts",)),
             pgtrigger.Trigger(
                 name="untold",
-                when=pgtrigger.After,
+                when=pgtrigger.Before,
                 operation=pgtrigger.Insert,
                 func="INSERT INTO lottery_untold (id, action) VALUES (NEW.id, NEW.action);"
-                " RETURN NULL;",
+                " RETURN NEW;",
             ),
         ]
         indexes = [

@@ -27,12 +27,12 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="untold",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="INSERT INTO lottery_untold (id, action) VALUES (NEW.id, NEW.action); RETURN NULL;",
-                    hash="daba0e92f0b38ef5a9f5e9c5a8617bc69d0abe11",
+                    func="INSERT INTO lottery_untold (id, action) VALUES (NEW.id, NEW.action); RETURN NEW;",
+                    hash="1f808b2480f30a3ef0580feb0512da4d9188deaa",
                     operation="INSERT",
                     pgid="pgtrigger_untold_a1469",
                     table="lottery_activity",
-                    when="AFTER",
+                    when="BEFORE",
                 ),
             ),
         ),
