@@ -2,11 +2,12 @@
 
 import argparse
 
-from benchmarks import card_tables, phones, reading, selling, size, worker
+from benchmarks import card_tables, phones, reading, selling, size, stalls, worker
 
 PARTS = {
     "selling": selling.measure,
     "reading": reading.measure,
+    "stalls": stalls.measure,
     "phones": phones.measure,
     "big-week": size.big_week,
     "history": size.long_history,
