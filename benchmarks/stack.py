@@ -18,7 +18,7 @@ _BUILD = """
 import json
 from django.test import Client
 from benchmarks.history import build, load_sales
-from lottery.accounts.tokens import issue_token
+from lottery.people.tokens import issue_token
 lottery = build({weeks}, {weekly}, {tickets})
 if {unsealed}:
     load_sales(lottery, {unsealed}, {tickets})
