@@ -11,6 +11,7 @@ from statistics import median
 
 import psutil
 
+from benchmarks import desk
 from benchmarks.clients import Tills, read_rate
 from benchmarks.figures import Figure, ratios, spread
 from benchmarks.stack import Venue, running, wait_for_quiet
@@ -83,9 +84,10 @@ def _rates(venue: Venue, tickets: int, seconds: int) -> Iterator[tuple[str, floa
 
 
 def long_history(seconds: int, rounds: int) -> Iterator[Figure]:
+    few, many = SALES // 10 // WEEKS + 1, SALES // WEEKS + 1
     with (
-        running(weeks=WEEKS, weekly=SALES // 10 // WEEKS + 1) as small,
-        running(weeks=WEEKS, weekly=SALES // WEEKS + 1) as large,
+        running(weeks=WEEKS, weekly=few, unsealed=few) as small,
+        running(weeks=WEEKS, weekly=many, unsealed=many) as large,
     ):
         for name, job in JOBS.items():
             (short, little), (long, much) = _run(job, small), _run(job, large)
@@ -95,6 +97,8 @@ def long_history(seconds: int, rounds: int) -> Iterator[Figure]:
                 "30 s, linear, bounded memory",
                 long < 30 and long < 10 * short and much < 2 * little,
             )
+        yield from desk.pages(small, large, rounds)
+        yield desk.beside_cash_ups(large, seconds * rounds)
         rates = defaultdict(list)
         wait_for_quiet()
         for _ in range(rounds):

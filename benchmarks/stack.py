@@ -23,7 +23,7 @@ lottery = build({weeks}, {weekly}, {tickets})
 if {unsealed}:
     load_sales(lottery, {unsealed}, {tickets})
 manager = lottery.organisation.memberships.get(role="manager")
-sellers = [*lottery.organisation.memberships.filter(role="seller")] * 2
+sellers = [*lottery.organisation.memberships.filter(role="seller").order_by("pk")] * 2
 tokens = [issue_token(membership=member, name="Benchmark") for member in [manager, *sellers]]
 sessions = []
 for member in [manager, *sellers]:

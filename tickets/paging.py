@@ -54,8 +54,10 @@ def newest_page(rows: QuerySet[Any], ways: Sequence[Q], page: int | str | None) 
         number = 1
     rows = rows.order_by("-pk")
     with transaction.atomic(), connection.cursor() as cursor:
-        # The default is for a spinning disk, and reads 50,000 sales rather than look up 1,000.
-        cursor.execute("SET LOCAL random_page_cost = 1.1")
+        # By default it would read 50,000 sales, on every core, rather than look up 1,000.
+        cursor.execute(
+            "SET LOCAL random_page_cost = 0.1; SET LOCAL max_parallel_workers_per_gather = 0"
+        )
         ids = sorted(_ids(rows, ways, number * PAGE_SIZE + 1), reverse=True)
     shown: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(number)
     shown.object_list = list(rows.filter(pk__in=shown.object_list))

@@ -26,7 +26,7 @@ class AddsUp(pgtrigger.Trigger):
     when = pgtrigger.After
     level = pgtrigger.Statement
     operation = pgtrigger.Insert
-    referencing = pgtrigger.Referencing(new="added")
+    referencing = pgtrigger.Referencing(new="added")  # type: ignore[no-untyped-call]
     declare = [("emptied", "bigint[]")]
 
     def __init__(self, parts: str) -> None:
@@ -40,12 +40,13 @@ def adds_up_again(parts: str) -> pgtrigger.Trigger:
         SELECT lottery_id, name, owner, since, -amount
         FROM ({parts.format(rows="removed")}) parts (lottery_id, name, owner, since, amount)
     """
+    rows = pgtrigger.Referencing(old="removed", new="added")  # type: ignore[no-untyped-call]
     return pgtrigger.Trigger(
         name="adds_up_again",
         when=AddsUp.when,
         level=AddsUp.level,
         operation=pgtrigger.Update,
-        referencing=pgtrigger.Referencing(old="removed", new="added"),
+        referencing=rows,
         declare=AddsUp.declare,
         func=_ADD.format(parts=f"{parts.format(rows='added')} UNION ALL {undone}"),
     )

@@ -12,7 +12,7 @@ from office.files.sheet import Kind
 from office.tables.table import Column, Filters, Row, Table, person_columns, week_column
 from tickets.buyers.matching import buyer_matches
 from tickets.rolls.numbers import ticket_in
-from tickets.sales.models import Buyer, Channel, Sale, SaleStatus, Withdrawal
+from tickets.sales.models import Buyer, Channel, Sale, SaleQuerySet, SaleStatus, Withdrawal
 
 COUNT = F("last") - F("first") + 1
 # So many buyers' sales are fetched by their ids. More are found sooner by reading the newest.
@@ -65,7 +65,7 @@ def find_sales(lottery: Lottery, filters: Filters) -> QuerySet[Sale]:
     return _search(sales, lottery, filters["q"]) if "q" in filters else sales
 
 
-def _search(sales: QuerySet[Sale], lottery: Lottery, words: str) -> QuerySet[Sale]:
+def _search(sales: SaleQuerySet, lottery: Lottery, words: str) -> QuerySet[Sale]:
     """By a ticket, such as "red 4217", or by a seller's or buyer's name."""
     found = Q(pk=0)
     if ticket := ticket_in(words):
