@@ -116,7 +116,7 @@ class Mailbox:
         began = time.monotonic()
         while time.monotonic() < began + self.delay:
             await asyncio.sleep(0.01)
-        if b"you have won" in envelope.content:
+        if b"Schedule: you have won" in envelope.content:
             self.arrived[envelope.rcpt_tos[0]] = time.time()
         return "250 OK"
 
@@ -134,7 +134,7 @@ def _installation(checkout: Path, **environment: str) -> Iterator[Installation]:
 def crowd(checkout: Path = CHECKOUT) -> Iterator[Figure]:
     with _installation(checkout) as stack:
         draws, pulses = Draws(stack, CROWD), set[float]()
-        wait_for_quiet()
+        wait_for_quiet(30)
         draws.fall_due(count=CROWD)
 
         def done() -> float | None:
@@ -159,10 +159,10 @@ def crowd(checkout: Path = CHECKOUT) -> Iterator[Figure]:
 def _troubles(stack: Installation, mailbox: Mailbox) -> Iterator[Figure]:
     draws, by_beacon = Draws(stack, 5), Draws(stack, 7, "beacon")
 
-    draws.fall_due(1)
+    draws.fall_due(2)
     with psycopg.connect(stack.cluster.url) as stuck:
         stuck.execute("SELECT FROM lottery_lottery WHERE id = ANY(%s) FOR UPDATE", [draws.due])
-        draws.fall_due()
+        draws.fall_due(4)
         yield draw_beside("another lottery's stuck transaction", draws.lateness())
 
     by_beacon.fall_due(0, count=7)
@@ -174,11 +174,10 @@ def _troubles(stack: Installation, mailbox: Mailbox) -> Iterator[Figure]:
     wait_for(lambda: stack.sql(_FALL_BEHIND, SUBSCRIBERS))
     draws.fall_due(0)
     due, late, load = time.time(), draws.lateness(), f"mail to {SUBSCRIBERS:,} subscribers"
-    wait = (
-        wait_for(lambda: mailbox.arrived.get(f"winner{draws.due[0]}@example.org"), 600) - due - late
-    )
+    arrived = wait_for(lambda: mailbox.arrived.get(f"winner{draws.due[0]}@example.org"), 600)
+    wait = arrived - due - late
     yield draw_beside(load, late)
-    yield Figure(f"Its winner's mail, behind {load}", f"{wait:.1f} s later", "15 s", wait < 15)
+    yield Figure(f"Its winner's mail, behind {load}", f"{wait:.1f} s later", "15 s", 0 < wait < 15)
 
     mailbox.delay, begun = 18, mailbox.begun
     wait_for(lambda: mailbox.begun > begun)

@@ -21,7 +21,7 @@ class Mail(models.Model):
     headers = models.JSONField(default=dict)
     dedupe_digest = models.CharField(max_length=64, null=True, unique=True)
     message_id = models.UUIDField()
-    # One of a mailing list, which waits for all personal mail.
+    # One of many alike, such as a week's results. It waits for all personal mail.
     is_bulk = models.BooleanField(db_default=False, default=False)
     state = models.CharField(max_length=10, choices=MailState, default=MailState.WAITING)
     tries = models.PositiveSmallIntegerField(default=0)

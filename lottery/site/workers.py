@@ -11,6 +11,9 @@ import time
 from multiprocessing import get_context
 from multiprocessing.process import BaseProcess
 
+# Before the fork, or each worker would load its own copy.
+import celery.apps.worker
+import celery.bin.celery  # noqa: F401
 from django.urls import get_resolver
 
 from lottery.site.celery import QUEUES, app
