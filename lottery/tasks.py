@@ -14,6 +14,6 @@ def forget_what_has_expired() -> None:
     SessionStore.clear_expired()
 
 
-@shared_task(at_once=3)
+@shared_task
 def send_due_mail() -> None:
     delivery.send_due_mail()

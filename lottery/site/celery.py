@@ -49,7 +49,7 @@ class BoundedTask(Task):  # type: ignore[type-arg]
 app = Celery("chase-the-ace", task_cls=BoundedTask)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 # A worker that is told of no queue takes from all of these.
-app.add_defaults({"task_queues": [Queue(name, Exchange(name), name) for name in QUEUES]})
+app.add_defaults(lambda: {"task_queues": [Queue(name, Exchange(name), name) for name in QUEUES]})
 app.autodiscover_tasks()
 
 

@@ -216,6 +216,11 @@ _SWEEPS: dict[str, dict[str, int]] = {
     },
 }
 CELERY_TASK_ROUTES = {name: {"queue": queue} for queue in _SWEEPS for name in _SWEEPS[queue]}
+CELERY_TASK_ANNOTATIONS = {
+    # One may be waiting for a lock and one for a relay, while a third goes on.
+    "draws.tasks.run_schedules": {"at_once": 3},
+    "lottery.tasks.send_due_mail": {"at_once": 3},
+}
 CELERY_BEAT_SCHEDULE = {
     name: {"task": name, "schedule": seconds, "options": {"expires": seconds * 2}}
     for sweeps in _SWEEPS.values()

@@ -87,7 +87,7 @@ def test_a_sweep_that_waits_for_a_relay_leaves_the_next_to_draw_the_others(
 def test_a_sweep_that_outlasts_its_interval_takes_no_more_than_its_threads(monkeypatch):
     begun, finish = [], Event()
     monkeypatch.setattr(delivery, "send_due_mail", lambda: (begun.append(1), finish.wait(60)))
-    most = tasks.send_due_mail.at_once
+    most = 3
     with ThreadPoolExecutor(most) as pool:
         for _ in range(most):
             pool.submit(tasks.send_due_mail.apply)
