@@ -16,7 +16,7 @@ from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
 from tickets.buyers.excluded import is_excluded
 from tickets.orders.models import OrderStatus, OrderTerms
-from tickets.sales.models import Channel
+from tickets.sales.models import Buyer, Channel
 
 MONTH = timedelta(days=30)
 
@@ -62,8 +62,10 @@ def check_may_spend(week: Week, keys: list[str], amount: int) -> None:
     terms, since = terms_of(lottery), Clock() - MONTH
     if terms.week_limit is None and terms.month_limit is None:
         return
-    unpaid = lottery.orders.filter(buyer__keys__overlap=keys, status=OrderStatus.WAITING)
-    bought = lottery.sales.sold().filter(buyer__keys__overlap=keys, channel=Channel.ONLINE)
+    # Fetched first, or PostgreSQL expects thousands and reads the week's sales instead.
+    buyers = list(Buyer.objects.filter(keys__overlap=keys).values_list("pk", flat=True))
+    unpaid = lottery.orders.filter(buyer__in=buyers, status=OrderStatus.WAITING)
+    bought = lottery.sales.sold().filter(buyer__in=buyers, channel=Channel.ONLINE)
     limits = [
         (terms.week_limit, bought.filter(week=week), _("The most for one person is %s a draw.")),
         (
