@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from django.http.request import split_domain_port
 
 from lottery.site.health import probes
 from lottery.web.address import reach
+from lottery.web.groups import Pending
 
 _FORWARDED = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO")
 
@@ -37,9 +39,10 @@ class FrontDoor:
             for cookie in response.cookies.values():
                 cookie["secure"] = ""
         if logger.isEnabledFor(logging.INFO):
-            milliseconds = round((time.monotonic() - began) * 1000)
-            facts = {"request": request, "status_code": response.status_code, "ms": milliseconds}
-            logger.info("Request", extra=facts)
+            if isinstance(response, Pending):
+                response.when_answered = partial(_log, request, began)
+            else:
+                _log(request, began, response)
         return response
 
     def process_view(self, request: HttpRequest, *_: object) -> None:
@@ -48,8 +51,13 @@ class FrontDoor:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
         if not isinstance(error, OperationalError | InterfaceError):
             return None
-        logger.error("The database is unavailable", exc_info=error, extra={"request": request})
         return probes.unavailable(request, error)
+
+
+def _log(request: HttpRequest, began: float, response: HttpResponseBase) -> None:
+    milliseconds = round((time.monotonic() - began) * 1000)
+    facts = {"request": request, "status_code": response.status_code, "ms": milliseconds}
+    logger.info("Request", extra=facts)
 
 
 def _believe_only_proxies(request: HttpRequest) -> bool:

@@ -17,7 +17,7 @@ from rest_framework.views import APIView
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation
 from lottery.errors import BadInput, NotFound
-from lottery.web.access import Access, find_lottery
+from lottery.web.access import Access, find_lottery, shared_lottery
 from lottery.web.idempotency import Key
 from lottery.web.lanes import Lane
 from lottery.web.limits import Limit, visitor
@@ -49,11 +49,11 @@ class Api(APIView):
     own_token: ClassVar[str] = ""
     # False for a public route that reads its lottery in some quicker way.
     finds_lottery: ClassVar[bool] = True
-    # False for a route that runs its own transaction, and stores its `idempotency_key` in it.
-    atomic: ClassVar[bool] = True
     # The threads that answer it, or only its POSTs. See `lottery.web.lanes`.
     lane: ClassVar[Lane | None] = None
     write_lane: ClassVar[Lane | None] = None
+    # True if its POSTs are answered `with_others`, whose work stores their `idempotency_key`.
+    grouped: ClassVar[bool] = False
     longest_text: ClassVar[int] = LONGEST_TEXT
     http_method_names = ["get", "head", "post"]
     content_negotiation_class = _AlwaysJson
@@ -66,7 +66,7 @@ class Api(APIView):
         if request.method == "POST":
             if self.limit and not self._has_members_token():
                 self.limit.spend(visitor(request))
-            if self.atomic:
+            if not self.grouped:
                 self.post: Callable[..., HttpResponseBase] = partial(self._once, self.post)
 
     def perform_authentication(self, request: Request) -> None:
@@ -84,7 +84,9 @@ class Api(APIView):
         if not is_storable(request.path):
             raise NotFound(_("There is nothing at this address."))
         if slug and (private or self.finds_lottery):
-            self.lottery = find_lottery(slug)
+            # A group reads whatever may have changed under its lock.
+            grouped = self.grouped and request.method == "POST"
+            self.lottery = (shared_lottery if grouped else find_lottery)(slug)
         if private:
             own = Organisation(pk=self.actor.organisation_id)
             self.access.check(self.actor, request.method, getattr(self, "lottery", own))

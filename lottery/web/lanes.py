@@ -40,7 +40,7 @@ class Lane:
     deadline: float | None = None
 
 
-SELLING = Lane("selling", threads=10, share=8, queue=500, statement_seconds=10, in_a_rush=True)
+SELLING = Lane("selling", threads=4, share=2, queue=500, statement_seconds=10, in_a_rush=True)
 NIGHT = Lane("night", threads=3, share=2, queue=50)
 STAFF = Lane("staff", threads=3, share=2, queue=100)
 PUBLIC = Lane("public", threads=3, share=2, queue=10_000, patience=20, in_a_rush=True)
@@ -64,11 +64,11 @@ class WrongLane(BaseException):
         self.lane = lane
 
 
-def in_lane(lane: Lane, *, only_writes: bool = False) -> Callable[[V], V]:
-    """Goes outside `@page`. An `Api` sets `lane` or `write_lane` instead."""
+def in_lane(lane: Lane, *, only_writes: bool = False, grouped: bool = False) -> Callable[[V], V]:
+    """Goes outside `@page`. An `Api` sets `lane` or `write_lane`, and `grouped`, instead."""
 
     def decorate(view: V) -> V:
-        setattr(view, "write_lane" if only_writes else "lane", lane)
+        vars(view).update({"write_lane" if only_writes else "lane": lane, "grouped": grouped})
         return view
 
     return decorate
@@ -83,9 +83,14 @@ def lane_of(view: object, method: str) -> Lane:
     return STAFF if access and access.needs(method) != "anyone" else PUBLIC
 
 
+def is_grouped(view: object, method: str) -> bool:
+    """See `lottery.web.groups`."""
+    return method == "POST" and getattr(getattr(view, "view_class", view), "grouped", False)
+
+
 def move_to(lane: Lane) -> None:
-    """For a read that turns out to be slow. The server starts it again in that lane."""
-    if getattr(_thread, "lane", lane) is not lane:
+    """For a read that turns out to be slow. The server starts it again in that slow lane."""
+    if not getattr(_thread, "lane", lane).is_slow:
         raise WrongLane(lane)
 
 

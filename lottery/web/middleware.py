@@ -1,7 +1,5 @@
 """What runs around every request. Sales and public reads come through here, so it does little."""
 
-import logging
-
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.template.response import SimpleTemplateResponse
@@ -9,10 +7,8 @@ from django.urls import Resolver404, is_valid_path
 from django.utils.translation import gettext as _
 
 from lottery.internals import Respond, route, with_error_pages
-from lottery.web.problems import outage, problem, refusal_as_problem
-
-logger = logging.getLogger(__name__)
-
+from lottery.web.problems import problem
+from lottery.web.turning_away import after_outage
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -58,6 +54,5 @@ def _call_api(request: HttpRequest) -> HttpResponseBase:
     try:
         response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
     except (OperationalError, InterfaceError) as error:
-        logger.error("The database is unavailable", exc_info=error, extra={"request": request})
-        return refusal_as_problem(outage(error))
+        return after_outage(request, error)
     return response.render() if isinstance(response, SimpleTemplateResponse) else response

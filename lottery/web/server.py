@@ -8,7 +8,8 @@ route's lane, which keeps its connection. Only uploads and live streams stay on 
 import asyncio
 import select
 import threading
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from functools import cache, partial
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
@@ -23,6 +24,8 @@ from lottery.internals import Handler, request_from, resolve
 from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
 from lottery.web import lanes
+from lottery.web.groups import GROUPED, answer_together
+from lottery.web.middleware import CONTENT_SECURITY_POLICY
 from lottery.web.problems import problem
 from lottery.web.traffic import Full, Traffic
 from lottery.web.turning_away import turn_away
@@ -91,36 +94,54 @@ class Application(Handler):
                 return None
 
     async def _answer(self, scope: Scope, receive: Receive, body: IO[bytes]) -> HttpResponseBase:
-        lane, whose, size = lanes.PUBLIC, None, body.tell()
+        method, size = scope["method"], body.tell()
+        lane, whose, grouped = lanes.PUBLIC, None, False
         with suppress(Resolver404):
             match = resolve(scope["path"])
-            lane = lanes.lane_of(match.func, scope["method"])
-            whose = next(filter(None, map(match.kwargs.get, ("slug", "org", "code"))), None)
+            lane, grouped = lanes.lane_of(match.func, method), lanes.is_grouped(match.func, method)
+            whose = next(filter(None, map(match.kwargs.get, ("slug", "org", "code"))), None), method
         if size > SMALL_BODY and not lane.is_slow:
-            lane = lanes.SLOW
-        while True:
-            hung_up, watching = threading.Event(), None
-            if lane.is_slow:
-                watching = asyncio.ensure_future(receive())
-                watching.add_done_callback(lambda _, event=hung_up: event.set())  # type: ignore[misc]
-            respond = partial(self._respond, scope, body, size, lane, hung_up)
-            try:
-                return await self.traffic(lane).run((whose, scope["method"]), respond)
-            except lanes.WrongLane as wrong:
-                lane = wrong.lane
-            except Full:
-                return _refuse(scope, "busy")
-            except TimeoutError:
-                return _refuse(scope, "unavailable")
-            finally:
-                if watching:
-                    watching.cancel()
+            lane, grouped = lanes.SLOW, False
+        # A chunked request states no length, and would be read as empty.
+        meta = {"CONTENT_LENGTH": str(size), GROUPED: grouped}
+        respond = partial(self._respond, scope, body, meta)
+        try:
+            if grouped:
+                return await self.traffic(lane).run_grouped(whose, respond, answer_together)
+            if not lane.is_slow:
+                try:
+                    return await self.traffic(lane).run(whose, respond)
+                except lanes.WrongLane as wrong:
+                    lane = wrong.lane
+            return await self._run_slowly(lane, receive, meta, respond)
+        except Full:
+            return _refuse(scope, "busy")
+        except TimeoutError:
+            return _refuse(scope, "unavailable")
 
-    def _respond(
-        self, scope: Scope, body: IO[bytes], size: int, lane: lanes.Lane, hung_up: threading.Event
+    async def _run_slowly(
+        self,
+        lane: lanes.Lane,
+        receive: Receive,
+        meta: dict[str, Any],
+        respond: Callable[[], HttpResponseBase],
     ) -> HttpResponseBase:
-        if hung_up.is_set():
-            raise ConnectionAbortedError
+        hung_up = meta[lanes.HUNG_UP] = threading.Event()
+
+        def if_still_wanted() -> HttpResponseBase:
+            if hung_up.is_set():
+                raise ConnectionAbortedError
+            with closing(connection):
+                return respond()
+
+        watching = asyncio.ensure_future(receive())
+        watching.add_done_callback(lambda _: hung_up.set())
+        try:
+            return await self.traffic(lane).run(None, if_still_wanted)
+        finally:
+            watching.cancel()
+
+    def _respond(self, scope: Scope, body: IO[bytes], meta: dict[str, Any]) -> HttpResponseBase:
         body.seek(0)
         _drop_dead_connection()
         signals.request_started.send(sender=type(self), scope=scope)
@@ -131,21 +152,19 @@ class Application(Handler):
         # Everything is UTF-8. A caller could otherwise name any of Python's codecs.
         if request.encoding:
             request.encoding = "utf-8"
-        # A chunked request states no length, and would be read as empty.
-        request.META.update({"CONTENT_LENGTH": str(size), lanes.HUNG_UP: hung_up})
+        request.META.update(meta)
         response = self.get_response(request)
         if not response.streaming or isinstance(response, LiveResponse):
             response.close()
-        if lane.is_slow:
-            connection.close()
         return response
 
 
 def _refuse(scope: Scope, code: str) -> HttpResponse:
     wanted = [header for header in scope["headers"] if header[0] in (b"accept-language", b"cookie")]
-    return turn_away(
-        request_from(scope | {"headers": wanted, "query_string": b""}, BytesIO()), code
-    )
+    request = request_from(scope | {"headers": wanted, "query_string": b""}, BytesIO())
+    response = turn_away(request, code)
+    response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    return response
 
 
 async def _stream(response: Any, send: Send) -> None:

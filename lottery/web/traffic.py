@@ -1,14 +1,18 @@
 """Who gets a lane's threads next, and who is turned away. It runs on the event loop."""
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from lottery.web.lanes import Lane, assign_thread
 
 T = TypeVar("T")
+R = TypeVar("R")
+
+LARGEST_GROUP = 32
 
 
 class Full(Exception):
@@ -25,10 +29,11 @@ class Traffic:
         self._pool = ThreadPoolExecutor(lane.threads, lane.name, assign_thread, (lane,))
         self._threads = asyncio.Semaphore(lane.threads)
         self._shares: WeakValueDictionary[Hashable, _Share] = WeakValueDictionary()
+        self._lines: dict[Hashable, list[tuple[Any, asyncio.Future[Any]]]] = {}
+        self._serving: set[asyncio.Task[None]] = set()
 
     async def run(self, whose: Hashable, work: Callable[[], T]) -> T:
         """Raises `Full`, or `TimeoutError` if the work passes the lane's deadline."""
-        whose = None if self.lane.is_slow else whose
         if (share := self._shares.get(whose)) is None:
             share = self._shares[whose] = _Share(self.lane.share)
         await self._take_turn(share)
@@ -43,6 +48,35 @@ class Traffic:
             # The thread stays taken until the work really ends.
             return await asyncio.wait_for(asyncio.shield(running), self.lane.deadline)
         return await running
+
+    async def run_grouped(
+        self, whose: Hashable, item: T, work: Callable[[Sequence[T]], Sequence[R]]
+    ) -> R:
+        """One group runs at a time for each `whose`, and those who arrive meanwhile make the next."""
+        if whose not in self._lines:
+            self._lines[whose] = []
+            self._serving.add(task := asyncio.create_task(self._serve(whose, work)))
+            task.add_done_callback(self._serving.discard)
+        if len(self._lines[whose]) >= self.lane.queue:
+            raise Full
+        mine: asyncio.Future[R] = asyncio.get_running_loop().create_future()
+        self._lines[whose].append((item, mine))
+        return await mine
+
+    async def _serve(self, whose: Hashable, work: Callable[[Sequence[Any]], Sequence[Any]]) -> None:
+        line = self._lines[whose]
+        while group := line[:LARGEST_GROUP]:
+            del line[:LARGEST_GROUP]
+            items, futures = zip(*group, strict=True)
+            try:
+                outcomes = await self.run(whose, partial(work, items))
+            except Exception as error:
+                outcomes = [error] * len(group)
+            for future, outcome in zip(futures, outcomes, strict=True):
+                if not future.cancelled():
+                    failed = isinstance(outcome, Exception)
+                    (future.set_exception if failed else future.set_result)(outcome)
+        del self._lines[whose]
 
     async def _take_turn(self, share: _Share) -> None:
         if share.waiting >= self.lane.queue:

@@ -1,4 +1,6 @@
-"""What a request is told when it never reaches its view. None of it needs the database."""
+"""What a request is told when the server can't take it now. None of it needs the database."""
+
+import logging
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -8,8 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.errors import Refusal, TooSlow, Unavailable
 from lottery.languages import BUYERS_PATHS, speaking
-from lottery.web.middleware import CONTENT_SECURITY_POLICY
-from lottery.web.problems import NO_DATABASE, refusal_as_problem
+from lottery.web.problems import NO_DATABASE, outage, refusal_as_problem
+
+logger = logging.getLogger(__name__)
 
 _REASONS = {
     "busy": (
@@ -34,18 +37,18 @@ def turn_away(request: HttpRequest, code: str) -> HttpResponse:
     kind, detail = _REASONS[code]
     is_buyer = request.path.startswith(BUYERS_PATHS)
     with speaking(get_language_from_request(request) if is_buyer else "en"):
-        refusal = kind(code, str(detail), retry_after=3)
-        response = (
-            refusal_as_problem(refusal)
-            if request.path.startswith(("/api/", "/healthz"))
-            else come_back_later(refusal)
-        )
-    response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
-    return response
+        return _come_back_later(request, kind(code, str(detail), retry_after=3))
 
 
-def come_back_later(refusal: Refusal) -> HttpResponse:
-    """Without the request, since its session is in the database."""
+def after_outage(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database is unavailable", exc_info=error, extra={"request": request})
+    return _come_back_later(request, outage(error))
+
+
+def _come_back_later(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith(("/api/", "/healthz")):
+        return refusal_as_problem(refusal)
+    # Without the request, since its session is in the database.
     body = render_to_string("site/unavailable.html", {"detail": refusal.detail})
     response = HttpResponse(
         body, status=refusal.status, headers={"Retry-After": refusal.retry_after}

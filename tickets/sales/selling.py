@@ -1,9 +1,11 @@
 """The one path by which the till, the API and orders sell the app's own tickets."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -12,7 +14,6 @@ from django.utils import translation
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.errors import Refusal
-from lottery.groups import Groups
 from lottery.ledger.models import PaidBy
 from lottery.outbox.mail import queue
 from lottery.web import idempotency
@@ -45,7 +46,7 @@ class SaleRequest:
     # With a key, the sale's `answer` is stored in the same commit, and a repeat gets it again.
     key: idempotency.Key | None = None
     answer: Callable[[Sale], object] = str
-    # For a refusal, which another's thread may word.
+    # For a refusal, which is worded with other people's.
     language: str | None = field(default_factory=translation.get_language)
 
     @cached_property
@@ -61,17 +62,13 @@ class Repeat(NamedTuple):
 
 Outcome = Sale | Repeat | Exception
 
-_arriving: Groups[SaleRequest, Outcome] = Groups()
 
-
-def sell(lottery: Lottery, request: SaleRequest) -> Sale | Repeat:
-    """Joins the sales that other threads are making, unless it is part of a larger transaction."""
-    if transaction.get_autocommit():
-        outcome = _arriving.join(lottery.pk, request, partial(sell_many, lottery))
-    else:
-        [outcome] = sell_many(lottery, [request])
+def sell(lottery: Lottery, request: SaleRequest) -> Sale:
+    """One sale, with no key."""
+    [outcome] = sell_many(lottery, [request])
     if isinstance(outcome, Exception):
         raise outcome
+    assert isinstance(outcome, Sale)
     return outcome
 
 
@@ -81,7 +78,8 @@ def sell_many(lottery: Lottery, requests: Sequence[SaleRequest]) -> list[Outcome
     if len(set(keys)) == len(keys):
         try:
             with transaction.atomic():
-                return _sell_together(lottery, requests)
+                # Other threads may have the same `lottery`, and selling changes it.
+                return _sell_together(copy(lottery), requests)
         except Exception as fault:
             # An outage, or a wait for the lock, is no one sale's doing.
             if len(requests) == 1 or isinstance(fault, OperationalError | InterfaceError):
@@ -94,9 +92,14 @@ def _sell_together(lottery: Lottery, requests: Sequence[SaleRequest]) -> list[Ou
     excluded = excluded_among(lottery, [key for each in requests for key in each.contact_keys])
     week, now = hold_latest_week(lottery)
     outcomes: list[Outcome] = []
+    mine = translation.get_language()
     for request in requests:
         try:
-            with translation.override(request.language):
+            with (
+                nullcontext()
+                if request.language == mine
+                else translation.override(request.language)
+            ):
                 if request.key and request.key not in claimed:
                     outcomes.append(Repeat(request.key.earlier_answer()))
                 else:

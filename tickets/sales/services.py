@@ -39,9 +39,7 @@ def sell_tickets(
         week=week,
         amount=amount,
     )
-    sale = sell(lottery, request)
-    assert isinstance(sale, Sale)
-    return sale
+    return sell(lottery, request)
 
 
 def find_sale(lottery: Lottery, sale_id: int) -> Sale:

@@ -13,30 +13,56 @@ from lottery import clock
 from lottery.accounts.models import Role
 from lottery.errors import Conflict
 from lottery.web.forms import form_page, posted
+from lottery.web.groups import with_others
 from lottery.web.lanes import SELLING, in_lane
 from lottery.web.pages import PageRequest, errors_on, form_key, once, page
 from lottery.weeks.models import UNSEALED, Week
 from tickets.sales.models import Sale
 from tickets.sales.pricing import if_on_sale
-from tickets.sales.selling import Repeat, SaleRequest, sell
+from tickets.sales.selling import Outcome, Repeat, SaleRequest, sell_many
 from tickets.sales.visible import visible_sale
 from tickets.till.change import likely_change
 from tickets.till.forms import SaleForm, SlipsForm
 from tickets.till.slips import count_slips
 
 
-@in_lane(SELLING)
+@in_lane(SELLING, grouped=True)
 @page(Role.SELLER, atomic=False)
 def till(request: PageRequest) -> HttpResponseBase:
-    lottery = request.lottery
     if request.method == "POST" and "abandon" in request.GET:
         # This uses up the sale's key, so a copy that is still on its way can sell nothing. If the
         # sale has gone through, the key answers with its receipt instead.
         return once(request, lambda: redirect(f"{request.path}?abandoned"))
     form = SaleForm(request.POST or None)
-    if form.is_valid():
+    if not form.is_valid():
+        return _show(request, form)
+    wanted = SaleRequest(
+        by=request.actor, key=form_key(request), answer=partial(_address, request), **form.order()
+    )
+    respond = partial(_answer, request, form)
+    return with_others(request, partial(sell_many, request.lottery), wanted, respond)
+
+
+def _address(request: PageRequest, sale: Sale) -> str:
+    return f"{request.path}?sale={sale.pk}"
+
+
+def _answer(request: PageRequest, form: SaleForm, outcome: Outcome) -> HttpResponse:
+    if isinstance(outcome, Exception):
         with errors_on(form, atomic=False):
-            return _sell(request, form)
+            raise outcome
+        return _show(request, form)
+    if isinstance(outcome, Repeat):
+        return HttpResponseRedirect(outcome.answer)
+    if "brief" not in request.GET:
+        return HttpResponseRedirect(_address(request, outcome))
+    # till.js has the rest of the page already.
+    notice = render_to_string("tickets/till/sold.html", _sold(outcome))
+    return HttpResponse(notice, headers={"Content-Location": _address(request, outcome)})
+
+
+def _show(request: PageRequest, form: SaleForm) -> HttpResponse:
+    lottery = request.lottery
     week = lottery.latest_week()
     form.offer_envelopes(week)
     context = {
@@ -51,21 +77,6 @@ def till(request: PageRequest) -> HttpResponseBase:
     if not form.is_bound and re.fullmatch("[0-9]{1,18}", request.GET.get("sale", "")):
         context |= _sold(visible_sale(lottery, request.actor, int(request.GET["sale"])))
     return render(request, "tickets/till/till.html", context)
-
-
-def _sell(request: PageRequest, form: SaleForm) -> HttpResponseBase:
-    def address(sale: Sale) -> str:
-        return f"{request.path}?sale={sale.pk}"
-
-    wanted = SaleRequest(by=request.actor, key=form_key(request), answer=address, **form.order())
-    sale = sell(request.lottery, wanted)
-    if isinstance(sale, Repeat):
-        return HttpResponseRedirect(sale.answer)
-    if "brief" not in request.GET:
-        return HttpResponseRedirect(address(sale))
-    # till.js has the rest of the page already.
-    notice = render_to_string("tickets/till/sold.html", _sold(sale))
-    return HttpResponse(notice, headers={"Content-Location": address(sale)})
 
 
 def _sold(sale: Sale) -> dict[str, object]:

@@ -9,8 +9,7 @@ from django.views.decorators.cache import never_cache
 from lottery import clock
 from lottery.web.lanes import LIVENESS, READINESS, in_lane
 from lottery.web.pages import PageRequest, page
-from lottery.web.problems import outage
-from lottery.web.turning_away import come_back_later
+from lottery.web.turning_away import after_outage
 
 
 @in_lane(LIVENESS)
@@ -33,5 +32,4 @@ def ready(request: PageRequest) -> HttpResponse:
 
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
-    """For pages. The API answers for itself, in lottery.web.middleware."""
-    return come_back_later(outage(error))
+    return after_outage(request, error)
