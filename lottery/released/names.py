@@ -80,6 +80,7 @@ MOVED = {
 SPLIT = {
     "draws.routes": ["lottery.released.routes"],
     "draws.tasks": ["office.tasks", "public_site.tasks"],
+    "lottery.web.middleware": ["lottery.web.turning_away"],
     "lottery.web.pages": ["lottery.released.batches"],
     "lottery.web.server": ["lottery.released.batches"],
     "public_site.page.crowds": ["lottery.released.batches"],

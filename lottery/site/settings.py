@@ -119,6 +119,12 @@ if STATIC_ROOT:
     }
 
 AUTH_USER_MODEL = "lottery.User"
+SESSION_ENGINE = "lottery.people.sessions"
+# A session names its backend, and those from 0.1.0 name Django's.
+AUTHENTICATION_BACKENDS = [
+    "lottery.people.sessions.Backend",
+    "django.contrib.auth.backends.ModelBackend",
+]
 LOGIN_URL = "/sign-in/"
 AUTH_PASSWORD_VALIDATORS = [
     {

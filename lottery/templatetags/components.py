@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-import segno
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html, json_script
@@ -17,6 +16,7 @@ from lottery.accounts.models import Role
 from lottery.cards import ALL_CARDS
 from lottery.look.cards import spoken_name, sprite_url
 from lottery.look.chart import Chart
+from lottery.qr import qr_svg
 
 register = template.Library()
 
@@ -88,9 +88,7 @@ def card_kit() -> str:
 
 @register.simple_tag
 def qr(text: str, label: str = "") -> str:
-    # Any mask is valid, and trying all eight takes longer than a sale.
-    code = segno.make_qr(text, error="m", mask=2)
-    drawing = code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None)
+    drawing = qr_svg(text)
     named = format_html('<svg role="img" aria-label="{}"', label or _("QR code for %s") % text)
     return named + mark_safe(drawing.removeprefix("<svg"))
 

@@ -1,11 +1,12 @@
 """What every API route shares: its access rule, its lottery, and idempotency."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import cache, cached_property, partial
 from http import HTTPStatus
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
-from django.http import HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed, MethodNotAllowed
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -16,14 +17,19 @@ from rest_framework.views import APIView
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation
-from lottery.errors import BadInput, NotFound
+from lottery.errors import BadInput, NotFound, Refusal
+from lottery.web import groups
 from lottery.web.access import Access, find_lottery, shared_lottery
+from lottery.web.commits import Asked, Repeat
 from lottery.web.idempotency import Key
 from lottery.web.lanes import Lane
 from lottery.web.limits import Limit, visitor
+from lottery.web.problems import refusal_as_problem
 from lottery.web.text import LONGEST_TEXT, check_input, is_storable
 from lottery.web.writes import Write
 from lottery.weeks.models import Lottery
+
+A = TypeVar("A", bound=Asked)
 
 LONGEST_KEY = 255
 
@@ -86,7 +92,7 @@ class Api(APIView):
         if slug and (private or self.finds_lottery):
             # A group reads whatever may have changed under its lock.
             grouped = self.grouped and request.method == "POST"
-            self.lottery = (shared_lottery if grouped else find_lottery)(slug)
+            self.lottery = copy(shared_lottery(slug)) if grouped else find_lottery(slug)
         if private:
             own = Organisation(pk=self.actor.organisation_id)
             self.access.check(self.actor, request.method, getattr(self, "lottery", own))
@@ -112,6 +118,31 @@ class Api(APIView):
         serializer = shape(data=self.request.data, context={"view": self})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
+
+    def with_others(
+        self,
+        work: Callable[[Lottery, Sequence[A]], Sequence[object]],
+        kind: type[A],
+        body_of: Callable[[Any], object],
+        status: int,
+        **fields: Any,
+    ) -> HttpResponse:
+        """For a `grouped` route: asks `work` for one of `kind`, and answers with its result."""
+
+        @cache
+        def answer(result: object) -> dict[str, Any]:
+            return {"status": status, "body": body_of(result)}
+
+        def respond(outcome: object) -> HttpResponse:
+            if isinstance(outcome, Refusal):
+                return refusal_as_problem(outcome)
+            if isinstance(outcome, Exception):
+                raise outcome
+            given = outcome.answer if isinstance(outcome, Repeat) else answer(outcome)
+            return JsonResponse(given["body"], status=given["status"])
+
+        asked = kind(key=self.idempotency_key(), answer=answer, **fields)
+        return groups.with_others(self.request, partial(work, self.lottery), asked, respond)
 
     def _once(
         self, post: Callable[..., HttpResponseBase], request: Request, **kwargs: Any

@@ -7,7 +7,7 @@
 A route asks for this with `grouped`. Anywhere else, `with_others` does the work at once.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
@@ -65,14 +65,14 @@ def with_others(
 ) -> HttpResponse:
     """`work` gives an outcome for each item, and doesn't raise.
 
-    One member's `work` is used for the whole group, which is all the grouped POSTs of one lottery.
+    One member's `work` is used for the whole group, who all ask one route of one lottery.
     """
     if request.META.get(GROUPED):
         return Pending(request, work, item, respond)
     return respond(work([item])[0])
 
 
-def answer_together(views: Sequence[Callable[[], HttpResponseBase]]) -> list[HttpResponseBase]:
+def answer_together(views: Iterable[Callable[[], HttpResponseBase]]) -> list[HttpResponseBase]:
     responses = [view() for view in views]
     pending = [each for each in responses if isinstance(each, Pending)]
     outcomes = iter(pending[0].work([each.item for each in pending]) if pending else ())

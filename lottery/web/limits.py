@@ -17,12 +17,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from django.db import connection
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
+from lottery import prepared
 from lottery.clock import Clock
 from lottery.errors import TooMany
 from lottery.web.models import Tally
@@ -44,9 +44,7 @@ class Limit:
     minutes: int = field(kw_only=True)
 
     def spend(self, *subject: object) -> None:
-        with connection.cursor() as cursor:
-            cursor.execute(_SPEND, [self._digest(subject), self.minutes])
-            spent, seconds = cursor.fetchone()
+        [(spent, seconds)] = prepared.run(_SPEND, [self._digest(subject), self.minutes])
         if spent > self.most:
             minutes = max(1, math.ceil(seconds / 60))
             detail = ngettext(

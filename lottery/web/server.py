@@ -107,7 +107,9 @@ class Application(Handler):
         respond = partial(self._respond, scope, body, meta)
         try:
             if grouped:
-                return await self.traffic(lane).run_grouped(whose, respond, answer_together)
+                return await self.traffic(lane).run_grouped(
+                    whose, match.func, respond, answer_together
+                )
             if not lane.is_slow:
                 try:
                     return await self.traffic(lane).run(whose, respond)

@@ -1,7 +1,8 @@
 """Who gets a lane's threads next, and who is turned away. It runs on the event loop."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
@@ -29,7 +30,7 @@ class Traffic:
         self._pool = ThreadPoolExecutor(lane.threads, lane.name, assign_thread, (lane,))
         self._threads = asyncio.Semaphore(lane.threads)
         self._shares: WeakValueDictionary[Hashable, _Share] = WeakValueDictionary()
-        self._lines: dict[Hashable, list[tuple[Any, asyncio.Future[Any]]]] = {}
+        self._lines: dict[Hashable, deque[tuple[Any, asyncio.Future[Any]]]] = {}
         self._serving: set[asyncio.Task[None]] = set()
 
     async def run(self, whose: Hashable, work: Callable[[], T]) -> T:
@@ -50,33 +51,40 @@ class Traffic:
         return await running
 
     async def run_grouped(
-        self, whose: Hashable, item: T, work: Callable[[Sequence[T]], Sequence[R]]
+        self, whose: Hashable, kind: Hashable, item: T, work: Callable[[Iterable[T]], Sequence[R]]
     ) -> R:
-        """One group runs at a time for each `whose`, and those who arrive meanwhile make the next."""
-        if whose not in self._lines:
-            self._lines[whose] = []
-            self._serving.add(task := asyncio.create_task(self._serve(whose, work)))
+        """One group of each kind runs at a time. Whoever is too late for it is in the next."""
+        if (line := self._lines.get((whose, kind))) is None:
+            line = self._lines[whose, kind] = deque()
+            self._serving.add(task := asyncio.create_task(self._serve(whose, kind, work)))
             task.add_done_callback(self._serving.discard)
-        if len(self._lines[whose]) >= self.lane.queue:
+        if len(line) >= self.lane.queue:
             raise Full
         mine: asyncio.Future[R] = asyncio.get_running_loop().create_future()
-        self._lines[whose].append((item, mine))
+        line.append((item, mine))
         return await mine
 
-    async def _serve(self, whose: Hashable, work: Callable[[Sequence[Any]], Sequence[Any]]) -> None:
-        line = self._lines[whose]
-        while group := line[:LARGEST_GROUP]:
-            del line[:LARGEST_GROUP]
-            items, futures = zip(*group, strict=True)
+    async def _serve(self, whose: Hashable, kind: Hashable, work: Callable[..., Any]) -> None:
+        line, futures = self._lines[whose, kind], list[asyncio.Future[Any]]()
+
+        def arrivals() -> Iterator[Any]:
+            """The work's thread reads this, so a request can join a group that has begun."""
+            while line and len(futures) < LARGEST_GROUP:
+                item, future = line.popleft()
+                futures.append(future)
+                yield item
+
+        while line:
+            futures.clear()
             try:
-                outcomes = await self.run(whose, partial(work, items))
+                outcomes = await self.run(whose, partial(work, arrivals()))
             except Exception as error:
-                outcomes = [error] * len(group)
+                outcomes = [error] * len(futures or [*arrivals()])
             for future, outcome in zip(futures, outcomes, strict=True):
                 if not future.cancelled():
                     failed = isinstance(outcome, Exception)
                     (future.set_exception if failed else future.set_result)(outcome)
-        del self._lines[whose]
+        del self._lines[whose, kind]
 
     async def _take_turn(self, share: _Share) -> None:
         if share.waiting >= self.lane.queue:

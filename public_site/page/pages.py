@@ -1,8 +1,5 @@
 """What anyone may see. Nothing here reads the session, so every visitor gets the same bytes."""
 
-from io import BytesIO
-
-import segno
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -12,6 +9,7 @@ from django.views.decorators.cache import cache_control
 
 from draws.results.notices import for_the_room, notices_of
 from draws.results.snapshot import read_week, recent_weeks
+from lottery.qr import qr_svg
 from lottery.web.address import public_url
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery
@@ -96,6 +94,4 @@ def result_picture(lottery: Lottery, number: int) -> HttpResponse:
 def seal_code(request: PageRequest, seal: str) -> HttpResponse:
     """Whoever scans it keeps the seal in their phone's history, to check the draw against later."""
     link = public_url(f"{reverse('check-draw', args=[request.lottery.slug])}?seal={seal}")
-    svg = BytesIO()
-    segno.make_qr(link).save(svg, kind="svg", light="#fff", omitsize=True)
-    return HttpResponse(svg.getvalue(), content_type="image/svg+xml")
+    return HttpResponse(qr_svg(link), content_type="image/svg+xml")

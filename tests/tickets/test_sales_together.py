@@ -6,6 +6,7 @@ import pytest
 from django.db import OperationalError
 
 from lottery.outbox.models import Mail
+from lottery.web.commits import Repeat
 from lottery.web.idempotency import Key
 from lottery.web.models import IdempotencyKey
 from tests.support.books import audit_lottery
@@ -14,7 +15,7 @@ from tests.support.races import at_once
 from tickets.exclusions.services import exclude_buyer
 from tickets.sales import selling
 from tickets.sales.models import Buyer, Sale
-from tickets.sales.selling import Repeat, SaleRequest, sell_many
+from tickets.sales.selling import SaleRequest, sell_many
 
 
 def asks(person, key=None, **fields):
@@ -117,7 +118,7 @@ def test_a_key_sells_once_however_its_repeats_fall_among_groups(game, seller):
 def test_after_the_close_each_is_refused_in_their_own_language(game, seller):
     game.sell()
     game.step("close")
-    requests = [asks(seller, language, language=language) for language in ("fr", "en")]
+    requests = [asks(seller, language, readers_language=language) for language in ("fr", "en")]
     french, english = sell_many(game.lottery, requests)
     assert (french.code, english.code) == ("sales_closed", "sales_closed")
     assert "semaine 1" in french.detail and "week 1" in english.detail

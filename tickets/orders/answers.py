@@ -117,6 +117,13 @@ def order_body(order: Order) -> dict[str, Any]:
     }
 
 
+def placed_order(order: Order) -> dict[str, Any]:
+    return order_body(order) | {
+        "url": order.url,
+        "transfer_to": terms_of(order.lottery).transfer_to,
+    }
+
+
 def listed_order(order: Order) -> dict[str, Any]:
     return order_body(order) | {"name": order.buyer.name, "email": order.buyer.contact}
 

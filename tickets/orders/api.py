@@ -1,3 +1,4 @@
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -14,10 +15,10 @@ from tickets.orders.answers import FullOrder, full_order, listed_order
 from tickets.orders.finding import find_order, orders_of, ways_to_an_order
 from tickets.orders.issuing import move_order
 from tickets.orders.models import OrderStatus
-from tickets.orders.payments import confirm_payment, take_back_payment
-from tickets.orders.placing import ORDERS, cancel_order, place_order
+from tickets.orders.payments import PaymentRequest, confirm_many, take_back_payment
+from tickets.orders.placing import ORDERS, OrderRequest, cancel_order, place_many
 from tickets.orders.refunds import pay_refund, refunds_due
-from tickets.orders.terms import set_terms, terms_of
+from tickets.orders.terms import set_terms
 from tickets.paging import PAGE, page_of, paged
 from tickets.sales.answers import sale_body
 
@@ -27,6 +28,7 @@ SEARCH = OpenApiParameter("q", description="A reference, name, address or transf
 class Orders(Api):
     access = Access(read=Role.SELLER, write="anyone")
     limit = ORDERS
+    grouped = True
     secret_answers = True
 
     @extend_schema(
@@ -51,10 +53,9 @@ class Orders(Api):
     @extend_schema(
         summary="Order tickets", request=answers.NewOrder, responses={201: answers.PlacedOrder}
     )
-    def post(self, request: Request, slug: str) -> Response:
-        order = place_order(lottery=self.lottery, **self.body(answers.NewOrder))
-        how = {"url": order.url, "transfer_to": terms_of(self.lottery).transfer_to}
-        return Response(answers.order_body(order) | how, status=201)
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        body = self.body(answers.NewOrder)
+        return self.with_others(place_many, OrderRequest, answers.placed_order, 201, **body)
 
 
 class OrderApi(Api):
@@ -70,13 +71,13 @@ class OneOrder(OrderApi):
 
 class Confirm(OrderApi):
     lane = SELLING
+    grouped = True
 
     @extend_schema(summary="Confirm a payment", request=answers.Confirmation, responses=FullOrder)
-    def post(self, request: Request, slug: str, reference: str) -> Response:
+    def post(self, request: Request, slug: str, reference: str) -> HttpResponse:
         """Confirming twice records the payment, and issues the tickets, once."""
-        body = self.body(answers.Confirmation)
-        order = confirm_payment(lottery=self.lottery, reference=reference, by=self.actor, **body)
-        return Response(full_order(order))
+        body = {"reference": reference, "by": self.actor} | self.body(answers.Confirmation)
+        return self.with_others(confirm_many, PaymentRequest, full_order, 200, **body)
 
 
 class Cancel(OrderApi):

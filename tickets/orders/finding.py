@@ -43,7 +43,7 @@ def orders_of(lottery: Lottery) -> OrderQuerySet:
 
 
 def find_order(lottery: Lottery, reference: str) -> Order:
-    if order := _of(lottery, _BY_REFERENCE.first(value=_squeezed(reference))):
+    if order := _of(lottery, _BY_REFERENCE.first(value=squeezed(reference))):
         return order
     raise NotFound(_("This lottery has no order with that reference."))
 
@@ -76,10 +76,10 @@ def ways_to_an_order(words: str) -> list[Q]:
     """Part of a reference, name or address, or a transfer's message that holds a reference."""
     if not words.split():
         return []
-    squeezed = _squeezed(words[:500])
-    inside = [squeezed[i : i + LENGTH] for i in range(len(squeezed))]
+    plain = squeezed(words[:500])
+    inside = [plain[i : i + LENGTH] for i in range(len(plain))]
     person = Q(*map(buyer_matches, words.split()[:8]))
-    return [person, Q(reference__in=inside) | Q(reference__startswith=squeezed or "-")]
+    return [person, Q(reference__in=inside) | Q(reference__startswith=plain or "-")]
 
 
 def matching(words: str) -> Q:
@@ -87,5 +87,5 @@ def matching(words: str) -> Q:
     return Q(*ways_to_an_order(words), _connector=Q.OR)
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     return re.sub("[^0-9A-Z]", "", text.upper())

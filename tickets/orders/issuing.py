@@ -1,5 +1,7 @@
 """Turning an order's money into tickets, in its own week or, with consent, in the next."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -10,6 +12,7 @@ from lottery.errors import Conflict
 from lottery.journal.store import board_of
 from lottery.rules.house import Price
 from lottery.sweeps import carrying_on
+from lottery.web.commits import or_raise
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
 from tickets.orders.finding import find_order, payments_of
@@ -17,17 +20,23 @@ from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.terms import check_may_spend
 from tickets.sales.pricing import MOST_BUNDLES, week_on_sale
-from tickets.sales.selling import SaleRequest, sell
+from tickets.sales.selling import SaleRequest, sell_many
 
 
 def issue_if_paid(order: Order, by: Actor) -> None:
+    issue_those_paid([(order, by)])
+
+
+def issue_those_paid(orders: Sequence[tuple[Order, Actor]]) -> None:
     """Call it with the lottery locked. A suspended lottery issues nothing until it is resumed."""
-    if not order.is_waiting or order.to_pay:
-        return
-    if order.lottery.status == Status.SUSPENDED:
-        order.change(is_queued=True)
-    else:
-        _issue(order, order.week, order.tickets, order.amount, by)
+    due = []
+    for order, by in orders:
+        if order.is_waiting and not order.to_pay:
+            if order.lottery.status == Status.SUSPENDED:
+                order.change(is_queued=True)
+            else:
+                due.append((order, _sale_for(order, order.week, order.tickets, order.amount, by)))
+    _issue(due)
 
 
 def move_order(*, lottery: Lottery, reference: str, consent: bool, by: Actor) -> Order:
@@ -88,7 +97,7 @@ def _move(order: Order, by: Actor) -> None:
     amount = price.price * quantity
     check_may_spend(week, order.buyer.keys, amount)
     if order.status == OrderStatus.PAID:
-        _issue(order, week, price.tickets * quantity, amount, by)
+        _issue([(order, _sale_for(order, week, price.tickets * quantity, amount, by))])
         return
     bought = {"week": week, "bundle": price.tickets, "quantity": quantity, "amount": amount}
     order.change(status=OrderStatus.WAITING, is_queued=False, **bought)
@@ -110,11 +119,11 @@ def _purchase(order: Order, week: Week) -> tuple[Price, int]:
     raise Conflict("too_little", _("That is less than a ticket costs, so it can only be refunded."))
 
 
-def _issue(order: Order, week: Week, tickets: int, amount: int, by: Actor) -> None:
+def _sale_for(order: Order, week: Week, tickets: int, amount: int, by: Actor) -> SaleRequest:
     still_there = (
         order.envelope and week.rules.pre_chosen and order.envelope in board_of(week).envelopes
     )
-    request = SaleRequest(
+    return SaleRequest(
         by=by,
         ordered_by=order.buyer,
         week=week.number,
@@ -123,6 +132,14 @@ def _issue(order: Order, week: Week, tickets: int, amount: int, by: Actor) -> No
         paid_by=payments_of(order)[-1].paid_by,
         envelope=order.envelope if still_there else None,
     )
-    sell(week.lottery, request)
-    order.spent, order.credit = order.spent + amount, order.credit - amount
-    order.change(status=OrderStatus.PAID, may_move=False, is_queued=False)
+
+
+def _issue(due: Sequence[tuple[Order, SaleRequest]]) -> None:
+    if not due:
+        return
+    orders, requests = zip(*due, strict=True)
+    issued = {"status": OrderStatus.PAID, "may_move": False, "is_queued": False}
+    for order, outcome in zip(orders, sell_many(orders[0].lottery, requests), strict=True):
+        amount = or_raise(outcome).amount
+        vars(order).update(issued, spent=order.spent + amount, credit=order.credit - amount)
+    Order.objects.filter(pk__in=[order.pk for order in orders]).update(**issued)

@@ -1,23 +1,28 @@
 """Placing an order, and cancelling one. A buyer has no account, so their link is their key."""
 
 import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
-from lottery.errors import BadInput, Conflict
+from lottery.errors import BadInput, Conflict, Refusal
 from lottery.languages import offered
+from lottery.web.commits import Asked, Repeat, commit_together, each_or_refused, or_raise
 from lottery.web.limits import Limit
-from lottery.weeks.lock import held, hold_latest_week
-from lottery.weeks.models import Lottery
+from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery, Week
 from tickets.buyers.contacts import contact_keys
 from tickets.buyers.mail import check_plain_address
 from tickets.orders.finding import find_order, new_reference
 from tickets.orders.mail import tell_buyer
-from tickets.orders.models import Order, OrderStatus
+from tickets.orders.models import Order, OrderStatus, OrderTerms
 from tickets.orders.terms import check_may_spend, terms_of
 from tickets.sales.models import Buyer
 from tickets.sales.pricing import (
@@ -30,55 +35,72 @@ ORDERS = Limit("orders", 600, minutes=10)
 ORDERS_EACH = Limit("orders_of_one", 10, minutes=60)
 
 
-def place_order(
-    *,
-    lottery: Lottery,
-    bundle: int,
-    name: str,
-    email: str,
-    of_age: bool,
-    quantity: int = 1,
-    pay_by: str = "",
-    envelope: int | None = None,
-    may_move: bool = False,
-    language: str | None = None,
-    week: int | None = None,
-    amount: int | None = None,
-) -> Order:
+@dataclass(frozen=True, kw_only=True)
+class OrderRequest(Asked):
     """`week` and `amount` are what the buyer's screen showed."""
-    if not of_age:
+
+    bundle: int
+    name: str
+    email: str
+    of_age: bool
+    quantity: int = 1
+    pay_by: str = ""
+    envelope: int | None = None
+    may_move: bool = False
+    language: str | None = None
+    week: int | None = None
+    amount: int | None = None
+
+
+def place_order(*, lottery: Lottery, **fields: Any) -> Order:
+    """With the fields of an `OrderRequest`."""
+    return or_raise(*place_many(lottery, [OrderRequest(**fields)]))
+
+
+def place_many(
+    lottery: Lottery, requests: Sequence[OrderRequest]
+) -> list[Order | Repeat | Exception]:
+    def place(week: Week, now: datetime, new: Sequence[OrderRequest]) -> list[Order | Refusal]:
+        return each_or_refused(new, partial(_place, week, now, terms_of(lottery)))
+
+    return commit_together(lottery, requests, place)
+
+
+def _place(week: Week, now: datetime, terms: OrderTerms, asked: OrderRequest) -> Order:
+    """It is written at once, since it counts towards the limits of the next in its group."""
+    lottery = week.lottery
+    if not asked.of_age:
         raise BadInput(
             "of_age", _("You must be %(age)s or over to play.") % {"age": lottery.minimum_age}
         )
-    check_plain_address(email)
-    with transaction.atomic():
-        open_week, now = hold_latest_week(lottery)
-        require_orders(lottery)
-        total = priced(if_on_sale(open_week, now), bundle, quantity, envelope, week, amount)
-        if not total:
-            raise BadInput("bundle", _("Free tickets are given out in person."))
-        ways = terms_of(lottery).ways
-        if pay_by and pay_by not in ways:
-            raise BadInput("pay_by", _("This lottery isn't paid for that way."))
-        keys = contact_keys(email)
-        check_may_spend(open_week, keys, total)
-        ORDERS_EACH.spend(lottery.pk, keys)
-        language = offered(language, lottery.locale)
-        order = lottery.orders.create(
-            week=open_week,
-            reference=new_reference(),
-            token=secrets.token_urlsafe(16),
-            buyer=Buyer.objects.create(name=name, contact=email, language=language),
-            bundle=bundle,
-            quantity=quantity,
-            amount=total,
-            envelope=envelope,
-            pay_by=pay_by or ways[0],
-            may_move=may_move,
-        )
-        order.received = order.refunded = order.spent = order.credit = 0
-        tell_buyer(order)
-        return order
+    check_plain_address(asked.email)
+    require_orders(lottery)
+    if_on_sale(week, now)
+    total = priced(week, asked.bundle, asked.quantity, asked.envelope, asked.week, asked.amount)
+    if not total:
+        raise BadInput("bundle", _("Free tickets are given out in person."))
+    if asked.pay_by and asked.pay_by not in terms.ways:
+        raise BadInput("pay_by", _("This lottery isn't paid for that way."))
+    keys = contact_keys(asked.email)
+    check_may_spend(week, keys, total, terms)
+    ORDERS_EACH.spend(lottery.pk, keys)
+    language = offered(asked.language, lottery.locale)
+    order = Order.objects.create(
+        lottery=lottery,
+        week=week,
+        reference=new_reference(),
+        token=secrets.token_urlsafe(16),
+        buyer=Buyer.objects.create(name=asked.name, contact=asked.email, language=language),
+        bundle=asked.bundle,
+        quantity=asked.quantity,
+        amount=total,
+        envelope=asked.envelope,
+        pay_by=asked.pay_by or terms.ways[0],
+        may_move=asked.may_move,
+    )
+    order.received = order.refunded = order.spent = order.credit = 0
+    tell_buyer(order)
+    return order
 
 
 def require_orders(lottery: Lottery) -> None:

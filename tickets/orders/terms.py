@@ -52,14 +52,16 @@ def set_terms(
         return terms
 
 
-def check_may_spend(week: Week, keys: list[str], amount: int) -> None:
+def check_may_spend(
+    week: Week, keys: list[str], amount: int, terms: OrderTerms | None = None
+) -> None:
     """Call it with the lottery locked. Unpaid orders count, since any of them may yet be paid."""
     lottery = week.lottery
     if is_excluded(lottery, keys):
         # Anyone can type any address, so this doesn't say why.
         detail = _("We can't take an order from this address. Please contact the organiser.")
         raise Conflict("cannot_order", detail, field="email")
-    terms, since = terms_of(lottery), Clock() - MONTH
+    terms, since = terms or terms_of(lottery), Clock() - MONTH
     if terms.week_limit is None and terms.month_limit is None:
         return
     # Fetched first, or PostgreSQL expects thousands and reads the week's sales instead.

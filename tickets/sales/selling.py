@@ -1,23 +1,16 @@
 """The one path by which the till, the API and orders sell the app's own tickets."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from copy import copy
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
-from typing import Any, NamedTuple
-
-from django.db import InterfaceError, OperationalError, transaction
-from django.utils import translation
+from functools import cached_property, partial
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.errors import Refusal
 from lottery.ledger.models import PaidBy
 from lottery.outbox.mail import queue
-from lottery.web import idempotency
-from lottery.weeks.lock import hold_latest_week
+from lottery.web.commits import Asked, Repeat, accepted, commit_together, each_or_refused
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.buyers.contacts import contact_keys
 from tickets.buyers.excluded import excluded_among, self_excluded
@@ -29,7 +22,7 @@ from tickets.sales.writing import Booking, write_sales
 
 
 @dataclass(frozen=True, kw_only=True)
-class SaleRequest:
+class SaleRequest(Asked):
     """`week` and `amount` are what the seller's screen showed."""
 
     by: Actor
@@ -43,74 +36,23 @@ class SaleRequest:
     amount: int | None = None
     # An order's buyer, who is owed these tickets for `amount` until `week` is sealed.
     ordered_by: Buyer | None = None
-    # With a key, the sale's `answer` is stored in the same commit, and a repeat gets it again.
-    key: idempotency.Key | None = None
-    answer: Callable[[Sale], object] = str
-    # For a refusal, which is worded with other people's.
-    language: str | None = field(default_factory=translation.get_language)
 
     @cached_property
     def contact_keys(self) -> list[str]:
         return contact_keys(self.contact)
 
 
-class Repeat(NamedTuple):
-    """The request's key has been used, and this was the answer."""
-
-    answer: Any
-
-
-Outcome = Sale | Repeat | Exception
+def sell_many(lottery: Lottery, requests: Sequence[SaleRequest]) -> list[Sale | Repeat | Exception]:
+    """They share one lock and one commit. After an unexpected fault, each is tried alone."""
+    return commit_together(lottery, requests, _sell)
 
 
-def sell(lottery: Lottery, request: SaleRequest) -> Sale:
-    """One sale, with no key."""
-    [outcome] = sell_many(lottery, [request])
-    if isinstance(outcome, Exception):
-        raise outcome
-    assert isinstance(outcome, Sale)
-    return outcome
-
-
-def sell_many(lottery: Lottery, requests: Sequence[SaleRequest]) -> list[Outcome]:
-    """Sales that arrive together share one lock and one commit. Each gets what it would alone."""
-    keys = [request.key.digest for request in requests if request.key]
-    if len(set(keys)) == len(keys):
-        try:
-            with transaction.atomic():
-                # Other threads may have the same `lottery`, and selling changes it.
-                return _sell_together(copy(lottery), requests)
-        except Exception as fault:
-            # An outage, or a wait for the lock, is no one sale's doing.
-            if len(requests) == 1 or isinstance(fault, OperationalError | InterfaceError):
-                return [fault] * len(requests)
-    return [outcome for request in requests for outcome in sell_many(lottery, [request])]
-
-
-def _sell_together(lottery: Lottery, requests: Sequence[SaleRequest]) -> list[Outcome]:
-    claimed = idempotency.claim([request.key for request in requests if request.key])
-    excluded = excluded_among(lottery, [key for each in requests for key in each.contact_keys])
-    week, now = hold_latest_week(lottery)
-    outcomes: list[Outcome] = []
-    mine = translation.get_language()
-    for request in requests:
-        try:
-            with (
-                nullcontext()
-                if request.language == mine
-                else translation.override(request.language)
-            ):
-                if request.key and request.key not in claimed:
-                    outcomes.append(Repeat(request.key.earlier_answer()))
-                else:
-                    outcomes.append(_decide(week, now, excluded, request))
-        except Refusal as refusal:
-            outcomes.append(refusal)
-    sold = [(r, sale) for r, sale in zip(requests, outcomes, strict=True) if isinstance(sale, Sale)]
-    if sold:
+def _sell(week: Week, now: datetime, requests: Sequence[SaleRequest]) -> list[Sale | Refusal]:
+    excluded = excluded_among(week.lottery, [key for each in requests for key in each.contact_keys])
+    outcomes = each_or_refused(requests, partial(_decide, week, now, excluded))
+    if sold := accepted(requests, outcomes):
         write_sales(week, [Booking(sale, request.by) for request, sale in sold])
         queue(receipt_mail(sale) for _request, sale in sold)
-    idempotency.settle(claimed, {r.key: r.answer(sale) for r, sale in sold if r.key})
     return outcomes
 
 

@@ -7,11 +7,12 @@ from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import Conflict, NotFound
 from lottery.ledger.models import PaidBy
+from lottery.web.commits import or_raise
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery
 from tickets.sales.models import Sale, SaleStatus
 from tickets.sales.records import withdraw_sale
-from tickets.sales.selling import SaleRequest, sell
+from tickets.sales.selling import SaleRequest, sell_many
 
 
 def sell_tickets(
@@ -39,7 +40,7 @@ def sell_tickets(
         week=week,
         amount=amount,
     )
-    return sell(lottery, request)
+    return or_raise(*sell_many(lottery, [request]))
 
 
 def find_sale(lottery: Lottery, sale_id: int) -> Sale:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from lottery import clock
 from lottery.accounts.models import Role
 from lottery.errors import Conflict
+from lottery.web.commits import Repeat
 from lottery.web.forms import form_page, posted
 from lottery.web.groups import with_others
 from lottery.web.lanes import SELLING, in_lane
@@ -19,7 +20,7 @@ from lottery.web.pages import PageRequest, errors_on, form_key, once, page
 from lottery.weeks.models import UNSEALED, Week
 from tickets.sales.models import Sale
 from tickets.sales.pricing import if_on_sale
-from tickets.sales.selling import Outcome, Repeat, SaleRequest, sell_many
+from tickets.sales.selling import SaleRequest, sell_many
 from tickets.sales.visible import visible_sale
 from tickets.till.change import likely_change
 from tickets.till.forms import SaleForm, SlipsForm
@@ -47,7 +48,9 @@ def _address(request: PageRequest, sale: Sale) -> str:
     return f"{request.path}?sale={sale.pk}"
 
 
-def _answer(request: PageRequest, form: SaleForm, outcome: Outcome) -> HttpResponse:
+def _answer(
+    request: PageRequest, form: SaleForm, outcome: Sale | Repeat | Exception
+) -> HttpResponse:
     if isinstance(outcome, Exception):
         with errors_on(form, atomic=False):
             raise outcome

@@ -1,25 +1,19 @@
-from functools import partial
-
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lottery.accounts.models import Role
-from lottery.errors import Refusal
 from lottery.ledger.models import PaidBy
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, MoneyField, ReasonBody, Shape
-from lottery.web.groups import with_others
 from lottery.web.lanes import SELLING
-from lottery.web.problems import refusal_as_problem
 from tickets.paging import PAGE, page_of, paged
 from tickets.sales.answers import SaleAnswer, sale_body
-from tickets.sales.models import Sale
 from tickets.sales.pricing import MOST_BUNDLES
-from tickets.sales.selling import Outcome, Repeat, SaleRequest, sell_many
+from tickets.sales.selling import SaleRequest, sell_many
 from tickets.sales.services import find_sale, void_sale
 from tickets.till.search import SHOWS, sales_and_ways
 
@@ -57,22 +51,9 @@ class Sales(Api):
 
     @extend_schema(request=NewSale, responses={201: SaleAnswer}, summary="Sell tickets")
     def post(self, request: Request, slug: str) -> HttpResponse:
-        key, body = self.idempotency_key(), self.body(NewSale)
-        wanted = SaleRequest(by=self.actor, key=key, answer=_stored, **body)
-        return with_others(request, partial(sell_many, self.lottery), wanted, _answer)
-
-
-def _answer(outcome: Outcome) -> HttpResponse:
-    if isinstance(outcome, Refusal):
-        return refusal_as_problem(outcome)
-    if isinstance(outcome, Exception):
-        raise outcome
-    body = outcome.answer["body"] if isinstance(outcome, Repeat) else sale_body(outcome)
-    return JsonResponse(body, status=201)
-
-
-def _stored(sale: Sale) -> dict[str, object]:
-    return {"status": 201, "body": sale_body(sale)}
+        return self.with_others(
+            sell_many, SaleRequest, sale_body, 201, by=self.actor, **self.body(NewSale)
+        )
 
 
 class OneSale(Api):

@@ -112,7 +112,7 @@ def _halfway_user(request: PageRequest) -> User | None:
 
 
 def _start_session(request: PageRequest, user: User, destination: str) -> HttpResponse:
-    login(request, user)
+    login(request, user, settings.AUTHENTICATION_BACKENDS[0])
     response = HttpResponseRedirect(destination)
     remember_browser(request, response, user)
     return response

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpResponse
@@ -64,7 +65,8 @@ def till_pass(request: PageRequest, secret: str) -> HttpResponse:
     form = NameForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
-            login(request, till_passes.join_till(link=link, **form.cleaned_data).user)
+            member = till_passes.join_till(link=link, **form.cleaned_data)
+            login(request, member.user, settings.AUTHENTICATION_BACKENDS[0])
             request.session.set_expiry(int(till_passes.SHIFT.total_seconds()))
             return redirect(till)
     return render(request, "lottery/people/till_pass.html", {"form": form})

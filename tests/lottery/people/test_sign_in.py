@@ -1,5 +1,6 @@
 import pytest
-from django.test import Client
+from django.contrib.sessions.models import Session
+from django.test import Client, override_settings
 
 from lottery.people import sign_in as signing_in
 from lottery.web.limits import Limit
@@ -107,3 +108,11 @@ def test_form_needs_its_token_and_origin_over_plain_http(seller):
     assert send("http://192.168.1.20:8000") == 403
     assert send("http://192.168.1.66:8000", csrfmiddlewaretoken=token) == 403
     assert send("http://192.168.1.20:8000", csrfmiddlewaretoken=token) == 302
+
+
+def test_a_session_from_the_first_release_is_still_signed_in(client, manager):
+    with override_settings(SESSION_ENGINE="django.contrib.sessions.backends.db"):
+        client.force_login(manager.user, "django.contrib.auth.backends.ModelBackend")
+    assert client.get("/account/").status_code == 200
+    Session.objects.update(expire_date="2020-01-01T00:00Z")
+    assert client.get("/account/").status_code == 302
