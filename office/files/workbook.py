@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 from rustpy_xlsxwriter import Format, write_worksheets
@@ -31,11 +31,12 @@ def write_workbook(out: IO[bytes], sheets: Iterable[Sheet], currency: Currency) 
         Kind.DAY: "yyyy-mm-dd",
         Kind.TIME: "yyyy-mm-dd hh:mm:ss",
     }
-    # Given anything but a path, it builds the whole file in memory.
-    with NamedTemporaryFile(suffix=".xlsx") as book:
+    # Given anything but a path, it builds the whole file in memory. A file with a name would
+    # outlast a killed process, with people's names in it.
+    with TemporaryFile() as book:
         write_worksheets(
             [(title, _records(part, currency)) for title, part in parts.items()],
-            book.name,
+            f"/dev/fd/{book.fileno()}",
             bold_headers=True,
             freeze_panes={"general": {"row": 1}},
             column_widths={
@@ -47,6 +48,7 @@ def write_workbook(out: IO[bytes], sheets: Iterable[Sheet], currency: Currency) 
                 for title, part in parts.items()
             },
         )
+        book.seek(0)
         shutil.copyfileobj(book, out)
 
 

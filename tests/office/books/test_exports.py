@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import tempfile
 from datetime import UTC, date, datetime
 from zipfile import ZipFile
 
@@ -55,6 +56,16 @@ def test_a_workbook_keeps_text_as_text():
         "bell\ufffd\ufffd",
         "x" * workbook.LONGEST_CELL,
     ]
+
+
+def test_a_workbook_is_in_no_file_that_a_killed_process_would_leave_behind(monkeypatch, tmp_path):
+    def rows():
+        yield ["Pat"]
+        assert not list(tmp_path.iterdir())
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    sheet = Sheet("Buyers", [Heading("Name")], rows(), length=1)
+    assert as_workbook(written(workbook.write_workbook, sheet)).active["A2"].value == "Pat"
 
 
 def test_money_and_times_are_numbers_that_a_spreadsheet_can_use():
