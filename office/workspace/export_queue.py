@@ -126,6 +126,8 @@ def _make(export: Export) -> None:
 
         _write(out, export, check)
         out.seek(0)
+        # A worker that was killed may have stored some.
+        export.pieces.all().delete()
         while piece := out.read(2**20):
             export.pieces.create(content=piece)
     Export.objects.filter(pk=export.pk).update(is_ready=True)

@@ -144,3 +144,11 @@ def test_a_fault_on_the_worker_reaches_the_caller(
         refused = auditor.api.get(f"{game.url}export.zip")
     assert (refused.status_code, refused.json()["code"]) == (503, "export_failed")
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_file_holds_nothing_from_a_worker_that_was_killed_while_storing_it(game, elsewhere):
+    export = pending(game)
+    export.pieces.create(content=b"The start of an earlier try")
+    with alone_at(f"export {export.pk}", elsewhere):
+        make_exports()
+    assert [bytes(piece.content[:2]) for piece in export.pieces.all()] == [b"PK"]
