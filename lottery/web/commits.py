@@ -50,10 +50,18 @@ def commit_together(
             with transaction.atomic():
                 return _once_each(lottery, requests, work)
         except Exception as fault:
-            # An outage, or a wait for the lock, is no one request's doing.
-            if len(requests) == 1 or isinstance(fault, OperationalError | InterfaceError):
+            if len(requests) == 1 or _is_outage(fault):
                 return [fault] * len(requests)
-    return [commit_together(lottery, [request], work)[0] for request in requests]
+    outcomes: list[T | Repeat | Exception] = []
+    for request in requests:
+        is_down = outcomes and _is_outage(outcomes[-1])
+        outcomes += outcomes[-1:] if is_down else commit_together(lottery, [request], work)
+    return outcomes
+
+
+def _is_outage(outcome: object) -> bool:
+    """It is no one request's doing, and each would wait as long again for the lock."""
+    return isinstance(outcome, OperationalError | InterfaceError)
 
 
 def _once_each(

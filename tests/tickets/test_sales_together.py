@@ -6,6 +6,7 @@ import pytest
 from django.db import OperationalError
 
 from lottery.outbox.models import Mail
+from lottery.web import commits
 from lottery.web.commits import Repeat
 from lottery.web.idempotency import Key
 from lottery.web.models import IdempotencyKey
@@ -137,6 +138,20 @@ def test_an_outage_in_the_write_sells_nothing_and_tells_everyone(game, seller, m
     assert (told(outcomes), len(tries)) == ([OperationalError] * 2, 1)
     assert (Buyer.objects.count(), IdempotencyKey.objects.count()) == (0, 0)
     assert game.post("sales", {"bundle": 1}).json()["code"] == "unavailable"
+
+
+def test_a_group_with_a_repeat_in_it_waits_for_the_lock_only_once(game, seller, monkeypatch):
+    hold, tries = commits.hold_latest_week, []
+
+    def held_after_the_first(lottery):
+        tries.append(1)
+        if len(tries) > 1:
+            raise OperationalError
+        return hold(lottery)
+
+    monkeypatch.setattr(commits, "hold_latest_week", held_after_the_first)
+    outcomes = sell_many(game.lottery, [asks(seller, key) for key in "abcc"])
+    assert (told(outcomes), len(tries)) == (["E 1", *[OperationalError] * 3], 2)
 
 
 @pytest.mark.parametrize("odd", [{"name": "x" * 101}, {"answer": lambda sale: 1 / 0}])
