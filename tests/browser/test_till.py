@@ -42,6 +42,22 @@ def test_two_taps_make_a_sale_and_show_the_change(device, manager, seller):
     assert list(sales) == [(1000, "cash"), (500, "card")]
 
 
+def test_a_refused_sale_keeps_what_was_chosen_and_the_next_starts_afresh(device, game, seller):
+    page = device(seller)
+    page.goto(TILL)
+    page.evaluate("document.querySelector('[name=week]').value = 9")
+    page.get_by_label("Name").fill("Sample Buyer")
+    sell(page)
+    expect(page.get_by_role("heading", name="Not sold")).to_be_visible()
+    expect(page).to_have_url(TILL)
+    page.get_by_role("button", name="Cash", exact=True).click()
+    expect(page.get_by_role("heading", name="Sold: E 1–3")).to_be_visible()
+    sell(page, "1 ticket")
+    expect(page.get_by_role("heading", name="Sold: E 4")).to_be_visible()
+    buyers = Sale.objects.order_by("pk").values_list("buyer__name", flat=True)
+    assert list(buyers) == ["Sample Buyer", None]
+
+
 def test_a_named_sale_and_a_till_that_closes_by_itself(device, game, seller):
     page = device(seller, LAPTOP)
     page.goto(TILL)

@@ -90,7 +90,8 @@ export class Unconfirmed {
       if (response.status >= 500) return null;
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       // A gateway's own page, such as a Wi-Fi sign-in, is no answer either.
-      const address = response.headers.get("Content-Location") || response.url;
+      const address =
+        response.headers.get("Content-Location") || response.url.replace("?brief", "");
       return page.querySelector("#main, body > .sold") && { page, address };
     } catch (error) {
       return null;
