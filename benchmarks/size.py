@@ -57,7 +57,8 @@ JOBS: dict[str, Callable[[Venue], object]] = {
     "`audit`": lambda venue: venue.stack.succeeds("audit", venue.slug),
     "`verify`": _verify,
     "A licence report": lambda venue: _download(venue, "reports/draft.pdf"),
-    "A full export": lambda venue: _download(venue, "export.zip"),
+    "A full export as CSV files": lambda venue: _download(venue, "export.zip"),
+    "A full export as a workbook": lambda venue: _download(venue, "export.xlsx"),
 }
 
 

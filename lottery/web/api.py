@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from http import HTTPStatus
 from typing import Any, ClassVar, TypeVar
 
@@ -129,7 +129,6 @@ class Api(APIView):
     ) -> HttpResponse:
         """For a `grouped` route: asks `work` for one of `kind`, and answers with its result."""
 
-        @cache
         def answer(result: object) -> dict[str, Any]:
             return {"status": status, "body": body_of(result)}
 

@@ -1,6 +1,7 @@
 """Who gets a lane's threads next, and who is turned away. It runs on the event loop."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +31,7 @@ class Traffic:
         self._pool = ThreadPoolExecutor(lane.threads, lane.name, assign_thread, (lane,))
         self._threads = asyncio.Semaphore(lane.threads)
         self._shares: WeakValueDictionary[Hashable, _Share] = WeakValueDictionary()
-        self._lines: dict[Hashable, deque[tuple[Any, asyncio.Future[Any]]]] = {}
+        self._lines: dict[Hashable, deque[tuple[Any, asyncio.Future[Any], float]]] = {}
         self._serving: set[asyncio.Task[None]] = set()
 
     async def run(self, whose: Hashable, work: Callable[[], T]) -> T:
@@ -61,7 +62,7 @@ class Traffic:
         if len(line) >= self.lane.queue:
             raise Full
         mine: asyncio.Future[R] = asyncio.get_running_loop().create_future()
-        line.append((item, mine))
+        line.append((item, mine, time.monotonic() + self.lane.patience))
         return await mine
 
     async def _serve(self, whose: Hashable, kind: Hashable, work: Callable[..., Any]) -> None:
@@ -70,20 +71,21 @@ class Traffic:
         def arrivals() -> Iterator[Any]:
             """The work's thread reads this, so a request can join a group that has begun."""
             while line and len(futures) < LARGEST_GROUP:
-                item, future = line.popleft()
+                item, future, _deadline = line.popleft()
                 futures.append(future)
                 yield item
 
         while line:
+            if line[0][2] < time.monotonic():
+                _settle(line.popleft()[1], Full())
+                continue
             futures.clear()
             try:
                 outcomes = await self.run(whose, partial(work, arrivals()))
             except Exception as error:
                 outcomes = [error] * len(futures or [*arrivals()])
             for future, outcome in zip(futures, outcomes, strict=True):
-                if not future.cancelled():
-                    failed = isinstance(outcome, Exception)
-                    (future.set_exception if failed else future.set_result)(outcome)
+                _settle(future, outcome)
         del self._lines[whose, kind]
 
     async def _take_turn(self, share: _Share) -> None:
@@ -101,3 +103,12 @@ class Traffic:
             raise Full from None
         finally:
             share.waiting -= 1
+
+
+def _settle(future: asyncio.Future[Any], outcome: object) -> None:
+    if future.cancelled():
+        return
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)

@@ -15,6 +15,7 @@ from django.urls import include, path
 from lottery.internals import connection_parameters, resolve
 from lottery.web import lanes, server
 from lottery.web.pages import page
+from lottery.web.traffic import Full, Traffic
 from tests.support.installation import ask
 from tests.support.lotteries import start_game
 from tests.support.server import wait_for
@@ -98,6 +99,35 @@ def test_one_lottery_fills_only_its_share_and_its_excess_is_turned_away(run):
         assert await running.answer() == await queued.answer() == (200, "narrow")
 
     run(visits)
+
+
+def test_a_group_takes_those_who_came_in_time_and_turns_away_those_who_waited_too_long(run):
+    groups = []
+
+    def work(arrivals):
+        groups.append(group := list(arrivals))
+        assert may_finish.wait(60)
+        return group
+
+    async def visits(_visit):
+        traffic = Traffic(replace(NARROW, queue=5, patience=0.5))
+
+        def join(n):
+            return asyncio.create_task(traffic.run_grouped("a", "sales", n, work))
+
+        first = join(1)
+        await asyncio.to_thread(wait_for, lambda: groups)
+        late = join(2)
+        await asyncio.sleep(0.6)
+        last = [join(3), join(4)]
+        await asyncio.sleep(0)
+        may_finish.set()
+        assert await asyncio.gather(first, *last) == [1, 3, 4]
+        with pytest.raises(Full):
+            await late
+
+    run(visits)
+    assert groups == [[1], [3, 4]]
 
 
 def test_large_bodies_and_reads_that_turn_out_wide_run_in_the_slow_lane(run):

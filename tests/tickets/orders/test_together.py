@@ -1,7 +1,10 @@
 """Orders and payments that arrive together get what each would get alone."""
 
+import json
 from functools import partial
 
+from lottery.web import idempotency
+from lottery.web.groups import GROUPED, answer_together
 from tests.support.books import audit_lottery
 from tests.support.installation import ask
 from tests.support.lotteries import ok
@@ -9,6 +12,7 @@ from tests.support.races import at_once
 from tickets.orders.models import Order
 from tickets.orders.payments import PaymentRequest, confirm_many
 from tickets.orders.placing import OrderRequest, place_many
+from tickets.sales.models import Sale
 
 
 def wants(email, **fields):
@@ -82,3 +86,20 @@ def test_a_crowd_orders_and_pays_through_the_real_server(server, game, seller):
         "no-store",
     )
     assert game.get()["tickets"] == 18
+
+
+def test_after_a_groups_fault_nobody_is_told_of_tickets_that_were_rolled_back(game, monkeypatch):
+    ok(game.post("order-settings", {"takes_orders": True}))
+    orders = place_many(game.lottery, [wants(f"{n}@example.org") for n in range(2)])
+    settle = idempotency.settle
+    monkeypatch.setattr(
+        idempotency,
+        "settle",
+        lambda keys, answers: 1 / 0 if len(keys) > 1 else settle(keys, answers),
+    )
+    views = [
+        partial(game.post, f"orders/{order}/confirm", key=order.reference, **{GROUPED: True})
+        for order in orders
+    ]
+    links = [json.loads(each.content)["sales"][0]["receipt_url"] for each in answer_together(views)]
+    assert links == [sale.receipt_url for sale in Sale.objects.order_by("pk")]
