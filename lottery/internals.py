@@ -61,8 +61,11 @@ def execute_prepared(sql: str, values: Any) -> psycopg.Cursor[Any]:
     database = connections[DEFAULT_DB_ALIAS]
     database.ensure_connection()
     wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-    with database.wrap_database_errors:
-        cursor = psycopg.Cursor(database.connection)
+    # A cursor that runs the same statement again keeps its adapters.
+    cursors: dict[str, psycopg.Cursor[Any]] = vars(database).setdefault("prepared_cursors", {})
+    if (cursor := cursors.get(sql)) is None or cursor.connection is not database.connection:
+        with database.wrap_database_errors:
+            cursor = cursors[sql] = psycopg.Cursor(database.connection)
     wrap(cursor).execute(sql, values)  # type: ignore[arg-type]
     return cursor
 

@@ -67,6 +67,5 @@ def _ask(relay: str, round_number: int, answers: SimpleQueue[tuple[str, str]]) -
         pass
     finally:
         _places(relay).release()
-        if time.monotonic() < deadline:
-            _silent.discard(relay)
+        (_silent.discard if time.monotonic() < deadline else _silent.add)(relay)
         answers.put((relay, signature))

@@ -10,15 +10,18 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from lottery import prepared
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, Token
 from lottery.activity.log import record
 from lottery.errors import Conflict, Forbidden, NotFound
-from lottery.prepared import Query, given
 
 MOST_TOKENS = 100
 
-_HOLDER = Query(lambda: Membership.objects.filter(tokens__digest=given("digest")))
+_HOLDER = """
+SELECT user_id, organisation_id, role FROM lottery_token
+JOIN lottery_membership member ON member.id = membership_id WHERE digest = %s
+"""
 
 
 def digest(secret: str) -> str:
@@ -72,8 +75,8 @@ class BearerToken(BaseAuthentication):
         scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if member := _HOLDER.first(digest=digest(secret.strip())):
-            return None, Actor.of(member)
+        for user, organisation, role in prepared.run(_HOLDER, [digest(secret.strip())]):
+            return None, Actor(user, organisation, Role(role))
         raise AuthenticationFailed(_("This token is unknown or has been revoked."))
 
     def authenticate_header(self, request: Request) -> str:

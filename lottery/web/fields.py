@@ -1,7 +1,7 @@
 """Serializer fields that the API's routes share."""
 
 import base64
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,6 +11,8 @@ from rest_framework.fields import empty
 from lottery.internals import declared_fields
 
 LARGEST_NUMBER = 2**31 - 1
+# These hold no other field, so a shallow copy will do.
+_PLAIN_FIELDS = (serializers.CharField, serializers.IntegerField, serializers.BooleanField)
 
 
 class MoneyField(serializers.CharField):
@@ -49,7 +51,7 @@ class Shape(serializers.Serializer[Any]):
         """DRF copies every field for each request, which is slow. Skip those that weren't sent."""
         sent = getattr(self, "initial_data", None)
         return {
-            name: deepcopy(field)
+            name: copy(field) if isinstance(field, _PLAIN_FIELDS) else deepcopy(field)
             for name, field in declared_fields(self).items()
             if type(sent) is not dict
             or name in sent

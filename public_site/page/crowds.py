@@ -10,7 +10,6 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from lottery.languages import other_languages
-from lottery.web.access import find_lottery
 from lottery.web.pages import PageRequest, View, page
 from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import Lottery
@@ -36,7 +35,7 @@ def shared_page(build: Callable[..., HttpResponse]) -> View:
     @page("anyone", crowd=True)
     def view(request: PageRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         def packed() -> tuple[HttpResponse, bytes]:
-            built = build(find_lottery(request.lottery.slug), *args, **kwargs)
+            built = build(request.lottery, *args, **kwargs)
             return built, gzip.compress(built.content, 6)
 
         built, small = shared_when_busy((request.path, get_language()), packed)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 from unicodedata import category
 
 from django.db import models
@@ -11,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from fpdf import Align
 
 from lottery.pdf.document import Document
-from lottery.qr import qr_code
+from lottery.qr import dark_runs, qr_rows
 
 MARGIN = 10
 _MM_A_POINT = 25.4 / 72
@@ -84,14 +83,12 @@ class Press(Document):
             self.cell(width, line.height, line.text, align=Align.C)
 
     def set_code(self, address: str, x: float, y: float, size: float) -> None:
-        picture = memoryview(qr_code(address).to_image(add_quiet_zones=False))  # type: ignore[arg-type]
-        rows: list[Any] = picture.tolist()
+        rows = qr_rows(address)
         # Whole dots of a 203 dpi print head, or the squares come out uneven.
         dot = max(2, size / len(rows) * 8 // 1) / 8
         x += (size - dot * len(rows)) / 2
-        for down, row in enumerate(rows):
-            for dark in re.finditer(b"\x00+", bytes(row)):
-                self.rect(x + dark.start() * dot, y + down * dot, len(dark[0]) * dot, dot, "F")
+        for across, down, length in dark_runs(rows):
+            self.rect(x + across * dot, y + down * dot, length * dot, dot, "F")
 
     def shrunk(self, line: Line, width: float) -> Line:
         """Smaller type, so that it stays on one line."""

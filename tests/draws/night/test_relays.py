@@ -52,7 +52,7 @@ def test_a_faulty_relay_gives_nothing_and_does_not_hide_an_honest_one(
     monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 0.2)
     assert relays.signature_of(123) is None
     add_relay(latest=123)
-    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 600)
+    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 60)
     assert relays.signature_of(123) == PUBLISHED[123]
 
 
@@ -73,7 +73,7 @@ def test_a_dripping_relay_is_asked_no_more_once_it_holds_its_share_of_threads(
     add_relay, monkeypatch
 ):
     monkeypatch.setattr(relays, "MOST_WAITING", 2)
-    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 600)
+    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 60)
     slow = add_relay(instead=dripping)
     add_relay(latest=123)
     assert {relays.signature_of(123) for _ in range(6)} == {PUBLISHED[123]}
@@ -84,7 +84,7 @@ def test_a_relay_that_hung_is_not_waited_for_until_it_answers_again(add_relay, m
     fickle, _behind = add_relay(instead=hanging, latest=123), add_relay()
     monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 1)
     assert relays.signature_of(123) is None
-    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 600)
+    monkeypatch.setattr(relays, "TIMEOUT_SECONDS", 60)
     assert relays.signature_of(123) is None
     fickle.instead = None
     assert wait_for(lambda: relays.signature_of(123)) == PUBLISHED[123]
