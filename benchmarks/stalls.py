@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import multiprocessing
 import signal
 import time
 from collections import Counter
@@ -110,12 +111,29 @@ LOADS: dict[str, Load] = {
 }
 
 
-async def _beside(venue: Venue, tills: Tills, load: Load) -> dict[str, Any]:
+def _apart(venue: Venue, load: Load) -> Any:
+    """In a process of its own, or making the load would hold up the tills' clients too."""
+    forking = multiprocessing.get_context("fork")
+    statuses = forking.SimpleQueue()
+
+    def make() -> None:
+        replies: list[Reply] = []
+        try:
+            time.sleep(0.3)
+            replies = asyncio.run(load(venue))  # type: ignore[arg-type]
+        finally:
+            statuses.put(Counter(reply.status for reply in replies))
+
+    forking.Process(target=make).start()
+    return statuses
+
+
+async def _beside(venue: Venue, tills: Tills, statuses: Any) -> dict[str, Any]:
     """One buyer checks a ticket again and again meanwhile, and memory is watched."""
     began, checks = time.monotonic(), []
     web = venue.stack.processes("web")
     memory = [memory_of(web)]
-    loading = asyncio.ensure_future(load(venue))
+    loading = asyncio.ensure_future(asyncio.to_thread(statuses.get))
 
     def goes_on() -> bool:
         return not loading.done() or time.monotonic() < began + LEAST_SECONDS
@@ -133,8 +151,7 @@ async def _beside(venue: Venue, tills: Tills, load: Load) -> dict[str, Any]:
         await tills.sell(2, way="till", pace=SALES_A_SECOND)
         memory.append(await asyncio.to_thread(memory_of, web))
     await checking
-    statuses = Counter(reply.status for reply in await loading)
-    return {"statuses": statuses, "check": max(checks), "memory": max(memory) - memory[0]}
+    return {"statuses": await loading, "check": max(checks), "memory": max(memory) - memory[0]}
 
 
 def _paused(venue: Venue) -> Figure:
@@ -155,7 +172,7 @@ def _paused(venue: Venue) -> Figure:
 
 
 def measure(seconds: int, rounds: int) -> Iterator[Figure]:
-    with running(weeks=10, weekly=20_000) as venue:
+    with running(weeks=5, weekly=20_000) as venue:
         venue.ask("order-settings/", {"takes_orders": True})
         draws = Draws(venue.stack, len(LOADS))
         with Tills(venue) as tills:
@@ -164,7 +181,8 @@ def measure(seconds: int, rounds: int) -> Iterator[Figure]:
             wait_for_quiet()
             draws.fall_due(seconds=1)
             with Tills(venue) as tills:
-                seen = asyncio.run(_beside(venue, tills, load))
+                seen = asyncio.run(_beside(venue, tills, _apart(venue, load)))
+            assert seen["statuses"], f"The load of {name} failed."
             wait, late = percentile(tills.waits(), 0.99), draws.lateness()
             answers = ", ".join(
                 f"{n} got {status or 'cut off'}" for status, n in sorted(seen["statuses"].items())

@@ -1,15 +1,18 @@
 """The one way in which a route finds its lottery, and the rule that each route declares."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.errors import NotFound
 from lottery.prepared import Query, given
+from lottery.web.groups import GROUPED
 from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import Lottery
 
@@ -43,3 +46,8 @@ def find_lottery(slug: str) -> Lottery:
 def shared_lottery(slug: str) -> Lottery:
     """For a crowd's reads. Other threads have it too, so don't change it."""
     return shared_when_busy(("row", slug), partial(find_lottery, slug))
+
+
+def lottery_for(request: HttpRequest, slug: str) -> Lottery:
+    """A group reads whatever may have changed under its lock, so it can start from a shared row."""
+    return copy(shared_lottery(slug)) if request.META.get(GROUPED) else find_lottery(slug)

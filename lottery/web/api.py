@@ -1,7 +1,6 @@
 """What every API route shares: its access rule, its lottery, and idempotency."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import cached_property, partial
 from http import HTTPStatus
 from typing import Any, ClassVar, TypeVar
@@ -19,7 +18,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation
 from lottery.errors import BadInput, NotFound, Refusal
 from lottery.web import groups
-from lottery.web.access import Access, find_lottery, shared_lottery
+from lottery.web.access import Access, lottery_for
 from lottery.web.commits import Asked, Repeat
 from lottery.web.idempotency import Key
 from lottery.web.lanes import Lane
@@ -90,9 +89,7 @@ class Api(APIView):
         if not is_storable(request.path):
             raise NotFound(_("There is nothing at this address."))
         if slug and (private or self.finds_lottery):
-            # A group reads whatever may have changed under its lock.
-            grouped = self.grouped and request.method == "POST"
-            self.lottery = copy(shared_lottery(slug)) if grouped else find_lottery(slug)
+            self.lottery = lottery_for(request, slug)
         if private:
             own = Organisation(pk=self.actor.organisation_id)
             self.access.check(self.actor, request.method, getattr(self, "lottery", own))

@@ -25,7 +25,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Membership, Organisation, Role, User
 from lottery.errors import BadInput, Conflict, Forbidden, NotFound, Refusal
 from lottery.prepared import Query, given
-from lottery.web.access import Access, Who, find_lottery, shared_lottery
+from lottery.web.access import Access, Who, lottery_for, shared_lottery
 from lottery.web.idempotency import Key
 from lottery.web.limits import Limit, visitor
 from lottery.web.text import LONGEST_TEXT, check_input, is_storable, read_json
@@ -121,7 +121,7 @@ def _scope(request: PageRequest, slug: str | None, org: str | None, crowd: bool)
     if not is_storable(request.path):
         raise NotFound(_("There is nothing at this address."))
     if slug is not None:
-        request.lottery = shared_lottery(slug) if crowd else find_lottery(slug)
+        request.lottery = shared_lottery(slug) if crowd else lottery_for(request, slug)
         request.organisation = request.lottery.organisation
     elif org is not None:
         found = Organisation.objects.filter(slug=org).first()

@@ -19,7 +19,7 @@ from tests.support.lotteries import start_game
 from tests.support.people import Person, hire
 
 STAFF = ("manager", "host", "seller", "auditor")
-_NOT_ROWS = {"slug", "org", "number"}
+_NOT_ROWS = {"slug", "org", "number", "name"}
 
 _WRITE = re.compile(r'\b(?:INSERT INTO|(?<!FOR )(?<!KEY )(?<!DO )UPDATE|DELETE FROM) "?(\w+)')
 # What even a refused request may touch.

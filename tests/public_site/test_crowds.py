@@ -58,7 +58,6 @@ def test_a_shared_check_page_holds_only_each_visitors_own_words(
     game, client, rush, django_assert_num_queries
 ):
     game.sell(bundle=3)
-    rush[0] += 2
     page = f"/l/{game.slug}/check/"
     client.get(page, {"ticket": "1"})
     with django_assert_num_queries(1):
@@ -140,7 +139,6 @@ def test_a_shared_receipt_reads_as_one_written_for_that_sale(
     sales = [game.sell(), game.sell(bundle=3), game.sell(2, envelope=9)]
     game.play_week("7H")
     sales += [game.sell(), game.sell(), game.sell(bundle=3), game.sell(envelope=12)]
-    rush[0] += 2
 
     def pages():
         return [client.get(sale["receipt_url"], {"lang": language}).text for sale in sales]
