@@ -56,7 +56,7 @@ class Connection:
         if reply.header("transfer-encoding"):
             return reply._replace(body=b"".join([chunk async for chunk in self._chunks()]))
         return reply._replace(
-            body=await self.reader.readexactly(int(reply.header("content-length")))
+            body=await self.reader.readexactly(int(reply.header("content-length") or 0))
         )
 
     async def _chunks(self) -> AsyncIterator[bytes]:

@@ -89,10 +89,12 @@ async def _stuck_lottery(venue: Venue) -> list[Reply]:
 
 
 async def _stalled_uploads(venue: Venue) -> list[Reply]:
+    part = b" " * 2_400_000
+
     async def ask(phone: Browser, _: int) -> Reply:
         headers = {"Content-Type": "application/json", "Content-Length": 3 * 10**6}
         try:
-            return await phone.ask("POST", f"{venue.api}orders/", headers, b" " * 2_400_000)
+            return await phone.ask("POST", f"{venue.api}orders/", headers, part)
         except ConnectionError:
             return Reply(0, b"", b"")
 

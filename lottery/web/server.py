@@ -35,7 +35,7 @@ Scope = dict[str, Any]
 LARGEST_BODY = 12 * 2**20
 # A longer body is kept on disk, counts as an upload, and is read in a slow lane.
 SMALL_BODY = 2**16
-MOST_UPLOADS = 32
+MOST_UPLOADS = 16
 # A body is given up once it is so many seconds behind so many bytes a second.
 UPLOAD_SECONDS, SLOWEST_UPLOAD = 20, 2**13
 

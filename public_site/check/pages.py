@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from lottery.errors import BadInput, Conflict
 from lottery.live.response import LiveResponse
 from lottery.web.limits import visitor
 from lottery.web.pages import PageRequest, errors_on, page
@@ -40,12 +41,15 @@ class CheckForm(forms.Form):
 
 @page("anyone", crowd=True)
 def check(request: PageRequest) -> HttpResponse:
-    form = CheckForm(request.GET if request.GET.get("ticket", "").strip() else None)
-    response = None
-    if form.is_valid():
-        with errors_on(form, atomic=False):
-            response = _answer(request, form.cleaned_data["ticket"])
-    response = response or render(request, TEMPLATE, {"check_form": form})
+    # A crowd's answers need no form, which is slow to make.
+    form, response = None, None
+    if text := request.GET.get("ticket", "").strip():
+        try:
+            response = _answer(request, text)
+        except (BadInput, Conflict):
+            with errors_on(form := CheckForm(request.GET), atomic=False):
+                raise
+    response = response or render(request, TEMPLATE, {"check_form": form or CheckForm()})
     response["Cache-Control"] = "no-store"
     return response
 

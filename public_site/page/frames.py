@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.utils.html import conditional_escape
@@ -44,9 +45,8 @@ def render_framed(
 
     The links to other languages keep each visitor's own query.
     """
-    query = request.GET.copy()
-    query.pop("lang", None)
-    fillings["query"] = query.urlencode()
+    asked = [(name, values) for name, values in request.GET.lists() if name != "lang"]
+    query = fillings["query"] = urlencode(asked, doseq=True)
 
     def build() -> list[str]:
         own = gap("query") if query else ""
