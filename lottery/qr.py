@@ -1,7 +1,6 @@
 """QR codes. The till draws one for each sale, so they come from a compiled library."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import zxingcpp
@@ -20,18 +19,20 @@ def qr_rows(text: str) -> list[bytes]:
     return [squares[start : start + size] for start in range(0, len(squares), size)]
 
 
-def dark_runs(rows: list[bytes]) -> Iterator[tuple[int, int, int]]:
+def dark_runs(rows: list[bytes]) -> list[tuple[int, int, int]]:
     """How far across and down each starts, and its length."""
-    for down, row in enumerate(rows):
-        for run in _DARK.finditer(row):
-            yield run.start(), down, len(run[0])
+    return [
+        (start, down, end - start)
+        for down, row in enumerate(rows)
+        for start, end in map(re.Match.span, _DARK.finditer(row))
+    ]
 
 
 def qr_svg(text: str) -> str:
     """An `<svg>` element that takes the size of its place."""
     rows = qr_rows(text)
     size, corner = len(rows) + 2 * MARGIN, -MARGIN
-    path = "".join(f"M{across} {down}.5h{length}" for across, down, length in dark_runs(rows))
+    path = "".join(map("M%d %d.5h%d".__mod__, dark_runs(rows)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="qr"'
         f' viewBox="{corner} {corner} {size} {size}">'

@@ -12,13 +12,14 @@ from django.utils.translation import gettext as _
 from lottery import clock
 from lottery.accounts.models import Role
 from lottery.errors import Conflict
+from lottery.ledger.models import PaidBy
 from lottery.web.commits import Repeat
 from lottery.web.forms import form_page, posted
 from lottery.web.groups import with_others
 from lottery.web.lanes import SELLING, in_lane
 from lottery.web.pages import PageRequest, errors_on, form_key, once, page
 from lottery.weeks.models import UNSEALED, Week
-from tickets.sales.models import Sale
+from tickets.sales.models import Sale, SaleStatus
 from tickets.sales.pricing import if_on_sale
 from tickets.sales.selling import SaleRequest, sell_many
 from tickets.sales.visible import visible_sale
@@ -84,7 +85,9 @@ def _show(request: PageRequest, form: SaleForm) -> HttpResponse:
 
 def _sold(sale: Sale) -> dict[str, object]:
     change = likely_change(sale.amount, sale.lottery.minor_digits)
-    return {"sale": sale, "lottery": sale.lottery, "change": change}
+    # Django's own get_status_display translates every choice, to find one.
+    labels = {"status": SaleStatus(sale.status).label, "paid_by": PaidBy(sale.paid_by).label}
+    return {"sale": sale, "lottery": sale.lottery, "change": change} | labels
 
 
 @page(Role.SELLER)
