@@ -16,7 +16,7 @@ from lottery.accounts.models import Role
 from lottery.journal.books import books
 from lottery.journal.store import proof_text
 from lottery.live.response import LiveResponse
-from lottery.web.access import Access, find_lottery
+from lottery.web.access import Access, find_lottery, shared_lottery
 from lottery.web.api import Api
 from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import Lottery
@@ -33,14 +33,17 @@ class CrowdApi(PublicApi):
 
     finds_lottery = False
 
-    def shared(self, what: str, build: Callable[[], T]) -> T:
+    def _wants_fresh(self) -> bool:
         # Staff's own programs must see what they have just written.
-        if "HTTP_AUTHORIZATION" in self.request.META:
+        return "HTTP_AUTHORIZATION" in self.request.META
+
+    def shared(self, what: str, build: Callable[[], T]) -> T:
+        if self._wants_fresh():
             return build()
         return shared_when_busy((what, self.kwargs["slug"]), build)
 
     def shared_lottery(self) -> Lottery:
-        return self.shared("row", partial(find_lottery, self.kwargs["slug"]))
+        return (find_lottery if self._wants_fresh() else shared_lottery)(self.kwargs["slug"])
 
 
 class OneLottery(CrowdApi):

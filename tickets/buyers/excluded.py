@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Expression
 from django.utils.translation import gettext as _
 
 from lottery.errors import Conflict
@@ -11,15 +12,11 @@ from tickets.buyers.contacts import contact_keys
 from tickets.buyers.models import Exclusion, ExclusionQuerySet
 
 
-def exclusions_of(organisation_id: int) -> ExclusionQuerySet:
+def exclusions_of(organisation_id: int | Expression) -> ExclusionQuerySet:
     return Exclusion.objects.in_force().filter(organisation_id=organisation_id)
 
 
-_MATCHING = Query(
-    lambda: Exclusion.objects.in_force().filter(
-        organisation=given("owner"), keys__overlap=given("keys")
-    )
-)
+_MATCHING = Query(lambda: exclusions_of(given("owner")).filter(keys__overlap=given("keys")))
 
 
 def excluded_among(lottery: Lottery, keys: Sequence[str]) -> set[str]:
