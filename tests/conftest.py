@@ -5,6 +5,7 @@ pytest_plugins = [
     "tests.support.people",
     "tests.support.lotteries",
     "tests.support.books",
+    "tests.support.options",
     "tests.support.orders",
     "tests.support.server",
     "tests.support.installation",

@@ -11,3 +11,12 @@ class Pulse(models.Model):
     weeks_settled = models.PositiveIntegerField(default=0)
     # And the id of the log's newest row, so that money handled since is noticed.
     last_action = models.BigIntegerField(default=0, db_default=0)
+
+
+class Setting(models.Model):
+    """What the operator saved, under its name in the environment. A secret's text is encrypted."""
+
+    name = models.CharField(max_length=60, primary_key=True)
+    text = models.TextField()
+    # It came from a backup, and does nothing until the operator says that it suits this computer.
+    is_waiting = models.BooleanField(default=False)

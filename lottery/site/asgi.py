@@ -3,6 +3,7 @@ import os
 import sys
 
 import django
+from django.db import connection
 from django.urls import get_resolver
 
 from lottery.web.server import Application
@@ -14,6 +15,12 @@ django.setup(set_prefix=False)
 get_resolver().reverse_dict  # noqa: B018
 
 application = Application()
+
+from lottery.site.options import applying  # noqa: E402
+
+applying.refresh_if_possible()
+connection.close()
+applying.follow()
 
 # A sale gives up the interpreter at each query, and a busy thread keeps it for this long each time.
 sys.setswitchinterval(0.001)

@@ -44,8 +44,13 @@ class BoundedTask(Task):  # type: ignore[type-arg]
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.request.called_directly or self.name not in app.conf.beat_schedule:
             return self.run(*args, **kwargs)
+        from lottery.site.options import applying
+
         with room_for(self.name, self.at_once) as room:
-            return self.run(*args, **kwargs) if room else None
+            if not room:
+                return None
+            applying.refresh()
+            return self.run(*args, **kwargs)
 
 
 app = Celery("chase-the-ace", task_cls=BoundedTask)

@@ -1,6 +1,7 @@
 """Settings from the environment. A wrong one is refused by name."""
 
 import os
+from collections.abc import Mapping
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,35 +23,35 @@ def load(file: Path) -> None:
         os.environ.setdefault(name, value[1:-1] if quoted else value)
 
 
-def number(name: str, default: int) -> int:
-    value = os.environ.get(name) or str(default)
+def number(name: str, default: int, given: Mapping[str, str] = os.environ) -> int:
+    value = given.get(name) or str(default)
     if not value.isdecimal() or int(value) < 1:
         raise ImproperlyConfigured(f"{name} should be a whole number from 1 up, not “{value}”.")
     return int(value)
 
 
-def optional_number(name: str) -> int | None:
-    return number(name, 1) if os.environ.get(name) else None
+def optional_number(name: str, given: Mapping[str, str] = os.environ) -> int | None:
+    return number(name, 1, given) if given.get(name) else None
 
 
-def choice(name: str, *choices: str) -> str:
+def choice(name: str, *choices: str, given: Mapping[str, str] = os.environ) -> str:
     """The first choice is the default."""
-    value = (os.environ.get(name) or choices[0]).lower()
+    value = (given.get(name) or choices[0]).lower()
     if value not in choices:
         raise ImproperlyConfigured(f"{name} should be one of {', '.join(choices)}, not “{value}”.")
     return value
 
 
-def folder(name: str) -> Path | None:
-    if not (value := os.environ.get(name)):
+def folder(name: str, given: Mapping[str, str] = os.environ) -> Path | None:
+    if not (value := given.get(name)):
         return None
     if not (path := Path(value).expanduser()).is_absolute():
         raise ImproperlyConfigured(f"{name} should be a full path, not “{value}”.")
     return path
 
 
-def networks(name: str) -> list[IPv4Network | IPv6Network]:
-    value = os.environ.get(name, "")
+def networks(name: str, given: Mapping[str, str] = os.environ) -> list[IPv4Network | IPv6Network]:
+    value = given.get(name, "")
     try:
         return [ip_network(part, strict=False) for part in value.replace(",", " ").split()]
     except ValueError:
@@ -66,8 +67,8 @@ def database(name: str) -> str:
     return value
 
 
-def address(name: str) -> str:
-    value = os.environ.get(name, "").strip()
+def address(name: str, given: Mapping[str, str] = os.environ) -> str:
+    value = given.get(name, "").strip()
     if not value:
         return ""
     try:

@@ -56,8 +56,6 @@ def installation(request: PageRequest) -> HttpResponse:
         "backups": shelf.listed(folder.backups),
         "folder": folder,
         "copy_folder": settings.BACKUP_COPY_DIR,
-        "mail_host": settings.EMAIL_HOST,
-        "address": settings.PUBLIC_URL,
         "venue": routine.local_venue(),
     }
     return render(request, "site/installation.html", context)

@@ -9,6 +9,7 @@ import django_stubs_ext
 from lottery.site import environment
 from lottery.site.database.cluster import Cluster
 from lottery.site.folder import DataFolder
+from lottery.site.options import values
 
 django_stubs_ext.monkeypatch()
 if sys.platform == "darwin":
@@ -26,17 +27,17 @@ DEBUG = False
 SECRET_KEY = os.environ.get("CHASE_SECRET_KEY") or _folder.read(_folder.secret_key)
 # Links are made from the public address, never from a request's Host header.
 ALLOWED_HOSTS = ["*"]
-PUBLIC_URL = (
-    environment.address("CHASE_PUBLIC_URL")
-    or _folder.read(_folder.address)
-    or "http://127.0.0.1:8000"
-)
+# The operator's page changes these while the app runs. See lottery.site.options.
+OPTIONS_AT_START = _options = values.read(os.environ)
+PUBLIC_URL: str = _options["PUBLIC_URL"]
+TRUSTED_PROXIES: list[Any] = _options["TRUSTED_PROXIES"]
+OPEN_TO_WIFI: bool = _options["OPEN_TO_WIFI"]
+BACKUP_COPY_DIR: Path | None = _options["BACKUP_COPY_DIR"]
 # Where `up` listens, as a URL. It is empty when something else started the web server.
 LISTENING_ON = os.environ.get("CHASE_LISTENING_ON", "")
 
-TRUSTED_PROXIES = environment.networks("CHASE_TRUSTED_PROXIES")
-
-# An https address turns all of these on. FrontDoor still lets the hall's own network use HTTP.
+# An https address in the environment turns all of these on. FrontDoor still lets the hall's own
+# network use HTTP.
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
@@ -44,7 +45,6 @@ SECURE_REDIRECT_EXEMPT = ["^healthz$", "^livez$"]
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 
-BACKUP_COPY_DIR = environment.folder("CHASE_BACKUP_COPY")
 WARN_ON_STAFF_PAGES = True
 
 PRIVATE_DATABASE = not os.environ.get("DATABASE_URL")
@@ -140,17 +140,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
-EMAIL_HOST = os.environ.get("CHASE_MAIL_HOST", "")
-MAIL_CONFIGURED = bool(EMAIL_HOST)
-_mail_security = environment.choice("CHASE_MAIL_SECURITY", "starttls", "tls", "none")
-EMAIL_USE_TLS = _mail_security == "starttls"
-EMAIL_USE_SSL = _mail_security == "tls"
-EMAIL_PORT = environment.number("CHASE_MAIL_PORT", 465 if EMAIL_USE_SSL else 587)
-EMAIL_HOST_USER = os.environ.get("CHASE_MAIL_USER", "")
-EMAIL_HOST_PASSWORD = os.environ.get("CHASE_MAIL_PASSWORD", "")
+MAIL_CONFIGURED: bool = _options["MAIL_CONFIGURED"]
+EMAIL_HOST: str = _options["EMAIL_HOST"]
+EMAIL_USE_TLS: bool = _options["EMAIL_USE_TLS"]
+EMAIL_USE_SSL: bool = _options["EMAIL_USE_SSL"]
+EMAIL_PORT: int = _options["EMAIL_PORT"]
+EMAIL_HOST_USER: str = _options["EMAIL_HOST_USER"]
+EMAIL_HOST_PASSWORD: str = _options["EMAIL_HOST_PASSWORD"]
+MAIL_DAILY_LIMIT: int | None = _options["MAIL_DAILY_LIMIT"]
+DEFAULT_FROM_EMAIL: str = _options["DEFAULT_FROM_EMAIL"]
 EMAIL_TIMEOUT = 20
-MAIL_DAILY_LIMIT = environment.optional_number("CHASE_MAIL_DAILY_LIMIT")
-DEFAULT_FROM_EMAIL = os.environ.get("CHASE_MAIL_FROM") or EMAIL_HOST_USER or "lottery@localhost"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]

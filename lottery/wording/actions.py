@@ -36,6 +36,7 @@ _PEOPLE = {
     "invitation_withdrawn": _("Withdrew an invitation."),
     "member_joined": _("Account {account} joined as {role:role}."),
     "member_removed": _("Removed account {account}."),
+    "installation_changed": _("Account {account} changed the installation’s settings: {names}."),
     "operator_removed": _("Account {account} no longer runs the installation."),
     "role_changed": _("Changed account {account} from {was:role} to {role:role}."),
     "password_changed": _("Set a new password."),

@@ -1,15 +1,13 @@
 """Our record of what Stripe holds. Stripe is the truth, and `looking` brings these into line."""
 
-import base64
 import secrets
 from typing import Any
 
-from cryptography.fernet import Fernet, InvalidToken
 from django.db import models
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from lottery import encryption
 from lottery.accounts.models import Organisation
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
@@ -23,21 +21,12 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
-def _cipher() -> Fernet:
-    material = salted_hmac("card payments", "secrets", algorithm="sha256")
-    return Fernet(base64.urlsafe_b64encode(material.digest()))
-
-
 def encrypted(secret: str) -> str:
-    return secret and _cipher().encrypt(secret.encode()).decode()
+    return encryption.encrypted("card payments", secret)
 
 
 def _decrypted(stored: str) -> str:
-    """Nothing, if the server's secret key has changed."""
-    try:
-        return _cipher().decrypt(stored).decode()
-    except InvalidToken:
-        return ""
+    return encryption.decrypted("card payments", stored)
 
 
 class Accounts(models.Manager["CardAccount"]):

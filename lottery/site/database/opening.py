@@ -11,6 +11,7 @@ from django.db import connections
 from lottery.site.database import schema, unfinished
 from lottery.site.database.cluster import Cluster
 from lottery.site.folder import DataFolder
+from lottery.site.options import applying
 
 
 def existing_secret_key() -> str:
@@ -41,4 +42,6 @@ def database(
         settings.SECRET_KEY = existing_secret_key() or folder.ensure_secret_key()
         if not any_schema:
             schema.require_current()
+        if not restoring:
+            applying.refresh_if_possible()
         yield cluster

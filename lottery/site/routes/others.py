@@ -9,6 +9,7 @@ import lottery.people.pages.joining
 import lottery.people.pages.sign_in
 import lottery.people.pages.volunteers
 import lottery.site.health.probes
+import lottery.site.options.pages
 import lottery.site.pages
 import office.home.pages
 import public_site.receipts.pages
@@ -27,6 +28,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("healthz", lottery.site.health.probes.ready),
     path("installation/", lottery.site.pages.installation, name="installation"),
     path("installation/backups/<str:name>", lottery.site.pages.download, name="download-backup"),
+    path(
+        "installation/settings/", lottery.site.options.pages.overview, name="installation-settings"
+    ),
     path("invitation/<slug:secret>/", lottery.people.pages.joining.invitation, name="invitation"),
     path("livez", lottery.site.health.probes.alive),
     path(
