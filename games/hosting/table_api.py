@@ -78,6 +78,8 @@ CONTROLS = {
     "deal": _control(playing.deal, "Start the game."),
     "pause": _control(partial(playing.pause, paused=True), "Stop moves and timers."),
     "resume": _control(partial(playing.pause, paused=False), "Carry on after a pause."),
+    "mute": _control(partial(playing.mute, muted=True), "Silence the TV."),
+    "unmute": _control(partial(playing.mute, muted=False), "Give the TV its sound back."),
     "rematch": _control(playing.rematch, "Go back to the lobby.", requests.RematchRequest),
     "close": _control(close_table, "Close the table, and call off any game in play."),
 }

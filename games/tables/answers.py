@@ -16,6 +16,7 @@ class TableSeat(Body):
     id = s.IntegerField()
     name = s.CharField()
     bot = s.BooleanField()
+    easy = s.BooleanField(help_text="A bot that plays by the threshold alone.")
     accepted = s.BooleanField()
     away = s.BooleanField(help_text="The timer played its last turn.")
     playing = s.BooleanField(help_text="False for a latecomer, until the next game.")
@@ -68,6 +69,7 @@ class TableSummary(Body):
 
 class CardTable(TableSummary):
     paused = s.BooleanField()
+    muted = s.BooleanField(help_text="The TV makes no sound.")
     one_device = s.BooleanField()
     version = s.IntegerField(help_text="Rises with every change.")
     step = s.IntegerField(help_text="A move must name this.")

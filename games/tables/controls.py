@@ -26,8 +26,10 @@ def press(code: str, pressed: QueryDict, by: Actor | Player) -> None:
             playing.pause(code=code, paused=action == "pause", by=by)
         case "rematch" | "rematch-free", []:
             playing.rematch(code=code, ante=action == "rematch", by=by)
-        case "bot", []:
-            seating.add_bots(code=code, by=by)
+        case "mute" | "unmute", []:
+            playing.mute(code=code, muted=action == "mute", by=by)
+        case "bot" | "easy-bot", []:
+            seating.add_bots(code=code, easy=action == "easy-bot", by=by)
         case "remove", [seat_id]:
             seating.remove_seat(code=code, seat_id=seat_id, by=by)
         case "arrange", _:

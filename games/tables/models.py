@@ -46,6 +46,8 @@ class Table(VenueDetails):
 
     status = models.CharField(max_length=8, choices=Status, default=Status.LOBBY)
     paused = models.BooleanField(default=False)
+    # The TV makes no sound.
+    muted = models.BooleanField(default=False, db_default=False)
     seats_data = models.JSONField(default=list)
     state_data = models.JSONField(null=True)
     # Never used twice, so that a stale tap on "remove" can't hit a newcomer.

@@ -77,6 +77,7 @@ def open_private_table(
     game: str,
     names: Sequence[str],
     bots: int = 0,
+    easy: bool = False,
     preset: str = "british",
     rules: Mapping[str, Any] | None = None,
     by: Player,
@@ -96,7 +97,7 @@ def open_private_table(
     )
     table.now = clock.now()
     seating.seat_people(table, names, by, accepted=True)
-    seating.seat_bots(table, bots)
+    seating.seat_bots(table, bots, easy=easy)
     playing.start_game(table)
     table.save()
     return table

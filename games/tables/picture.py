@@ -30,6 +30,7 @@ def shared_picture(table: Table) -> Picture:
             "id": seat.id,
             "name": seat.name,
             "bot": seat.is_bot,
+            "easy": seat.easy,
             "accepted": seat.accepted,
             "away": seat.away,
             "playing": seat.place is not None,
@@ -48,6 +49,7 @@ def shared_picture(table: Table) -> Picture:
         "game": table.game,
         "status": table.status,
         "paused": table.paused,
+        "muted": table.muted,
         "one_device": table.one_device,
         "version": table.version,
         "step": table.step,
@@ -123,7 +125,7 @@ def _stakes(table: Table) -> Picture | None:
 def _score(table: Table, score: Score, last: Score | None, lineup: list[Picture]) -> Picture:
     for place, seat in enumerate(lineup):
         seat["lives"], seat["won"] = score.lives[place], place in score.winners
-        seat["lost"] = last is not None and place in last.losers
+        seat["lost"] = last is not None and place in last.losers and not seat["won"]
     return {
         "round": score.round,
         "dealer": lineup[score.dealer]["id"],

@@ -45,6 +45,8 @@ class Seat:
     away: bool = False
     # It played for the pot that was carried over, and needn't stake again.
     ante_waived: bool = False
+    # A bot that plays by the threshold alone.
+    easy: bool = False
 
     @property
     def is_bot(self) -> bool:

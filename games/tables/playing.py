@@ -14,6 +14,7 @@ from games.engines.pub import PubGame
 from games.engines.score import Setup
 from games.engines.scorekeeper import Scorekeeper
 from games.events.models import event_topic
+from games.tables import bots
 from games.tables.models import Game, RecordedMove, Result, Status, Table
 from games.tables.players import Player, Seat
 from games.tables.store import changing, expect, own_seats
@@ -83,6 +84,12 @@ def pause(*, code: str, paused: bool, by: Actor | Player) -> Table:
         if table.paused != paused:
             table.paused = paused
             set_deadline(table)
+    return table
+
+
+def mute(*, code: str, muted: bool, by: Actor | Player) -> Table:
+    with changing(code, run_by=by) as table:
+        table.muted = muted
     return table
 
 
@@ -190,7 +197,9 @@ def _seconds_allowed(table: Table) -> float | None:
         return REVEAL_SECONDS
     seat = _in_turn(table)
     if seat.is_bot:
-        return OLD_MAID_BOT_SECONDS if isinstance(state, OldMaid) else BOT_SECONDS
+        if isinstance(state, OldMaid):
+            return bots.varied(OLD_MAID_BOT_SECONDS)
+        return bots.thinking(state, BOT_SECONDS)
     if table.turn_seconds and seat.away:
         return min(table.turn_seconds, AWAY_SECONDS)
     return table.turn_seconds

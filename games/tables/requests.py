@@ -12,6 +12,7 @@ from lottery.web.fields import CountField
 
 Body = serializers.Serializer[Any]
 ACTIONS = ["stand", "swap", "deal", "take", "look", "pass", "lose", "cut", "undo"]
+EASY = "The bots play by the threshold, and not by all that they have seen."
 
 
 class CardRules(Body):
@@ -71,6 +72,7 @@ class JoinRequest(NamesRequest):
 
 class PrivateTableRequest(NamesRequest, GameChoice):
     bots = CountField(0, rules.MOST_PLAYERS - 1, required=False)
+    easy = serializers.BooleanField(required=False, help_text=EASY)
 
 
 class MoveRequest(Body):
@@ -87,6 +89,7 @@ class MoveRequest(Body):
 
 class BotsRequest(Body):
     bots = CountField(1, rules.MOST_PLAYERS, required=False)
+    easy = serializers.BooleanField(required=False, help_text=EASY)
 
 
 class ArrangeRequest(Body):

@@ -1,12 +1,12 @@
 """Who sits where: joining, accepting the terms, bots, and leaving."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from django.utils.translation import gettext as _
 
 from games.engines.moves import Move
 from games.tables import playing
+from games.tables.bots import free_name
 from games.tables.models import GameKind, Status, Table
 from games.tables.players import Player, Seat, clean_name
 from games.tables.store import changing, expect, log, own_seats
@@ -41,9 +41,9 @@ def accept_terms(*, code: str, by: Player) -> Table:
     return table
 
 
-def add_bots(*, code: str, bots: int = 1, by: Actor | Player) -> Table:
+def add_bots(*, code: str, bots: int = 1, easy: bool = False, by: Actor | Player) -> Table:
     with changing(code, run_by=by) as table:
-        seat_bots(table, bots)
+        seat_bots(table, bots, easy=easy)
     return table
 
 
@@ -90,11 +90,12 @@ def seat_people(table: Table, names: Sequence[str], player: Player, *, accepted:
         _add_seat(table, name, player.device, accepted=accepted)
 
 
-def seat_bots(table: Table, bots: int) -> None:
+def seat_bots(table: Table, bots: int, *, easy: bool = False) -> None:
     if bots and table.game == GameKind.SCOREKEEPER:
         raise BadInput("bots", _("Bots can’t hold real cards."))
     for _bot in range(bots):
         _add_seat(table, _bot_name(table), "", accepted=True)
+        table.seats[-1].easy = easy
 
 
 def _add_seat(table: Table, name: str, device: str, *, accepted: bool) -> None:
@@ -105,9 +106,7 @@ def _add_seat(table: Table, name: str, device: str, *, accepted: bool) -> None:
 
 
 def _bot_name(table: Table) -> str:
-    taken = {seat.name.casefold() for seat in table.seats}
-    names = (_("Bot %d") % number for number in count(1))
-    return next(name for name in names if name.casefold() not in taken)
+    return free_name(seat.name for seat in table.seats)
 
 
 def _unseat(table: Table, seat: Seat) -> None:

@@ -206,8 +206,8 @@ def test_a_manager_allows_stakes_and_opens_a_table_for_a_named_event(device, man
     for seats in (1, 2):
         button(phone, "Add a bot").click()
         expect(phone.locator(".roster strong")).to_have_count(seats)
-    button(phone, "Move Bot 2 up").click()
-    expect(phone.locator(".roster strong")).to_have_text(["Bot 2", "Bot 1"])
+    button(phone, "Move Turbo up").click()
+    expect(phone.locator(".roster strong")).to_have_text(["Turbo", "Pixel"])
     phone.get_by_role("link", name="Card games").click()
     expect(phone.get_by_role("listitem").filter(has_text="Table 1")).to_contain_text("Family day")
     screenshot(phone, "games-home-phone")

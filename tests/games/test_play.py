@@ -135,7 +135,7 @@ def test_in_old_maid_only_the_taker_sees_the_card_taken(host, stack):
 def test_a_bot_plays_out_the_old_maid_hand_of_someone_who_leaves(host, clock, stack):
     table = Sitting(host, game="old_maid").deal()
     ok(table.phones["Ann"].post(f"{table.url}leave/"))
-    assert list(table.seats()) == ["Bot 1", "Ben", "Cat"]
+    assert list(table.seats()) == ["Pixel", "Ben", "Cat"]
     assert table.run_out(clock)["result"].endswith("has the ace!")
     assert [seat["name"] for seat in ok(table.press("rematch"))["seats"]] == ["Ben", "Cat"]
 
