@@ -1,3 +1,5 @@
+import gc
+
 from hypothesis import settings
 
 pytest_plugins = [
@@ -20,3 +22,6 @@ pytest_plugins = [
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# With the whole product in memory, collecting as often as usual takes a tenth of the time.
+gc.set_threshold(50_000, 20, 50)

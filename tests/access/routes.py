@@ -6,8 +6,6 @@ from functools import cached_property
 
 from django.urls import URLResolver, get_resolver, is_valid_path
 from django.urls.resolvers import RoutePattern
-from hypothesis import find
-from hypothesis import strategies as st
 
 _PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 _GROUP = re.compile(r"\(\?P<(\w+)>((?:[^()]|\([^()]*\))*)\)")
@@ -77,6 +75,5 @@ def _read(pattern):
 
 
 def _matching(regex):
-    if re.fullmatch(regex, "sample"):
-        return "sample"
-    return find(st.from_regex(regex, fullmatch=True), bool)
+    likely = ["sample", *re.findall(r"[\w-]+", regex), *("a" * n for n in range(1, 65))]
+    return next(text for text in likely if re.fullmatch(regex, text))
