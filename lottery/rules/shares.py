@@ -3,6 +3,7 @@
 Every step keeps sales + funded = weekly prize + other prizes + beneficiary + reserve + growth.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -139,7 +140,7 @@ def settle(
         shares = _award(_take(shares, line.payer, amount), play, kind, amount)
     if plays[-1].card in rules.targets:
         shares = _split_the_pot(rules, shares, plays[-1])
-    return replace(shares, lagging=0)
+    return replace(shares, lagging=0, awards=_summed(shares.awards))
 
 
 def every_runner_up(rules: Rules, *, after: int) -> list[Play]:
@@ -166,18 +167,16 @@ def _add(shares: Shares, **amounts: int) -> Shares:
 
 
 def _award(shares: Shares, play: Play, kind: PrizeKind, amount: int) -> Shares:
+    return replace(shares, awards=(*shares.awards, Award(play.attempt, kind, amount)))
+
+
+def _summed(awards: Sequence[Award]) -> tuple[Award, ...]:
     """A ticket has one prize of each kind, however many lines add to it."""
-    if not amount:
-        return shares
-    awards = list(shares.awards)
-    # A ticket's prizes of one kind are neighbours, or nearly, so a long night stays quick.
-    for place in range(max(len(awards) - len(PrizeKind), 0), len(awards)):
-        if awards[place][:2] == (play.attempt, kind):
-            awards[place] = Award(play.attempt, kind, awards[place].amount + amount)
-            break
-    else:
-        awards.append(Award(play.attempt, kind, amount))
-    return replace(shares, awards=tuple(awards))
+    totals: Counter[tuple[int, PrizeKind]] = Counter()
+    for attempt, kind, amount in awards:
+        if amount:
+            totals[attempt, kind] += amount
+    return tuple(Award(attempt, kind, total) for (attempt, kind), total in totals.items())
 
 
 def _below_cap(rules: Rules, shares: Shares, amount: int) -> int:

@@ -35,11 +35,15 @@ _STYLES: dict[str, Callable[[Any, Venue], object]] = {
 
 def said(row: Activity, venue: Venue) -> str:
     """`row` needs only its `summary`, `action`, `facts` and `week`."""
+    return row.summary or worded(row.action, row.week, row.facts, venue)
+
+
+def worded(action: str, week: int | None, facts: Any, venue: Venue) -> str:
     try:
-        return row.summary or sentence(row.action, {"week": row.week, **(row.facts or {})}, venue)
+        return sentence(action, {"week": week, **(facts or {})}, venue)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         # A damaged row is for `audit` to name. It mustn't hide the rest of the log.
-        return f"{row.action} {row.facts}"
+        return f"{action} {facts}"
 
 
 def sentence(action: str, facts: Mapping[str, Any], venue: Venue) -> str:

@@ -9,13 +9,13 @@ from itertools import chain
 from typing import IO
 
 from lottery.money import Currency
-from office.files.sheet import CONTROLS, Kind, Sheet, Speller, spelt_rows
+from office.files.sheet import CONTROL_RANGES, CONTROLS, Kind, Sheet, Speller, spelt_rows
 
 _SIGNS = "-=+@＝＋－＠"
 # Where commas are decimal points, a spreadsheet also starts a cell after a semicolon or a tab.
 _FORMULA = re.compile(rf"(^|[;\t\r\n])(?=[\s\"]*[{_SIGNS}])")
 # Looking for one of these characters is far quicker, and most texts have none.
-_SUSPECT = re.compile(f"[{_SIGNS}{CONTROLS.pattern[1:-1]}]").search
+_SUSPECT = re.compile(f"[{_SIGNS}{CONTROL_RANGES}]").search
 
 
 def _texts(texts: list[str]) -> list[str]:

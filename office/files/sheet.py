@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 ROWS_AT_ONCE = 1000
-CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+CONTROL_RANGES = "\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
+CONTROLS = re.compile(f"[{CONTROL_RANGES}]")
 
 
 class Kind(StrEnum):

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from json import loads
-from types import SimpleNamespace
 from typing import Any
 
 from django.db.models import (
@@ -23,7 +22,7 @@ from django.utils.translation import gettext_lazy as _
 from lottery.activity.models import Activity
 from lottery.rules.typed_tickets import Wanted
 from lottery.weeks.models import Lottery
-from lottery.wording.reading import said
+from lottery.wording.reading import worded
 from lottery.wording.search import saying
 from office.files.sheet import Kind, Sheet
 from office.tables.sales import TicketRun, find_sales
@@ -40,8 +39,6 @@ def _actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
 
 
 def _tickets(lottery: Lottery, search: str) -> list[Wanted]:
-    if not search:
-        return []
     rolls = lottery.rolls.values_list("series", flat=True)
     return tickets_in(search, series_in(lottery.sales.all()).union(rolls))
 
@@ -76,8 +73,7 @@ class Actions(Table):
         week, action, summary = map(self.keys.index, ("week", "action", "summary"))
         for *row, facts in rows:
             if not row[summary]:
-                told = {"week": row[week], "action": row[action], "facts": loads(facts or "{}")}
-                row[summary] = said(SimpleNamespace(summary="", **told), lottery)  # type: ignore[arg-type]
+                row[summary] = worded(row[action], row[week], loads(facts or "{}"), lottery)
             yield row
 
 
