@@ -20,3 +20,11 @@ class Setting(models.Model):
     text = models.TextField()
     # It came from a backup, and does nothing until the operator says that it suits this computer.
     is_waiting = models.BooleanField(default=False)
+
+
+class BackupKey(models.Model):
+    """The one row that exists while backups are encrypted. Nothing in it can open one."""
+
+    recipient = models.TextField(primary_key=True)
+    # The key's secret half, under the passphrase.
+    wrapped = models.TextField()

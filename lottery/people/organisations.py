@@ -26,7 +26,7 @@ def setup_link() -> Issued | None:
 def create_first_organisation(
     *, link: Link, organisation_name: str, name: str, email: str, password: str
 ) -> Membership:
-    _take_turns()
+    take_turns()
     use_up(link)
     if is_set_up():
         raise dead_link()
@@ -46,7 +46,7 @@ def create_organisation(
 ) -> tuple[Organisation, Issued | None]:
     """Its manager is invited at `email`. With none, the operator manages it."""
     require_operator(operator)
-    _take_turns()
+    take_turns()
     organisation = _create(name)
     if email and email.lower() != operator.email.lower():
         return organisation, invite(
@@ -70,7 +70,7 @@ def require_second_factor(*, organisation: Organisation, required: bool, by: Act
     organisation.requires_second_factor = required
 
 
-def _take_turns() -> None:
+def take_turns() -> None:
     """There is no row to lock before an organisation exists."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('create an organisation'))")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from lottery.errors import Conflict, NotFound
 from lottery.people.organisations import require_operator
-from lottery.site.backups import routine, shelf
+from lottery.site.backups import encryption, routine, shelf
 from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
 from lottery.site.launcher.checks import url
@@ -54,6 +54,7 @@ def installation(request: PageRequest) -> HttpResponse:
     context = {
         "troubles": troubles.current(),
         "backups": shelf.listed(folder.backups),
+        "key": encryption.key_in_use(),
         "folder": folder,
         "copy_folder": settings.BACKUP_COPY_DIR,
         "venue": routine.local_venue(),

@@ -36,6 +36,10 @@ _PEOPLE = {
     "invitation_withdrawn": _("Withdrew an invitation."),
     "member_joined": _("Account {account} joined as {role:role}."),
     "member_removed": _("Removed account {account}."),
+    "backup_key": {
+        "on": _("Account {account} set the backups’ passphrase, with recovery sheet {sheet}."),
+        "off": _("Account {account} stopped encrypting backups."),
+    },
     "installation_changed": _("Account {account} changed the installation’s settings: {names}."),
     "operator_removed": _("Account {account} no longer runs the installation."),
     "role_changed": _("Changed account {account} from {was:role} to {role:role}."),

@@ -8,7 +8,8 @@ import hashlib
 import json
 import os
 import zipfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -42,6 +43,14 @@ _SEQUENCES = """
 """
 
 
+class Unusable(CommandError):
+    """A page words it from its `code`, and adds what was `found`."""
+
+    def __init__(self, code: str, words: str, found: str = "") -> None:
+        super().__init__(words)
+        self.code, self.found = code, found
+
+
 def write(file: Path) -> None:
     with replacing(file) as out:
         write_to(out)
@@ -53,7 +62,7 @@ def write_to(out: IO[bytes]) -> None:
     with (
         closing(connections.create_connection("default")) as own,
         own.cursor() as cursor,
-        zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as zipped,
+        zipping(out, zipfile.ZIP_DEFLATED) as zipped,
     ):
         cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         manifest = {
@@ -73,26 +82,56 @@ def write_to(out: IO[bytes]) -> None:
             ):
                 for chunk in copy:
                     rows.write(chunk)
+
+
+@contextmanager
+def zipping(out: IO[bytes], compression: int) -> Iterator[zipfile.ZipFile]:
+    """A zip that ends with its own checksum."""
+    with zipfile.ZipFile(out, "w", compression) as zipped:
+        yield zipped
         zipped.comment = bytes(_DIGEST_SIZE)
     out.write(checksum(out))
+
+
+def damaged(name: Path) -> Unusable:
+    return Unusable(
+        "damaged",
+        f"{name} is damaged, or isn't a Chase the Ace backup: its checksum doesn't match. "
+        "Nothing has been changed. Try another copy, or the backup before it.",
+    )
+
+
+def manifest_of(source: IO[bytes], name: Path) -> dict[str, Any]:
+    if checksum(source) != source.read():
+        raise damaged(name)
+    try:
+        return dict(json.loads(zipfile.ZipFile(source).read(MANIFEST)))
+    except (zipfile.BadZipFile, KeyError, ValueError):
+        raise damaged(name) from None
+
+
+def taken_at(manifest: dict[str, Any]) -> datetime:
+    return datetime.fromisoformat(manifest["taken_at"])
+
+
+def require_known(manifest: dict[str, Any], name: Path) -> None:
+    if manifest["format"] != FORMAT:
+        raise Unusable("newer", f"{name} was written by a newer release. Install that release.")
+    try:
+        schema.refuse_newer([(app, step) for app, step in manifest["migrations"]], str(name))
+    except CommandError as error:
+        raise Unusable("newer", str(error)) from None
 
 
 class Archive:
     """A backup that is whole, and that this release can read."""
 
     def __init__(self, source: IO[bytes], name: Path) -> None:
-        if checksum(source) != source.read():
-            raise CommandError(
-                f"{name} is damaged, or isn't a Chase the Ace backup: its checksum doesn't match. "
-                "Nothing has been changed. Try another copy, or the backup before it."
-            )
+        self._manifest = manifest_of(source, name)
+        require_known(self._manifest, name)
         self._zipped = zipfile.ZipFile(source)
-        self._manifest = json.loads(self._zipped.read(MANIFEST))
-        if self._manifest["format"] != FORMAT:
-            raise CommandError(f"{name} was written by a newer release. Install that release.")
-        self.taken_at = datetime.fromisoformat(self._manifest["taken_at"])
+        self.taken_at = taken_at(self._manifest)
         self._steps = {(app, step) for app, step in self._manifest["migrations"]}
-        schema.refuse_newer(self._steps, str(name))
 
     def file(self, name: str) -> bytes:
         return self._zipped.read(name)

@@ -1,15 +1,19 @@
-"""Restoring is all or nothing, and only ever into an empty place."""
+"""Restoring is all or nothing, and never overwrites an organisation's data."""
 
 import io
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
+from django.db import connection, transaction
 
+from lottery.people.organisations import is_set_up, take_turns
 from lottery.private_files import clear_abandoned, write_privately
-from lottery.site.backups.archive import Archive
+from lottery.site.backups import encryption
+from lottery.site.backups.archive import Archive, Unusable
 from lottery.site.backups.progress import Say, reporting, silently
 from lottery.site.database import unfinished
 from lottery.site.database.cluster import Cluster
@@ -20,11 +24,22 @@ from lottery.site.launcher import checks
 _NOT_DATA = {"run", "settings.env", "lost+found", ".DS_Store"}
 
 
-def restore(file: Path, *, hold: bool, despite_audit: bool, say: Say = silently) -> str:
+def restore(
+    file: Path,
+    *,
+    hold: bool,
+    despite_audit: bool,
+    say: Say = silently,
+    ask: Callable[[], str] = str,
+) -> str:
+    """`ask` gives an encrypted backup's passphrase or recovery key."""
     folder = DataFolder.chosen()
-    with file.open("rb") as source, reporting(say) as step:
-        step(f"Checking {file}.")
-        archive = Archive(source, file)
+    with ExitStack() as stack:
+        say(f"Checking {file}.")
+        key, secret = encryption.unlocked(file, ask)
+        # Only now, or it would talk over the prompt.
+        step = stack.enter_context(reporting(say))
+        archive = stack.enter_context(encryption.opened(file, secret))
         if settings.PRIVATE_DATABASE and not folder.restoring.exists():
             _require_empty(folder, but=file)
         _adopt_secret_key(archive, folder)
@@ -43,7 +58,8 @@ def restore(file: Path, *, hold: bool, despite_audit: bool, say: Say = silently)
                         if settings.PRIVATE_DATABASE:
                             undo.callback(_empty, folder)
                         with unfinished.filling():
-                            report = _fill(archive, step, hold=hold, despite_audit=despite_audit)
+                            report = _fill(archive, key, step, hold, despite_audit)
+                            report += "\nStart the app with “chase-the-ace up”."
                             _write_files(archive, folder, report, undo)
                     # It is committed, so not even Ctrl-C takes it back.
                     undo.pop_all()
@@ -51,12 +67,55 @@ def restore(file: Path, *, hold: bool, despite_audit: bool, say: Say = silently)
     return report
 
 
-def _fill(archive: Archive, step: Say, *, hold: bool, despite_audit: bool) -> str:
+def restore_over_new(
+    file: Path, *, hold: bool, despite_audit: bool, say: Say, ask: Callable[[], str]
+) -> str:
+    """Into the private database of an installation that is running, but was never set up.
+
+    It is one transaction, so a failure or a kill leaves that installation as it was.
+    """
+    folder = DataFolder.chosen()
+    key, secret = encryption.unlocked(file, ask)
+    with encryption.opened(file, secret) as archive, ExitStack() as undo:
+        secret_key = archive.file(folder.secret_key.name).decode()
+        if (os.environ.get("CHASE_SECRET_KEY") or secret_key) != secret_key:
+            raise Unusable("secret_key", "CHASE_SECRET_KEY isn't this backup's. Remove it.")
+        with transaction.atomic():
+            take_turns()
+            if is_set_up():
+                raise Unusable("set_up", "This installation has been set up meanwhile.")
+            with connection.cursor() as cursor:
+                cursor.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+            undo.callback(setattr, settings, "SECRET_KEY", settings.SECRET_KEY)
+            settings.SECRET_KEY = secret_key
+            report = _fill(archive, key, say, hold, despite_audit)
+            # Before the commit: an empty installation can do with any key, and this data can't.
+            for target in (folder.secret_key, folder.demo):
+                undo.callback(_put, target, folder.read(target).encode())
+                _put(target, archive.file(target.name))
+            # If the commit is cut short, nobody knows whether it was made, so the key stays.
+            undo.pop_all()
+    return report
+
+
+def _put(file: Path, content: bytes) -> None:
+    if content:
+        write_privately(file, content)
+    else:
+        file.unlink(missing_ok=True)
+
+
+def _fill(
+    archive: Archive, key: encryption.Key | None, step: Say, hold: bool, despite_audit: bool
+) -> str:
     archive.load(step)
+    if key:
+        # One that was encrypted after it was made knows nothing of that.
+        encryption.use(key)
     step("Auditing.")
     lines = [f"Restored the backup of {archive.taken_at:%Y-%m-%d %H:%M} UTC."]
     lines += [_audit(despite_audit), *(_hold(archive) if hold else ())]
-    return "\n".join([*lines, "Start the app with “chase-the-ace up”."])
+    return "\n".join(lines)
 
 
 def _require_empty(folder: DataFolder, *, but: Path) -> None:
@@ -123,9 +182,8 @@ def _audit(despite_failure: bool) -> str:
         found = f"The backup failed its audit:\n{report.getvalue()}{failure}"
         if despite_failure:
             return found
-        raise CommandError(
-            f"{found}\nNothing was restored. Try an earlier backup, or add --despite-audit."
-        ) from None
+        advice = "Nothing was restored. Try an earlier backup, or add --despite-audit."
+        raise Unusable("audit", f"{found}\n{advice}", found) from None
     return f"It passed its audit.\n{report.getvalue().rstrip()}"
 
 

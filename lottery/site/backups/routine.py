@@ -8,7 +8,8 @@ from django.db.models import Max
 from lottery import clock
 from lottery.activity.models import Activity
 from lottery.health.models import Pulse
-from lottery.site.backups import shelf
+from lottery.site.backups import encryption, shelf
+from lottery.site.folder import DataFolder
 from lottery.sweeps import alone_at
 from lottery.weeks.models import Lottery, Week, WeekState
 
@@ -27,6 +28,7 @@ def sweep() -> None:
     with alone_at("chase-the-ace backups") as alone:
         if not alone:
             return
+        _encrypt_plain()
         last = Pulse.objects.filter(name="backup").first() or Pulse()
         if last.at and _weeks_settled() != last.weeks_settled:
             back_up("draw")
@@ -59,6 +61,17 @@ def local_venue() -> Lottery:
         Lottery.objects.filter(practice_of=None).order_by("organisation__is_demo", "-pk").first()
     )
     return newest or Lottery(time_zone="UTC")
+
+
+def _encrypt_plain() -> None:
+    problem = ""
+    if key := encryption.key_in_use():
+        for folder in filter(None, (DataFolder.chosen().backups, settings.BACKUP_COPY_DIR)):
+            try:
+                shelf.encrypt_plain(folder, key)
+            except OSError as error:
+                problem = f"{_cause(error)} ({folder})"
+    _note("backup-encrypt", problem=problem)
 
 
 def _copy() -> None:

@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,10 +13,11 @@ from django.conf import settings
 
 from lottery import clock
 from lottery.private_files import clear_abandoned, replacing
-from lottery.site.backups import archive
+from lottery.site.backups import encryption
 from lottery.site.folder import DataFolder
 
 _STAMP = "%Y%m%dT%H%M%SZ"
+_NAME = re.compile(r"\w+-\w+-(\d{8}T\d{6}Z)-(\w+)(?:-encrypted-(\w+))?")
 
 
 @dataclass(frozen=True, order=True)
@@ -23,6 +25,8 @@ class Backup:
     at: datetime
     reason: str
     file: Path
+    # The recovery sheet that opens it, if it is encrypted.
+    sheet: str = ""
 
 
 # The newest backup in each of so many groups is kept.
@@ -39,16 +43,22 @@ def _prefix() -> str:
     return f"chase-{hashlib.sha256(f'backups {settings.SECRET_KEY}'.encode()).hexdigest()[:6]}"
 
 
-def name_for(reason: str) -> str:
-    return f"{_prefix()}-{clock.now():{_STAMP}}-{reason}.zip"
+def name_for(reason: str, key: encryption.Key | None = None) -> str:
+    return f"{_prefix()}-{clock.now():{_STAMP}}-{reason}{_ending(key)}"
+
+
+def _ending(key: encryption.Key | None) -> str:
+    return f"-encrypted-{key.sheet}.zip" if key else ".zip"
 
 
 def listed(folder: Path) -> list[Backup]:
     """Newest first."""
     found = [
-        Backup(datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC), match[2], file)
+        Backup(
+            datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC), match[2], file, match[3] or ""
+        )
         for file in folder.glob(f"{_prefix()}-*.zip")
-        if (match := re.fullmatch(r"\w+-\w+-(\d{8}T\d{6}Z)-(\w+)", file.stem))
+        if (match := _NAME.fullmatch(file.stem))
     ]
     return sorted(found, reverse=True)
 
@@ -59,7 +69,8 @@ def add(reason: str) -> Path:
     folder.backups.mkdir(0o700, exist_ok=True)
     # First, since they may be what has filled the disk.
     clear_partials(folder.backups)
-    archive.write(file := folder.backups / name_for(reason))
+    key = encryption.key_in_use()
+    encryption.write(file := folder.backups / name_for(reason, key), key)
     prune(folder.backups)
     return file
 
@@ -73,6 +84,16 @@ def copy_newest(to: Path) -> None:
             with newest.file.open("rb") as source, replacing(to / newest.file.name) as out:
                 shutil.copyfileobj(source, out)
             prune(to)
+
+
+def encrypt_plain(folder: Path, key: encryption.Key) -> None:
+    """Those from before the passphrase hold the same people and secrets as the rest."""
+    for backup in listed(folder):
+        if not backup.sheet:
+            encrypted = backup.file.with_name(backup.file.stem + _ending(key))
+            with suppress(FileNotFoundError), backup.file.open("rb") as plain:
+                encryption.encrypt(plain, encrypted, key, backup.at)
+                backup.file.unlink()
 
 
 def prune(folder: Path) -> None:

@@ -47,14 +47,15 @@ def accept_clock() -> None:
 
 def current() -> list[Trouble]:
     now = clock.now()
-    pulses = {name: Pulse(name) for name in ("worker", "clock", "backup", "backup-copy")}
+    names = ("worker", "clock", "backup", "backup-copy", "backup-encrypt")
+    pulses = {name: Pulse(name) for name in names}
     pulses |= Pulse.objects.in_bulk()
     found = {
         "worker": _worker(pulses["worker"], now),
         "clock": _clock(pulses["clock"], now),
         "disk": _disk(),
         "mail": _mail(),
-        "backup": _backups(pulses["backup"], pulses["backup-copy"], now),
+        "backup": _backups(pulses["backup"], pulses["backup-copy"], pulses["backup-encrypt"], now),
     }
     return [Trouble(kind, words) for kind in KINDS for words in found[kind]]
 
@@ -106,11 +107,13 @@ def _mail() -> Iterator[str]:
         yield _("Mail isn’t going out. It is kept and tried again. The Mail page says why.")
 
 
-def _backups(made: Pulse, copied: Pulse, now: datetime) -> Iterator[str]:
+def _backups(made: Pulse, copied: Pulse, encrypted: Pulse, now: datetime) -> Iterator[str]:
     if made.problem:
         yield _("The last backup failed: %(cause)s.") % {"cause": made.problem}
     if made.at and now - made.at > OLD_BACKUP:
         yield _("The newest backup was made %(span)s ago.") % {"span": _span(now - made.at)}
+    if encrypted.problem:
+        yield _("Some older backups couldn’t be encrypted: %s.") % encrypted.problem
     if copied.problem:
         yield _(
             "Backups aren’t reaching the second folder: %(cause)s. Is the USB stick plugged in?"

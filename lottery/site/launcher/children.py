@@ -50,10 +50,12 @@ class Child:
         self.start()
 
 
-def end_all(folder: DataFolder) -> int:
+def end_all(folder: DataFolder, *, but: Child | None = None) -> int:
     """Stop whatever any launcher of this folder has started, and count it."""
 
     def marked(process: psutil.Process) -> bool:
+        if but and os.getsid(process.pid) == but.process.pid:
+            return False
         return process.pid != os.getpid() and process.environ().get(MARK) == str(folder.path)
 
     found = processes.find(marked)

@@ -15,8 +15,10 @@ from django.core.management import CommandError, call_command
 from django.db import connections, transaction
 
 from lottery.accounts.models import Organisation
+from lottery.people.organisations import is_set_up
 from lottery.private_files import write_privately
 from lottery.site import environment
+from lottery.site.backups.handover import Handover
 from lottery.site.database.cluster import Cluster
 from lottery.site.database.opening import database
 from lottery.site.folder import DataFolder
@@ -40,6 +42,7 @@ class Launcher:
         self.host, self.port, self.demo = host, port, demo
         self.folder = DataFolder.chosen()
         self._troubled = False
+        self._handover = Handover()
 
     def run(self) -> None:
         _stop_on_signals()
@@ -82,6 +85,7 @@ class Launcher:
         if self.demo:
             _add_sample_data()
         troubles.note_worker()
+        self._handover.after_a_stop(is_set_up=is_set_up())
         welcome = self._welcome()
         connections.close_all()
         if static.process.wait():
@@ -135,12 +139,30 @@ class Launcher:
                 say(troubles.clock_words(before - offset))
             try:
                 self._revive(running, cluster)
+                if self._handover.is_asked():
+                    self._restore(running)
                 self._troubled = False
             except (CommandError, OSError) as error:
                 if not self._troubled:
                     say(f"{error}\nThe app will carry on by itself once that is put right.")
                 self._troubled = True
                 time.sleep(2)
+
+    def _restore(self, running: list[Child]) -> None:
+        """The web server stays to show progress. Then all start afresh, with the restored key."""
+        say("Restoring the backup that was sent from the browser.")
+        web, *others = running
+        children.end_all(self.folder, but=web)
+        if self._handover.carry_out(say):
+            children.end_all(self.folder)
+            others.append(web)
+        self._wipe_broker()
+        for child in others:
+            child.process.poll()
+            child.start()
+        with suppress(CommandError):
+            self._wait_for(web)
+        self._handover.restarted()
 
     def _revive(self, running: list[Child], cluster: Cluster | None) -> None:
         for child in running:

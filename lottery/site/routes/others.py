@@ -8,6 +8,8 @@ import lottery.people.pages.account
 import lottery.people.pages.joining
 import lottery.people.pages.sign_in
 import lottery.people.pages.volunteers
+import lottery.site.backups.first_restore
+import lottery.site.backups.passphrase
 import lottery.site.health.probes
 import lottery.site.options.pages
 import lottery.site.pages
@@ -29,6 +31,11 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("installation/", lottery.site.pages.installation, name="installation"),
     path("installation/backups/<str:name>", lottery.site.pages.download, name="download-backup"),
     path(
+        "installation/encryption/",
+        lottery.site.backups.passphrase.encrypt_backups,
+        name="encrypt-backups",
+    ),
+    path(
         "installation/settings/", lottery.site.options.pages.overview, name="installation-settings"
     ),
     path("invitation/<slug:secret>/", lottery.people.pages.joining.invitation, name="invitation"),
@@ -44,6 +51,11 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "setup/<slug:secret>/",
         lottery.people.pages.joining.first_organisation,
         name="first-organisation",
+    ),
+    path(
+        "setup/<slug:secret>/restore/",
+        lottery.site.backups.first_restore.restore,
+        name="first-restore",
     ),
     path("sign-in/", lottery.people.pages.sign_in.sign_in, name="sign-in"),
     path("sign-in/code/", lottery.people.pages.sign_in.ask_for_code, name="sign-in-code"),

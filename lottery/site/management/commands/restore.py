@@ -1,8 +1,11 @@
+import os
+import sys
 from argparse import ArgumentParser
+from getpass import getpass
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from lottery.site.backups.restoring import restore
 
@@ -25,8 +28,19 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         hold, despite_audit = not options["nothing_since"], options["despite_audit"]
-        self.stdout.write(restore(file, hold=hold, despite_audit=despite_audit, say=self._say))
+        self._say(restore(file, hold=hold, despite_audit=despite_audit, say=self._say, ask=_ask))
 
     def _say(self, words: str) -> None:
         self.stdout.write(words)
         self.stdout.flush()
+
+
+def _ask() -> str:
+    if given := os.environ.get("CHASE_BACKUP_PASSPHRASE"):
+        return given
+    if not sys.stdin.isatty():
+        raise CommandError(
+            "This backup is encrypted. Run this in a terminal, or put its passphrase or its "
+            "recovery key in CHASE_BACKUP_PASSPHRASE."
+        )
+    return getpass("Passphrase, or the recovery sheet's key: ")
