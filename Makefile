@@ -1,4 +1,4 @@
-HOST = 127.0.0.1
+HOST =
 PORT ?= 8000
 VENV ?= .venv
 BIN = $(VENV)/bin
@@ -14,7 +14,7 @@ PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocess
 run: $(VENV)/installed
 	@scripts/need postgresql
 	@scripts/need fonts || echo "Until then, PDFs print only Latin, Greek and Cyrillic names."
-	@exec $(BIN)/chase-the-ace up --demo --host $(HOST) --port $(PORT)
+	@exec $(BIN)/chase-the-ace up --demo $(if $(HOST),--host $(HOST)) --port $(PORT)
 
 test: test-tools
 	$(PYTEST) $(ARGS)

@@ -14,7 +14,8 @@ x-app: &app
     # Apart from the URL, in which a / or a # would have a meaning.
     PGPASSWORD: ${POSTGRES_PASSWORD:-chase}
     CELERY_BROKER_URL: redis://redis:6379/0
-    CHASE_PUBLIC_URL: ${CHASE_PUBLIC_URL:-http://127.0.0.1:8000}
+    # Empty leaves it to the operator's page.
+    CHASE_PUBLIC_URL: ${CHASE_PUBLIC_URL:-}
     CHASE_BACKUP_COPY: ${CHASE_BACKUP_COPY:+/backup-copy}
   volumes:
     # The generated secret key, and the backups.

@@ -18,7 +18,7 @@ from lottery.outbox import allowance
 from lottery.outbox.as_html import as_html
 from lottery.outbox.mail import erase_old_mail, erase_sample_mail
 from lottery.outbox.models import Mail, MailState
-from lottery.outbox.replies import About, about
+from lottery.outbox.replies import About, about, as_text
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ def _deliver(mail: Mail, server: BaseEmailBackend) -> bool:
         return _refused(mail, refusal.smtp_code, refusal.smtp_error, to_the_address=False)
     except smtplib.SMTPResponseException as refusal:
         # A refused password or sender is a fault of the settings, whatever its code says.
-        reply = _reply(refusal.smtp_code, refusal.smtp_error)
+        reply = as_text(refusal.smtp_code, refusal.smtp_error)
         is_limit = about(reply, to_the_address=False) == About.A_LIMIT
         if is_limit or refusal.smtp_code >= 500:
             return _pause(mail, reply, is_limit=is_limit)
@@ -110,7 +110,7 @@ def _message(mail: Mail) -> EmailMessage:
 
 
 def _refused(mail: Mail, code: int, words: bytes | str, *, to_the_address: bool) -> bool:
-    reply = _reply(code, words)
+    reply = as_text(code, words)
     if (cause := about(reply, to_the_address=to_the_address)) != About.THIS_MAIL:
         return _pause(mail, reply, is_limit=cause == About.A_LIMIT)
     (_fail if code >= 500 else _retry)(mail, reply)
@@ -127,11 +127,6 @@ def _pause(mail: Mail, reply: str, *, is_limit: bool) -> bool:
         # Others go first after the pause, in case the fault is this mail's after all.
         _retry(mail, reply, at_least=2 * allowance.PAUSE)
     return False
-
-
-def _reply(code: int, words: bytes | str) -> str:
-    text = words.decode(errors="replace") if isinstance(words, bytes) else words
-    return f"{code} {text}".replace("\0", "")[:500]
 
 
 def _retry(mail: Mail, error: str, at_least: timedelta = timedelta()) -> None:

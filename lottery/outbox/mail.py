@@ -125,6 +125,13 @@ def send_again(*, organisation: Organisation, mail_id: int | None = None, by: Ac
     return count
 
 
+def try_again_now() -> None:
+    """The mail server has changed, so nothing need wait out the old one's refusals."""
+    allowance.resume()
+    refused = Mail.objects.filter(state=MailState.WAITING).exclude(error="")
+    refused.update(tries=0, error="", next_try_at=Clock())
+
+
 def is_stuck(organisation: Organisation | None = None) -> bool:
     """Whether any mail has waited too long. A refused address is a failure, not a blockage."""
     late = Mail.objects.filter(

@@ -25,6 +25,11 @@ _THE_SENDER = re.compile(
 )
 
 
+def as_text(code: int, words: bytes | str) -> str:
+    text = words.decode(errors="replace") if isinstance(words, bytes) else words
+    return f"{code} {text}".replace("\0", "")[:500]
+
+
 def about(reply: str, *, to_the_address: bool) -> About:
     """`to_the_address`: it answered the recipient's address, and not the whole message."""
     # It may quote the address, and that may hold any word.

@@ -27,7 +27,7 @@ PROGRAM = "chase-the-ace"
 _APPS = ("lottery.site", "lottery", "tickets", "draws", "public_site", "office", "games")
 # What `--help` lists. The other commands are for developers, or are run by these.
 LISTED = {
-    "Running it": ["up", "status", "backup", "restore"],
+    "Running it": ["up", "autostart", "open", "stop", "status", "backup", "restore"],
     "Lotteries and games": ["verify", "audit", "import-history", "odds"],
     "People": ["setup-link", "invite", "reset-link", "set-operator"],
     "On a server": ["migrate", "serve"],

@@ -26,6 +26,7 @@ class DataFolder:
         # What is under `run` is made afresh whenever it is missing.
         self.run = self.path / "run"
         self.address = self.run / "address"
+        self.local_address = self.run / "local-address"
         self.broker = self.run / "broker"
         self.static = self.run / "static"
 

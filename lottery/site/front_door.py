@@ -18,6 +18,9 @@ from lottery.web.address import reach
 from lottery.web.groups import Pending
 
 _FORWARDED = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO")
+# A key of `request.META`.
+ORIGIN_AS_SENT = "chase.origin"
+HSTS_SECONDS = 180 * 24 * 3600
 
 logger = logging.getLogger("lottery.requests")
 
@@ -38,6 +41,10 @@ class FrontDoor:
             del response["Strict-Transport-Security"]
             for cookie in response.cookies.values():
                 cookie["secure"] = ""
+        elif forwarded and _is_https_by_choice(request):
+            response.setdefault("Strict-Transport-Security", f"max-age={HSTS_SECONDS}")
+            for cookie in response.cookies.values():
+                cookie["secure"] = True
         if logger.isEnabledFor(logging.INFO):
             if isinstance(response, Pending):
                 response.when_answered = partial(_log, request, began)
@@ -47,11 +54,23 @@ class FrontDoor:
 
     def process_view(self, request: HttpRequest, *_: object) -> None:
         vars(request).pop("is_secure", None)
+        # Django reads its trusted origins once, and the operator may have changed the address.
+        # This host's own HTTPS counts too, or a proxy that isn't yet trusted would stop every form.
+        if (origin := request.META.get("HTTP_ORIGIN")) and not request.path.startswith("/api/"):
+            host, request.META[ORIGIN_AS_SENT] = request.get_host(), origin
+            if origin in (settings.PUBLIC_URL, f"https://{host}"):
+                request.META["HTTP_ORIGIN"] = f"{request.scheme}://{host}"
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
         if not isinstance(error, OperationalError | InterfaceError):
             return None
         return probes.unavailable(request, error)
+
+
+def _is_https_by_choice(request: HttpRequest) -> bool:
+    """An https address from the operator's page redirects nothing, so a wrong one traps nobody."""
+    is_chosen = settings.PUBLIC_URL.startswith("https:") and not settings.SECURE_SSL_REDIRECT
+    return is_chosen and request.is_secure()
 
 
 def _log(request: HttpRequest, began: float, response: HttpResponseBase) -> None:

@@ -1,7 +1,5 @@
 """Pages about the installation itself, which belong to no organisation."""
 
-from urllib.parse import urlsplit
-
 from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
@@ -10,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from lottery.errors import Conflict, NotFound
 from lottery.people.organisations import require_operator
+from lottery.site.autostart.plans import is_wsl
 from lottery.site.backups import encryption, routine, shelf
 from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
-from lottery.site.launcher.checks import url
+from lottery.site.options import applying, wifi
 from lottery.web import address
 from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, page
@@ -21,19 +20,13 @@ from lottery.web.pages import PageRequest, page
 
 @page("signed_in")
 def wifi_help(request: PageRequest) -> HttpResponse:
-    listening = urlsplit(settings.LISTENING_ON)
-    port = listening.port or 8000
-    everywhere = listening.hostname in ("0.0.0.0", "::")
-    numbers = address.hall_addresses() if everywhere else []
+    # The switch may have been pressed a moment ago, in another process.
+    applying.refresh()
     context = {
         "reach": address.public_reach(),
         "address": address.public_url("/"),
-        "port": str(port),
-        "everywhere": everywhere,
-        "launched": bool(listening.hostname),
-        "others": [
-            url(number, port) for number in numbers if url(number, port) != settings.PUBLIC_URL
-        ],
+        "wifi": wifi.facts(),
+        "is_wsl": is_wsl(),
     }
     return render(request, "site/wifi.html", context)
 

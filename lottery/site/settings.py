@@ -35,6 +35,8 @@ OPEN_TO_WIFI: bool = _options["OPEN_TO_WIFI"]
 BACKUP_COPY_DIR: Path | None = _options["BACKUP_COPY_DIR"]
 # Where `up` listens, as a URL. It is empty when something else started the web server.
 LISTENING_ON = os.environ.get("CHASE_LISTENING_ON", "")
+# "on" or "off": the choice that `up` has acted on. It is empty where the page has no say.
+WIFI_TRIED = os.environ.get("CHASE_WIFI_TRIED", "")
 
 # An https address in the environment turns all of these on. FrontDoor still lets the hall's own
 # network use HTTP.

@@ -41,6 +41,7 @@ _PEOPLE = {
         "off": _("Account {account} stopped encrypting backups."),
     },
     "installation_changed": _("Account {account} changed the installation’s settings: {names}."),
+    "operator_added": _("Account {giver} made account {account} an operator of the installation."),
     "operator_removed": _("Account {account} no longer runs the installation."),
     "role_changed": _("Changed account {account} from {was:role} to {role:role}."),
     "password_changed": _("Set a new password."),

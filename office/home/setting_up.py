@@ -10,7 +10,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role, User
 from lottery.journal.store import state_of
 from lottery.web.address import public_reach
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Week
 from office.home.to_do import Task
 
 
@@ -20,7 +20,7 @@ def left_to_set_up(week: Week, actor: Actor, user: User) -> list[Task] | None:
     has_begun = lottery.previous_id or lottery.has_ended or state_of(lottery).has_sealed
     if has_begun or lottery.is_practice or not actor.can(Role.MANAGER):
         return None
-    found = [*_in_the_lottery(week), *(_on_the_computer(lottery) if user.is_operator else ())]
+    found = [*_in_the_lottery(week), *(_on_the_computer() if user.is_operator else ())]
     return [Task(Role.MANAGER, *item) for item in found]
 
 
@@ -38,16 +38,16 @@ def _in_the_lottery(week: Week) -> Iterator[tuple[str, str, str]]:
         yield _("Counting cash takes a second person."), _("Invite someone"), people
 
 
-def _on_the_computer(lottery: Lottery) -> Iterator[tuple[str, str, str]]:
+def _on_the_computer() -> Iterator[tuple[str, str, str]]:
     if public_reach() == "machine":
         yield (
             _("Phones and the TV can't reach this computer."),
             _("Use on Wi-Fi"),
-            reverse("wifi-help"),
+            reverse("installation-settings") + "#wifi",
         )
     if not settings.MAIL_CONFIGURED:
-        mail = reverse("mail", args=[lottery.organisation.slug])
+        mail = reverse("installation-mail")
         yield _("No receipts or results are sent by email."), _("Set up mail"), mail
     if not settings.BACKUP_COPY_DIR:
-        backups = reverse("installation")
+        backups = reverse("installation-second-folder")
         yield _("Backups are kept only on this computer."), _("Add a second folder"), backups

@@ -21,13 +21,6 @@ def seen_by(person):
     return person.pages.get("/wifi/").text
 
 
-@pytest.fixture
-def operator(manager):
-    manager.user.is_operator = True
-    manager.user.save()
-    return manager
-
-
 def test_a_healthy_installation_warns_of_nothing(operator, capsys):
     assert "notice warning" not in seen_by(operator)
     call_command("status")
@@ -62,9 +55,9 @@ def test_a_disk_that_is_filling_is_reported_before_it_is_full(seller, monkeypatc
     assert "The disk is nearly full: 120 MB is free" in seen_by(seller)
 
 
-def test_wifi_help_gives_the_command_while_only_this_computer_can_connect(seller, settings):
+def test_wifi_help_says_whom_to_ask_while_only_this_computer_can_connect(seller, settings):
     settings.PUBLIC_URL = settings.LISTENING_ON = "http://127.0.0.1:8123"
-    assert "chase-the-ace up --host 0.0.0.0 --port 8123" in seen_by(seller)
+    assert "Whoever runs this installation can let phones in" in seen_by(seller)
 
 
 def test_wifi_help_shows_the_hall_its_address(seller, settings):

@@ -7,7 +7,7 @@ from lottery.accounts.models import User
 
 
 class Command(BaseCommand):
-    help = "Let an account create organisations and download backups."
+    help = "Let an account run the installation. It gets the settings and the backups."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")

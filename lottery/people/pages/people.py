@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from lottery.accounts.models import Role
 from lottery.outbox.mail import can_mail
-from lottery.people import invitations, members
+from lottery.people import invitations, members, operators
 from lottery.people.organisations import require_second_factor
 from lottery.people.pages.forms import InviteForm, RoleForm
 from lottery.people.pages.once import show_once, shown_once
@@ -76,6 +76,7 @@ def member(request: PageRequest, user_id: int) -> HttpResponse:
         "is_own": is_own,
         "can_reset": members.belongs_only_to(found.user, organisation),
         "loses_installation": members.loses_installation(found, by),
+        "is_last_operator": found.user.is_operator and operators.current().count() == 1,
         "reset": shown_once(request),
     }
     return render(request, "lottery/people/member.html", context)

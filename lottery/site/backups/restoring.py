@@ -20,6 +20,7 @@ from lottery.site.database.cluster import Cluster
 from lottery.site.database.opening import database, existing_secret_key
 from lottery.site.folder import DataFolder
 from lottery.site.launcher import checks
+from lottery.site.options import store
 
 _NOT_DATA = {"run", "settings.env", "lost+found", ".DS_Store"}
 
@@ -190,4 +191,4 @@ def _audit(despite_failure: bool) -> str:
 def _hold(archive: Archive) -> list[str]:
     report = io.StringIO()
     call_command("hold_after_restore", archive.taken_at.isoformat(), stdout=report)
-    return report.getvalue().splitlines()
+    return [*report.getvalue().splitlines(), *store.hold_after_restore()]

@@ -26,7 +26,7 @@ from lottery.site.folder import DataFolder
 
 _SETTINGS = {
     "listen_addresses": "",
-    "max_connections": "120",
+    "max_connections": "130",
     "jit": "off",
     "max_wal_size": "256MB",
     # A failed statement and its details may hold a buyer's name.

@@ -15,8 +15,9 @@ from lottery.health import disk
 from lottery.health.models import Pulse
 from lottery.outbox.allowance import is_refused
 from lottery.outbox.mail import is_stuck
+from lottery.site.options import store
 
-KINDS = ("worker", "clock", "disk", "mail", "backup")
+KINDS = ("worker", "clock", "disk", "mail", "backup", "settings")
 WORKER_SILENCE = timedelta(seconds=90)
 CLOCK_SLACK = timedelta(minutes=2)
 OLD_BACKUP = timedelta(hours=36)
@@ -56,6 +57,7 @@ def current() -> list[Trouble]:
         "disk": _disk(),
         "mail": _mail(),
         "backup": _backups(pulses["backup"], pulses["backup-copy"], pulses["backup-encrypt"], now),
+        "settings": _settings(),
     }
     return [Trouble(kind, words) for kind in KINDS for words in found[kind]]
 
@@ -105,6 +107,11 @@ def _mail() -> Iterator[str]:
         )
     elif settings.MAIL_CONFIGURED and is_stuck():
         yield _("Mail isn’t going out. It is kept and tried again. The Mail page says why.")
+
+
+def _settings() -> Iterator[str]:
+    if store.waiting():
+        yield store.waiting_words()
 
 
 def _backups(made: Pulse, copied: Pulse, encrypted: Pulse, now: datetime) -> Iterator[str]:

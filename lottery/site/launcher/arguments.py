@@ -1,13 +1,18 @@
 from argparse import ArgumentParser, ArgumentTypeError
 
 
-def add_address(parser: ArgumentParser) -> None:
+def add_address(parser: ArgumentParser, host: str | None = "127.0.0.1") -> None:
+    otherwise = "this computer only" if host else "as the operator chose in the app"
     parser.add_argument(
         "--host",
-        default="127.0.0.1",
-        help="Where to listen: 0.0.0.0 lets other devices in. Default: this computer only.",
+        default=host,
+        help=f"Where to listen: 0.0.0.0 lets other devices in. Default: {otherwise}.",
     )
     parser.add_argument("--port", type=_port, default=8000, help="Default: 8000.")
+
+
+def as_options(host: str | None, port: int) -> list[str]:
+    return [f"--port={port}", *([f"--host={host}"] if host else [])]
 
 
 def _port(typed: str) -> int:

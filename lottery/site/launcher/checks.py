@@ -2,9 +2,10 @@
 
 import errno
 import fcntl
+import http.client
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from ipaddress import ip_address
 
 from django.core.management import CommandError
@@ -61,6 +62,14 @@ def free_address(host: str, port: int) -> str:
             )
         raise CommandError(said) from None
     return str(address[0])
+
+
+def answers(host: str, port: int) -> bool:
+    asking = http.client.HTTPConnection(host, port, timeout=30)
+    with suppress(OSError, http.client.HTTPException), closing(asking):
+        asking.request("GET", "/livez")
+        return asking.getresponse().status == http.HTTPStatus.OK
+    return False
 
 
 def url(host: str, port: int) -> str:

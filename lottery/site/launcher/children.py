@@ -37,6 +37,14 @@ class Child:
             start_new_session=True,
         )
 
+    def stop(self) -> None:
+        self.process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(LONGEST_PAUSE)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
     def needs_restart(self) -> bool:
         """One that keeps dying is started less and less often."""
         return self.process.poll() is not None and time.monotonic() >= self._started + self._pause

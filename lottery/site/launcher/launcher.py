@@ -1,6 +1,5 @@
 """`up`: start everything, keep it running, and stop it in order."""
 
-import http.client
 import io
 import json
 import os
@@ -16,8 +15,6 @@ from django.db import connections, transaction
 
 from lottery.accounts.models import Organisation
 from lottery.people.organisations import is_set_up
-from lottery.private_files import write_privately
-from lottery.site import environment
 from lottery.site.backups.handover import Handover
 from lottery.site.database.cluster import Cluster
 from lottery.site.database.opening import database
@@ -25,6 +22,8 @@ from lottery.site.folder import DataFolder
 from lottery.site.health import troubles
 from lottery.site.launcher import checks, children, parts
 from lottery.site.launcher.children import Child
+from lottery.site.launcher.listening import Listening
+from lottery.site.options import applying
 from lottery.web.address import public_reach
 
 DEMO_COMMANDS = ("demo_accounts", "demo_lottery", "demo_story", "demo_games")
@@ -38,7 +37,7 @@ def say(words: str) -> None:
 
 
 class Launcher:
-    def __init__(self, *, host: str, port: int, demo: bool) -> None:
+    def __init__(self, *, host: str | None, port: int, demo: bool) -> None:
         self.host, self.port, self.demo = host, port, demo
         self.folder = DataFolder.chosen()
         self._troubled = False
@@ -49,39 +48,39 @@ class Launcher:
         with suppress(KeyboardInterrupt), checks.sole_use(self.folder), ExitStack() as stack:
             if children.end_all(self.folder):
                 say("Stopped what an earlier run had left behind.")
-            self.host = checks.free_address(self.host, self.port)
+            self.listening = Listening(self.host, self.port)
             checks.require_room(self.folder)
             say(f"Starting, with the data in {self.folder.path}")
-            self._choose_address()
             cluster = stack.enter_context(database(create=True, any_schema=True))
             stack.callback(children.end_all, self.folder)
             welcome = self._prepare()
             running = self._start_children()
             self._wait_for(running[0])
             say(welcome)
+            applying.follow()
             self._watch(running, cluster)
         say("Stopped. Everything is saved.")
 
     def _choose_address(self) -> None:
-        chosen = environment.address("CHASE_PUBLIC_URL")
-        settings.PUBLIC_URL = chosen or checks.default_public_url(self.host, self.port)
-        # Commands that print a link read it from here.
-        write_privately(self.folder.address, settings.PUBLIC_URL.encode())
+        if problem := self.listening.move():
+            say(problem)
 
     def _child(self, name: str, command: list[str]) -> Child:
         given = {
             children.MARK: str(self.folder.path),
             "CHASE_DATA_DIR": str(self.folder.path),
-            "CHASE_LISTENING_ON": checks.url(self.host, self.port),
             "CHASE_STATIC_ROOT": str(self.folder.static),
         }
-        return Child(name, command, {**os.environ, **given})
+        return Child(name, command, {**os.environ, **given, **self.listening.environment})
 
     def _prepare(self) -> str:
         shutil.rmtree(self.folder.static, ignore_errors=True)
         collect = ["collectstatic", "--noinput", "-v0", "--ignore", "rest_framework"]
         static = self._child("static files", [sys.executable, "-m", "lottery.site", *collect])
         call_command("migrate", verbosity=0)
+        applying.refresh()
+        self._choose_address()
+        applying.refresh()
         if self.demo:
             _add_sample_data()
         troubles.note_worker()
@@ -98,6 +97,8 @@ class Launcher:
             lines += ["Only this computer can open it. /wifi/ there says how to let phones in."]
         elif public_reach() == "hall":
             lines += ["Phones on the same Wi-Fi can open it."]
+        if self.listening.local_url != settings.PUBLIC_URL:
+            lines += [f"On this computer it is also at {self.listening.local_url}/"]
         if self.demo and (saved := self.folder.read(self.folder.demo)):
             lines += ["", "Sign in to the sample data:"]
             for role, user in json.loads(saved)["users"].items():
@@ -111,10 +112,13 @@ class Launcher:
         parts.allow_many_connections()
         self._wipe_broker()
         return [
-            self._child("web server", parts.web(self.host, self.port)),
+            self._web_server(),
             self._child("worker", parts.worker()),
             self._child("scheduler", parts.beat()),
         ]
+
+    def _web_server(self) -> Child:
+        return self._child("web server", parts.web(self.listening.host, self.port))
 
     def _wipe_broker(self) -> None:
         """It holds nothing that matters, and half a file in it would stop the worker."""
@@ -122,11 +126,8 @@ class Launcher:
 
     def _wait_for(self, web: Child) -> None:
         while web.process.poll() is None:
-            asking = http.client.HTTPConnection(checks.local_host(self.host), self.port, timeout=30)
-            with suppress(OSError, http.client.HTTPException):
-                asking.request("GET", "/livez")
-                if asking.getresponse().status == http.HTTPStatus.OK:
-                    return
+            if checks.answers(checks.local_host(self.listening.host), self.port):
+                return
             time.sleep(0.1)
         raise CommandError("The web server could not start: see above.")
 
@@ -141,6 +142,7 @@ class Launcher:
                 self._revive(running, cluster)
                 if self._handover.is_asked():
                     self._restore(running)
+                self._follow_wifi(running)
                 self._troubled = False
             except (CommandError, OSError) as error:
                 if not self._troubled:
@@ -163,6 +165,16 @@ class Launcher:
         with suppress(CommandError):
             self._wait_for(web)
         self._handover.restarted()
+
+    def _follow_wifi(self, running: list[Child]) -> None:
+        if self.listening.should_move():
+            say(f"{'Opening' if settings.OPEN_TO_WIFI else 'Closing'} it to the Wi-Fi.")
+            running[0].stop()
+            try:
+                self._choose_address()
+            finally:
+                running[0] = self._web_server()
+        self.listening.note_address()
 
     def _revive(self, running: list[Child], cluster: Cluster | None) -> None:
         for child in running:

@@ -45,3 +45,30 @@ def save(changes: values.Given, *, by: User) -> None:
             Setting.objects.filter(name=name).delete()
     if changed := [name for name, text in changes.items() if text != before.get(name, "")]:
         record_everywhere("installation_changed", account=by.pk, names=", ".join(changed))
+
+
+def hold_after_restore() -> list[str]:
+    """A drill on a spare computer would otherwise mail real buyers. Says so, if it applies."""
+    if not Setting.objects.filter(name__in=values.WAIT_AFTER_RESTORE).update(is_waiting=True):
+        return []
+    return [waiting_words()]
+
+
+def waiting_words() -> str:
+    return _(
+        "The backup’s settings for mail, Wi-Fi, the public address and the second folder are off "
+        "until whoever runs this installation confirms them, under Installation settings."
+    )
+
+
+def waiting() -> dict[str, str]:
+    """Those that the environment leaves to the page, and no secret."""
+    rows = Setting.objects.filter(is_waiting=True).exclude(name__in=values.SECRETS)
+    return {row.name: row.text for row in rows if not values.fixed_by(row.name)}
+
+
+@transaction.atomic
+def decide_waiting(*, use: bool, by: User) -> None:
+    names = Setting.objects.filter(is_waiting=True).values_list("name", flat=True)
+    held = saved(waiting_too=True)
+    save({name: held[name] if use else "" for name in names if not values.fixed_by(name)}, by=by)

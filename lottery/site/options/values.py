@@ -17,6 +17,9 @@ MAIL = (
     *("CHASE_MAIL_HOST", "CHASE_MAIL_SECURITY", "CHASE_MAIL_PORT", "CHASE_MAIL_USER"),
     *("CHASE_MAIL_PASSWORD", "CHASE_MAIL_FROM", "CHASE_MAIL_DAILY_LIMIT"),
 )
+ADDRESS = ("CHASE_PUBLIC_URL", "CHASE_TRUSTED_PROXIES")
+# These reach beyond the computer, so a restored copy must not just start to use them.
+WAIT_AFTER_RESTORE = (*MAIL, *ADDRESS, "CHASE_WIFI", "CHASE_BACKUP_COPY")
 # Stored encrypted, and never put on a page.
 SECRETS = {"CHASE_MAIL_PASSWORD"}
 
@@ -64,8 +67,13 @@ def read(given: Given) -> dict[str, Any]:
 
 def fixed_by(name: str) -> str:
     """The variable in the environment that decides this setting, if one does."""
-    # A password goes only to the server that it was given with.
-    whole = ("CHASE_MAIL_HOST", "CHASE_MAIL_PASSWORD") if name in MAIL else ()
+    whole: tuple[str, ...] = ()
+    if name in MAIL:
+        # A password goes only to the server that it was given with.
+        whole = ("CHASE_MAIL_HOST", "CHASE_MAIL_PASSWORD")
+    elif name in ADDRESS:
+        # With the environment's redirect to HTTPS, a wrong proxy would lock everyone out.
+        whole = ("CHASE_PUBLIC_URL",)
     return next((each for each in (*whole, name) if os.environ.get(each)), "")
 
 

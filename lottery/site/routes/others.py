@@ -11,7 +11,11 @@ import lottery.people.pages.volunteers
 import lottery.site.backups.first_restore
 import lottery.site.backups.passphrase
 import lottery.site.health.probes
+import lottery.site.options.address
+import lottery.site.options.mail
+import lottery.site.options.operators
 import lottery.site.options.pages
+import lottery.site.options.second_folder
 import lottery.site.pages
 import office.home.pages
 import public_site.receipts.pages
@@ -37,6 +41,22 @@ urlpatterns: list[URLPattern | URLResolver] = [
     ),
     path(
         "installation/settings/", lottery.site.options.pages.overview, name="installation-settings"
+    ),
+    path(
+        "installation/settings/address/",
+        lottery.site.options.address.address,
+        name="installation-address",
+    ),
+    path("installation/settings/mail/", lottery.site.options.mail.mail, name="installation-mail"),
+    path(
+        "installation/settings/operators/",
+        lottery.site.options.operators.hand_over,
+        name="installation-operators",
+    ),
+    path(
+        "installation/settings/second-folder/",
+        lottery.site.options.second_folder.second_folder,
+        name="installation-second-folder",
     ),
     path("invitation/<slug:secret>/", lottery.people.pages.joining.invitation, name="invitation"),
     path("livez", lottery.site.health.probes.alive),

@@ -14,7 +14,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="Add sample data the first time.")
-        add_address(parser)
+        add_address(parser, host=None)
 
-    def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
+    def handle(self, *, host: str | None, port: int, demo: bool, **options: Any) -> None:
         Launcher(host=host, port=port, demo=demo).run()
