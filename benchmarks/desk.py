@@ -19,6 +19,9 @@ VISITS = 5
 # Each page's address, and words that show it to have found something.
 PAGES = {
     "Home": ("", "Buyers are owed"),
+    "Trends": ("books/trends/", "Returning buyers"),
+    "The table of sellers": ("books/tables/sellers/", SELLER),
+    "The monthly journals": ("books/money/months/", "See its journal"),
     "The cash-up page": ("cash/", SELLER),
     "A seller's count form": ("cash/sellers/{seller}/", "At the till"),
     "Refunds": ("refunds/", "Paid late or short"),

@@ -29,6 +29,7 @@ from lottery.ledger.models import Line, Posting
 from lottery.lifecycle.setup import create_lottery
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
+from office.counts.keeping import count_lottery
 from tickets.cash.cash_ups import sign_off
 from tickets.cash.due import cash_due
 from tickets.cash_up.sellers import cash_up_seller
@@ -135,6 +136,7 @@ def build(weeks: int, sales_per_week: int, tickets_per_sale: int = 3) -> Lottery
             _count_the_money(lottery, sellers[::2], manager)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.in_atomic_block else "VACUUM ANALYZE")
+    count_lottery(lottery)
     lottery.refresh_from_db()
     return lottery
 

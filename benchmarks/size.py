@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
 from statistics import median
 
 import psutil
@@ -53,10 +54,19 @@ def _verify(venue: Venue) -> None:
     venue.stack.succeeds("verify", "proof.json")
 
 
+def _close_months(venue: Venue) -> None:
+    """Before the audit, which then has their journals to check too."""
+    last = datetime.now(UTC) - timedelta(days=32)
+    venue.ask("months/open/")
+    venue.ask("months/", {"month": f"{last:%Y-%m}"})
+
+
 JOBS: dict[str, Callable[[Venue], object]] = {
+    "Closing every month": _close_months,
     "`audit`": lambda venue: venue.stack.succeeds("audit", venue.slug),
     "`verify`": _verify,
     "A licence report": lambda venue: _download(venue, "reports/draft.pdf"),
+    "The board's summary": lambda venue: _download(venue, "trends/board.pdf"),
     "A full export as CSV files": lambda venue: _download(venue, "export.zip"),
     "A full export as a workbook": lambda venue: _download(venue, "export.xlsx"),
 }

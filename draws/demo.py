@@ -26,6 +26,8 @@ from tickets.cash.cash_ups import sign_off
 from tickets.cash.deposits import cash_in_hand, record_deposit
 from tickets.cash.due import cash_due
 from tickets.cash_up.sellers import cash_up_seller
+from tickets.links.models import Via
+from tickets.links.services import make_link
 from tickets.members.services import save_member
 from tickets.orders.payments import confirm_payment
 from tickets.orders.placing import place_order
@@ -116,9 +118,11 @@ def _order_online(lottery: Lottery, by: Actor) -> None:
     """One order is paid, one is overpaid, and one waits."""
     transfer_to = "Sample only: send no money to pay@demo.example"
     set_terms(lottery=lottery, takes_orders=True, transfer_to=transfer_to, week_limit=20000, by=by)
+    link = make_link(lottery=lottery, name="Sample newsletter", by=by)
     for n, paid in enumerate((1000, 1500, None), 1):
         name, email = f"Sample Buyer {n}", f"buyer{n}@demo.example"
-        order = place_order(lottery=lottery, bundle=3, name=name, email=email, of_age=True)
+        asked = {"bundle": 3, "of_age": True, "via": link.code if n == 1 else Via.POSTER}
+        order = place_order(lottery=lottery, name=name, email=email, **asked)
         if paid:
             confirm_payment(lottery=lottery, reference=order.reference, amount=paid, by=by)
 

@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from office.audit import services as audits
+from office.counts import keeping
 from office.privacy import retention
 from office.reports import mail as reminder_mail
 from office.workspace import export_queue
@@ -26,3 +27,8 @@ def remind_managers() -> None:
 @shared_task
 def make_exports() -> None:
     export_queue.make_exports()
+
+
+@shared_task
+def keep_counts() -> None:
+    keeping.keep_counts()

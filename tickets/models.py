@@ -4,6 +4,7 @@
 import tickets.buyers.models
 import tickets.cards.models
 import tickets.cash.models
+import tickets.links.models
 import tickets.members.models
 import tickets.orders.models
 import tickets.printing.models

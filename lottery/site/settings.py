@@ -235,6 +235,7 @@ _SWEEPS: dict[str, dict[str, int]] = {
         "lottery.site.tasks.back_up": 20,
         "draws.tasks.remind_managers": 3600,
         "draws.tasks.run_audits": 600,
+        "office.tasks.keep_counts": 120,
         "draws.tasks.end_retention": 3600,
         "games.tasks.expire_idle_tables": 60,
         "lottery.tasks.forget_what_has_expired": 3600,

@@ -115,6 +115,11 @@ _TICKETS = {
         "confirmed": _("Confirmed {amount:money} for order {order}."),
         "taken_back": _("Took back {amount:money} from order {order}: {reason}"),
     },
+    "named_link": {
+        "made": _("Made the link “{name}”, with the code {code}."),
+        "changed": _("Changed the link {code}. It is called “{name}”."),
+        "retired": _("Stopped handing out the link “{name}”."),
+    },
     "order_terms": {
         "off": (_("Online orders are off."), _TRANSFERS),
         "on": (_("Online orders are on."), _TRANSFERS),
@@ -257,6 +262,9 @@ _OFFICE = {
         ),
     },
     "report_filed": _("Filed licence report {number}, from {first:day} to {last:day}."),
+    "month_closed": _("Closed the month to {last:day}. Its journal comes to {amount:money}."),
+    "account_codes": _("Set the account codes for {program}."),
+    "outlet_set": _("Set the outlet of {seller}: {outlet}"),
     "licence_changed": _("Recorded the licence. Expiry: {expiry:day}. Prize limit: {limit:money}."),
     "retention": _(
         "Winners' records are kept for {winner_months} months, and self-exclusions for"

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from lottery import clock
 from lottery.errors import Refusal
 from lottery.weeks.models import Lottery, RuleSet
+from office.accounts.months import check_months
 from office.audit import (
     cards,
     guards,
@@ -27,6 +28,7 @@ from office.audit import (
 from office.audit.evidence import Evidence
 from office.audit.models import AuditResult
 from office.books.reading import one_moment
+from office.counts.keeping import check_counts
 
 MOST_OF_A_KIND = 100
 
@@ -75,7 +77,9 @@ def examine(lottery: Lottery) -> Examination:
         damage += [broken] if broken else []
         for check in _OF_SALES if broken else _OF_SALES + _AGAINST_THE_JOURNAL:
             damage += _run(partial(check, evidence))
+        damage += _run(partial(check_months, lottery))
         drift = [] if broken else _run(partial(totals.check_totals, evidence))
+        drift += [] if damage else _run(partial(check_counts, lottery))
         # These read the running totals, so they mean nothing until those are right.
         possible = () if damage or drift else impossible.CHECKS
         mistakes = [found for check in possible for found in _run(partial(check, evidence))]

@@ -18,6 +18,7 @@ from lottery.weeks.models import Lottery
 from office.audit import totals
 from office.audit.checks import Examination, examine
 from office.audit.models import AuditResult
+from office.counts.keeping import forget_counts
 
 # In the venue's time. A laptop that was off then is audited once it is next on.
 NIGHTLY_HOUR = 4
@@ -81,6 +82,8 @@ def rebuild_totals(*, lottery: Lottery, by: Actor) -> list[str]:
         for kept, column, due in list(totals.drifts(found.evidence)):
             setattr(kept, column, due)
             kept.save(update_fields=[column] if kept.pk else None)
+        if found.drift:
+            forget_counts(lottery)
         for finding in found.drift:
             record(lottery, "rebuilt", by=by, finding=finding)
         return found.drift

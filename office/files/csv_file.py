@@ -18,7 +18,7 @@ _FORMULA = re.compile(rf"(^|[;\t\r\n])(?=[\s\"]*[{_SIGNS}])")
 _SUSPECT = re.compile(f"[{_SIGNS}{CONTROL_RANGES}]").search
 
 
-def _texts(texts: list[str]) -> list[str]:
+def as_text(texts: list[str]) -> list[str]:
     if not _SUSPECT("".join(texts)):
         return texts
     return [_FORMULA.sub(r"\1'", CONTROLS.sub("\ufffd", t)) if _SUSPECT(t) else t for t in texts]
@@ -26,13 +26,13 @@ def _texts(texts: list[str]) -> list[str]:
 
 def write_csv(out: IO[bytes], sheet: Sheet, currency: Currency) -> None:
     spell: dict[Kind, Speller] = {
-        Kind.TEXT: _texts,
+        Kind.TEXT: as_text,
         Kind.MONEY: partial(map, currency.decimal),
         Kind.TIME: lambda moments: [str(moment)[:19] for moment in moments],
     }
     # Without the byte order mark, Excel misreads accents.
     out.write(BOM_UTF8)
-    top = _texts([heading.label for heading in sheet.headings])
+    top = as_text([heading.label for heading in sheet.headings])
     for rows in chain([[top]], spelt_rows(sheet, spell)):
         csv.writer(text := StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
         out.write(text.getvalue().encode())

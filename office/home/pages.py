@@ -9,6 +9,7 @@ from lottery.accounts.models import Role
 from lottery.journal.store import board_of, shares_of
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery, Status
+from office.counts.pace import pace_of, raised
 from office.home.setting_up import left_to_set_up
 from office.home.to_do import to_do
 from tickets.printing.stubs import numbers_issued
@@ -51,6 +52,8 @@ def overview(request: PageRequest) -> HttpResponse:
         "week": week,
         "shares": shares_of(week),
         "winner_takes": jackpot_prize(week),
+        "pace": pace_of(week),
+        "raised": raised(week),
         "cards_left": len(board_of(week).cards),
         "tasks": to_do(week, request.actor),
         "to_set_up": left_to_set_up(week, request.actor, request.user),

@@ -25,7 +25,7 @@ from tickets.orders.models import BuyerDetails, Order, OrderStatus
 from tickets.renewals.api import entry_body
 from tickets.renewals.models import Because, Renewal
 from tickets.renewals.services import renewals, stop_all
-from tickets.sales.models import Buyer, Sale
+from tickets.sales.models import IN_PERSON, Buyer, Sale
 
 Record = dict[str, Any]
 
@@ -168,7 +168,7 @@ def _selling(seller: User, organisation: Organisation) -> Record:
     return {
         "name": seller.name,
         "email": "" if seller.email.endswith(VOLUNTEER_DOMAIN) else seller.email,
-        "sales": Sale.objects.filter(**ours).count(),
+        "sales": Sale.objects.filter(IN_PERSON, **ours).count(),
         "cash_ups": CashUp.objects.filter(**ours).count(),
         "ranges": [
             _where(issue.week) | {"tickets": str(issue)}

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from lottery.errors import NotFound
-from office.tables import draws, money, orders, paper, sales
+from office.tables import counts, draws, money, orders, paper, sales
 from office.tables.exceptions import EXCEPTIONS
 from office.tables.log import ACTIONS, LOG
 from office.tables.table import Table
@@ -11,6 +11,8 @@ TABLES = [
     draws.JACKPOT,
     sales.SALES,
     sales.SELLERS,
+    *counts.SLICED,
+    counts.BUYERS,
     money.LEDGER,
     LOG,
     ACTIONS,
@@ -21,6 +23,7 @@ TABLES = [
     money.ENTRIES,
     money.RECONCILIATIONS,
     money.REPORTS,
+    counts.JOURNALS,
     paper.CASH_UPS,
     paper.DEPOSITS,
     paper.ROLLS,

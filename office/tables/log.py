@@ -25,7 +25,7 @@ from lottery.weeks.models import Lottery
 from lottery.wording.reading import worded
 from lottery.wording.search import saying
 from office.files.sheet import Kind, Sheet
-from office.tables.sales import TicketRun, find_sales
+from office.tables.sales import SOLD_BY, TicketRun, find_sales
 from office.tables.table import Column, Filters, Table, person_columns, week_column
 from tickets.sales.finding import series_in, tickets_in
 
@@ -102,7 +102,7 @@ _SALE = Column(
 
 def _sales_as_actions() -> Table:
     sold = Concat(Value(gettext("Sold") + " "), TicketRun(), output_field=TextField())
-    sources = {"at": "sold_at", "person": "seller__name", "person_id": "seller"}
+    sources = {"at": "sold_at", **SOLD_BY}
     sources |= {"week": "week__number", "amount": "amount", "sale": "id"}
     spoken = {"action": Value("sold", CharField()), "summary": sold}
     spoken |= {"facts": Cast(Value(None), TextField())}

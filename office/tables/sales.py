@@ -1,19 +1,26 @@
 """The tables of sales, and of the people who made them."""
 
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
-from django.db.models import CharField, Count, F, Func, Q, QuerySet, Sum
+from django.db.models import Case, CharField, Count, F, Func, Q, QuerySet, When
 from django.utils.translation import gettext_lazy as _
 
-from lottery.accounts.models import User
 from lottery.ledger.models import EVERY_WAY
 from lottery.weeks.models import Lottery
+from office.counts.sales import BAR, ONLINE
+from office.counts.slices import Slice, Way, counted, seller_names, slices
 from office.files.sheet import Kind
 from office.tables.table import Column, Filters, Row, Table, person_columns, week_column
 from tickets.sales.finding import sales_matching
-from tickets.sales.models import Channel, Sale, SaleStatus, Withdrawal
+from tickets.sales.models import IN_PERSON, Channel, Sale, SaleStatus, Withdrawal
 
 COUNT = F("last") - F("first") + 1
+SOLD_BY = {
+    "person": Case(When(IN_PERSON, then="seller__name")),
+    "person_id": Case(When(IN_PERSON, then="seller")),
+}
 
 
 class Printed(Func):
@@ -56,6 +63,8 @@ def find_sales(lottery: Lottery, filters: Filters) -> QuerySet[Sale]:
     if "week" in filters:
         week = lottery.weeks.filter(number=filters["week"]).first()
         sales = sales.filter(week=week.pk if week else 0)
+    if "person" in filters:
+        sales = sales.filter(IN_PERSON)
     if "posting" in filters:
         undone = Withdrawal.objects.filter(posting=filters["posting"]).values_list("sale")
         sales = sales.filter(Q(posting=filters["posting"]) | Q(pk__in=[pk for (pk,) in undone]))
@@ -75,7 +84,7 @@ SALES = Table(
         Column("amount", _("Amount"), Kind.MONEY),
         Column("paid_by", _("Paid by"), choices=EVERY_WAY),
         Column("channel", _("Sold at"), choices=Channel.choices, on_page=False),
-        *person_columns("seller", _("Seller")),
+        *(replace(c, source=SOLD_BY[c.key]) for c in person_columns("seller", _("Seller"))),
         Column("buyer", _("Buyer"), source="buyer__name", if_used=True),
         Column("envelope", _("Envelope"), Kind.NUMBER, on_page=False),
         Column(
@@ -95,25 +104,25 @@ SALES = Table(
 
 
 def _sellers(lottery: Lottery, filters: Filters) -> list[Row]:
-    sold = Q(status=SaleStatus.SOLD)
-    sums = find_sales(lottery, filters).values("seller")
-    rows = list(
-        sums.annotate(
-            sales=Count("pk", filter=sold),
-            tickets=Sum(COUNT, filter=sold, default=0),
-            taken=Sum("amount", filter=sold, default=0),
-            voids=Count("pk", filter=Q(status=SaleStatus.VOID)),
-        ).order_by("taken")
-    )
-    names = dict(User.objects.filter(pk__in=[r["seller"] for r in rows]).values_list("pk", "name"))
+    void = find_sales(lottery, filters).filter(status=SaleStatus.VOID)
+    voids: Counter[str] = Counter()
+    for seller, channel, count in void.values_list("seller", "channel").annotate(Count("pk")):
+        voids[ONLINE if channel == Channel.ONLINE else str(seller or BAR)] += count
+    found = slices(lottery, counted(lottery, filters.get("week")), Way.SELLER)
+    only_voids = sorted(voids.keys() - {each.key for each in found})
+    names = seller_names(only_voids)
+    found += [Slice(key, names[key], 0, 0, 0) for key in only_voids]
     return [
         {
-            **row,
-            "person": names.get(row["seller"], str(_("No seller"))),
-            "person_id": row["seller"],
+            "person": each.name,
+            "person_id": int(each.key) if each.key.isdigit() else None,
             "week": filters.get("week"),
+            "sales": each.sales,
+            "tickets": each.tickets,
+            "taken": each.amount,
+            "voids": voids[each.key],
         }
-        for row in rows
+        for each in reversed(found)
     ]
 
 

@@ -14,6 +14,7 @@ from public_site.mail.models import Subscription
 from tickets.buyers.contacts import email_in, is_same_mailbox
 from tickets.buyers.mail import fact, lines, my_tickets_link
 from tickets.buyers.models import Exclusion
+from tickets.links.models import Via
 from tickets.renewals.models import Renewal, State
 from tickets.sales.models import Buyer, Sale
 
@@ -62,7 +63,8 @@ class Invitations:
         sale = self.last.get(subscriber.key)
         if subscriber.key in self.weekly or self._has_stopped(subscriber.key, sale):
             return []
-        buy = lines(_("Buy tickets:"), public_url(reverse("order", args=[self.lottery.slug])))
+        order = public_url(reverse("order", args=[self.lottery.slug]))
+        buy = lines(_("Buy tickets:"), f"{order}?via={Via.MAIL}")
         address = email_in(sale.buyer.contact) if sale and sale.token and sale.buyer else ""
         if sale and sale.week != self.week and is_same_mailbox(address, subscriber.email):
             return [lines(_("Same again:"), sale.again_url), buy]

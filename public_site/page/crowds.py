@@ -34,14 +34,20 @@ def shared_page(build: Callable[..., HttpResponse]) -> View:
 
     @page("anyone", crowd=True)
     def view(request: PageRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        def packed() -> tuple[HttpResponse, bytes]:
-            built = build(request.lottery, *args, **kwargs)
-            return built, gzip.compress(built.content, 6)
-
-        built, small = shared_when_busy((request.path, get_language()), packed)
-        headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding", **built.headers}
-        if "gzip" not in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-            return HttpResponse(built.content, headers=headers)
-        return HttpResponse(small, headers=headers | {"Content-Encoding": "gzip"})
+        return shared(request, lambda: build(request.lottery, *args, **kwargs))
 
     return view
+
+
+def shared(request: PageRequest, build: Callable[[], HttpResponse]) -> HttpResponse:
+    """`build` may depend on the request's path and language, and on nothing else of it."""
+
+    def packed() -> tuple[HttpResponse, bytes]:
+        built = build()
+        return built, gzip.compress(built.content, 6)
+
+    built, small = shared_when_busy((request.path, get_language()), packed)
+    headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding", **built.headers}
+    if "gzip" not in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+        return HttpResponse(built.content, headers=headers)
+    return HttpResponse(small, headers=headers | {"Content-Encoding": "gzip"})

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -15,9 +15,10 @@ from lottery.qr import qr_svg
 from lottery.web.address import public_url
 from lottery.web.middleware import CONTENT_SECURITY_POLICY
 from lottery.web.pages import PageRequest, page
+from lottery.web.sharing import shared_when_busy
 from lottery.weeks.models import Lottery
 from public_site.page import posts
-from public_site.page.crowds import for_anyone, shared_page
+from public_site.page.crowds import for_anyone, shared, shared_page
 from public_site.page.one_file import one_file
 from public_site.page.results import results_of
 from public_site.page.script import script
@@ -28,12 +29,26 @@ from public_site.page.tv_languages import (
     second_script,
     used_by,
 )
+from tickets.links.services import link_names
 
 WEEKS_SHOWN, NOTICES_SHOWN, WEEKS_PER_PAGE = 7, 4, 26
 
 
 @shared_page
 def public(lottery: Lottery) -> HttpResponse:
+    return _public(lottery)
+
+
+@page("anyone", crowd=True)
+def public_via(request: PageRequest, via: str) -> HttpResponse:
+    """Each link has its own copy of the page, whose buttons pass its code on with no cookie."""
+    lottery = request.lottery
+    if via not in shared_when_busy(("links", lottery.pk), lambda: link_names(lottery)):
+        return redirect("public", lottery.slug)
+    return shared(request, lambda: _public(lottery, via))
+
+
+def _public(lottery: Lottery, via: str = "") -> HttpResponse:
     now = Standing.of(lottery, WEEKS_SHOWN)
     context = {
         "now": now,
@@ -41,6 +56,7 @@ def public(lottery: Lottery) -> HttpResponse:
         "script": script(now),
         "notices": notices_of(now.lottery, NOTICES_SHOWN),
         "preview": posts.preview(now),
+        "via": via,
         "can_mail": settings.MAIL_CONFIGURED and not lottery.is_practice,
     }
     return HttpResponse(for_anyone("public_site/page/public.html", lottery, context))

@@ -1,6 +1,7 @@
 """What holds across the staff pages: accessibility, the keyboard, and feedback on slow work."""
 
 import re
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.urls import resolve, reverse
@@ -77,6 +78,11 @@ def test_every_staff_page_is_accessible_in_the_dark_on_a_phone(device, stripe):
     starts = [world.address(route, -1, slug=slug) for slug in slugs for route in routes]
     rare = after_a_payout_and_a_refund(manager, stripe) + after_a_restore(manager)
     rare.append(reverse("entry", args=[paper.slug, expense["id"]]))
+    with clock.shifted(timedelta(days=-40)):
+        older = start_game(manager, "sample-older")
+        older.sell()
+    ok(older.post("months", {"month": older.get("months/open")["month"]}), 201)
+    rare.append(reverse("closed-month", args=[older.slug, 1]))
     unseen, faults = {name_of(route.path()) for route in routes}, []
     page = device(manager, color_scheme="dark")
     keep_axe(page)

@@ -12,7 +12,7 @@ from tests.support.orders import TRANSFER_TO, Shop
 CARRIED = {"RuleSet", "Subscription", *(model.__name__ for model in SETTINGS)}
 LEFT = {
     "It is that game's own record": "Lottery Week Activity JournalEntry TurnedCard Sale Order"
-    " AuditResult Restoration Report",
+    " AuditResult BuyerCount Month Restoration Report",
     "Each game accounts for its own money": "Posting Line Total CashUp Deposit Entry"
     " Reconciliation PaymentName Lead",
     "A new game has a new deck, and counts its paper afresh": "DeckRecord Roll",

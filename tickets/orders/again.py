@@ -12,6 +12,7 @@ from lottery.errors import Conflict, NotFound
 from lottery.lifecycle.next_game import later_games
 from lottery.weeks.models import Lottery, Week
 from tickets.buyers.contacts import email_in
+from tickets.links.models import Via
 from tickets.orders.details import details_asked, details_of
 from tickets.orders.issuing import envelopes_for
 from tickets.orders.models import Order
@@ -49,6 +50,7 @@ class Offer:
             "second_envelope": self.envelopes[1],
             "pay_by": self.pay_by,
             "details": details_of(buyer),
+            "via": Via.AGAIN,
         }
         return place_order(lottery=self.week.lottery, **same | fields)
 

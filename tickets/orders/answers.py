@@ -42,6 +42,7 @@ class NewOrder(Details):
     )
     weekly = field.BooleanField(required=False, help_text="The buyer agrees to it in every week.")
     language = field.CharField(max_length=8, required=False)
+    via = text(50, help_text="The code of the link that brought the buyer. Others are ignored.")
     week = CountField(required=False, allow_null=True)
     amount = MoneyField(required=False, allow_null=True)
 

@@ -17,6 +17,7 @@ from lottery.ledger.models import EVERY_WAY, Posting
 from lottery.ledger.totals import AddsUp
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery, Week
+from tickets.links.models import LONGEST_CODE
 from tickets.sales.models import Buyer, Sale
 from tickets.totals import OF_PAYMENTS, OF_REFUNDS
 
@@ -142,6 +143,8 @@ class Order(models.Model):
     renewal_token = models.CharField(max_length=32, db_default="", default="")
     # The buyer ticked results by email. It is cleared once they are subscribed.
     wants_results = models.BooleanField(db_default=False, default=False)
+    # The code of the link that brought the buyer. See `tickets.links`.
+    via = models.CharField(max_length=LONGEST_CODE, db_default="", default="")
     placed_at = models.DateTimeField(db_default=Clock())
 
     objects = OrderQuerySet.as_manager()

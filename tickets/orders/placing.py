@@ -21,6 +21,8 @@ from lottery.weeks.lock import held
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.buyers.contacts import contact_keys
 from tickets.buyers.mail import check_plain_address
+from tickets.links.models import Via
+from tickets.links.services import known_code
 from tickets.members.finding import recognise
 from tickets.members.models import ClubMember
 from tickets.orders.details import checked_details
@@ -69,6 +71,8 @@ class OrderRequest(Asked):
     details: Mapping[str, Any] = field(default_factory=dict)
     # From `visitor`. A renewal has none.
     ip_address: str = ""
+    # The code of the link that brought the buyer.
+    via: str = ""
 
 
 def member_ordering(lottery: Lottery, typed: Mapping[str, Any], visitor: str) -> ClubMember | None:
@@ -140,6 +144,7 @@ def _place(week: Week, now: datetime, terms: OrderTerms, asked: OrderRequest) ->
         pay_by=asked.pay_by or terms.ways[0],
         may_move=asked.may_move,
         wants_results=asked.wants_results,
+        via=Via.WEEKLY if asked.renewal_token else known_code(lottery, asked.via),
         saves_card=asked.weekly,
         renewal_token=secrets.token_urlsafe(16) if asked.weekly else asked.renewal_token,
     )

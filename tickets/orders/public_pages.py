@@ -54,6 +54,7 @@ def _order(request: PageRequest, member: ClubMember | None) -> HttpResponse:
     if form.is_valid() and is_sure(form, order_doubts(lottery, last, form.cleaned_data["email"])):
         with errors_on(form):
             wanted = form.order() | {"member": member, "language": get_language()}
+            wanted["via"] = request.GET.get("via", "")
             placed = place_order(lottery=lottery, ip_address=visitor(request), **wanted)
             response = redirect(placed.pay_path if placed.pay_by == PayBy.CARD else placed.path)
             response.set_cookie(

@@ -12,7 +12,7 @@ from lottery.rules.entries import APP_SERIES, LONGEST_NUMBER, series_name
 from lottery.rules.typed_tickets import Wanted, read_tickets, receipt_tokens
 from lottery.searching import Searchable, saying
 from tickets.buyers.matching import buyer_matches
-from tickets.sales.models import CODE_LENGTH, Buyer, SaleQuerySet, SaleStatus, read_code
+from tickets.sales.models import CODE_LENGTH, IN_PERSON, Buyer, SaleQuerySet, SaleStatus, read_code
 
 # So many rows are fetched by their ids. More are found sooner by reading the newest.
 FEW = 2000
@@ -76,7 +76,7 @@ def _ways(sales: SaleQuerySet, text: str, *, as_one: bool) -> list[Q]:
         sellers = User.objects.alias(words=Searchable("name")).filter(saying("words", text))
         buyers = Buyer.objects.filter(buyer_matches(text, through=""))
         ways += [
-            among("seller", sellers),
+            among("seller", sellers) & IN_PERSON,
             among("buyer", buyers) if as_one else buyer_matches(text),
         ]
     return ways

@@ -63,6 +63,10 @@ class Channel(models.TextChoices):
     ONLINE = "online", _("Online order")
 
 
+# Only these sales are credited to their `seller`. See `Sale.sold_by`.
+IN_PERSON = ~models.Q(channel=Channel.ONLINE)
+
+
 class Buyer(models.Model):
     """Personal data, kept apart from the sale so that it can be erased."""
 
@@ -209,6 +213,11 @@ class Sale(Checksummed):
             return None
         digest = hashlib.sha256(f"check code:{self.token}".encode()).digest()
         return "".join(CODE_ALPHABET[byte % 32] for byte in digest[:CODE_LENGTH])
+
+    @property
+    def sold_by(self) -> User | None:
+        """An online sale's `seller` only confirmed its payment, and answers for that money."""
+        return None if self.channel == Channel.ONLINE else self.seller
 
     @property
     def issued_where(self) -> str:

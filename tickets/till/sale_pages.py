@@ -17,7 +17,7 @@ from lottery.weeks.models import UNSEALED
 from tickets.cash.restating import count_of, was_refunded
 from tickets.paging import newest_page
 from tickets.printing.pages import choices
-from tickets.sales.models import SaleStatus
+from tickets.sales.models import IN_PERSON, SaleStatus
 from tickets.sales.resending import can_resend, resend_tickets
 from tickets.sales.visible import visible_sale, visible_sales
 from tickets.till.flags import FLAGGED, flag_sale, keep_sale
@@ -33,6 +33,9 @@ def sales(request: PageRequest) -> HttpResponseBase:
     context = {"form": form, "flagged": flagged.count()}
     if form.is_valid():
         listed, ways = sales_and_ways(lottery, request.actor, **form.cleaned_data)
+        if request.actor.role == Role.SELLER:
+            # What they confirmed is under Online orders, and no sale of theirs.
+            listed = listed.filter(IN_PERSON)
         context["sales"] = newest_page(listed.select_related("flag"), ways, request.GET.get("page"))
     return render(request, "tickets/till/sales.html", context)
 

@@ -56,6 +56,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("tv/both/", public_site.page.pages.tv, {"both": True}, name="tv-both"),
     path("tv/notices/", public_site.page.pages.tv_notices, name="tv-notices"),
     path("unsubscribe/<slug:token>/", public_site.mail.pages.unsubscribe, name="unsubscribe"),
+    path("via/<slug:via>/", public_site.page.pages.public_via, name="public-via"),
     path("weekly/<slug:token>/", tickets.renewals.pages.weekly_entry, name="weekly-entry"),
     path("widget/", public_site.page.pages.widget, name="widget"),
 ]

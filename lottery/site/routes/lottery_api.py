@@ -10,6 +10,7 @@ import draws.results.api
 import draws.rules.api
 import draws.schedule.api
 import lottery.people.api.invitations
+import office.accounts.api
 import office.audit.api
 import office.books.api
 import office.history.api
@@ -17,6 +18,7 @@ import office.lotteries.api
 import office.practice.api
 import office.recovery.api
 import office.reports.api
+import office.trends.api
 import office.workspace.table_api
 import public_site.cause.api
 import public_site.check.api
@@ -25,6 +27,7 @@ import public_site.mine.api
 import tickets.cards.api
 import tickets.cash_up.api
 import tickets.exclusions.api
+import tickets.links.api
 import tickets.orders.api
 import tickets.printing.api
 import tickets.renewals.api
@@ -37,6 +40,7 @@ from draws.routes import under
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", draws.results.api.OneLottery.as_view()),
     *under("", draws.schedule.api.LOTTERY_STEPS),
+    re_path(r"^account-codes/(?P<program>quickbooks|xero)/$", office.accounts.api.Codes.as_view()),
     path("again/<slug:secret>/", public_site.mine.api.SameAgain.as_view()),
     path("amendments/", draws.rules.api.Amendments.as_view()),
     path("amendments/<int:number>/withdraw/", draws.rules.api.Withdrawal.as_view()),
@@ -75,9 +79,24 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("history/position/", office.history.api.Position.as_view()),
     path("issues/<int:issue_id>/take-back/", tickets.rolls.api.TakeBack.as_view()),
     path("licence/", office.reports.api.LicenceApi.as_view()),
+    path("links/", tickets.links.api.Links.as_view()),
+    path("links/<int:namedlink_id>/", tickets.links.api.OneLink.as_view()),
     path("live/", draws.results.api.Live.as_view(), name="live"),
     path("mine/", public_site.mine.api.AskForLink.as_view()),
     path("mine/<str:secret>/", public_site.mine.api.MyTickets.as_view()),
+    path("months/", office.accounts.api.Months.as_view()),
+    path("months/open/", office.accounts.api.OpenMonth.as_view()),
+    path(
+        "months/<int:number>/",
+        include(
+            [
+                re_path(
+                    r"^(?P<program>quickbooks|xero)\.csv$",
+                    office.accounts.api.JournalFile.as_view(),
+                )
+            ]
+        ),
+    ),
     path("next-game/", office.lotteries.api.NextGame.as_view()),
     path("notices/", draws.results.api.Notices.as_view()),
     path("order-settings/", tickets.orders.api.Terms.as_view()),
@@ -92,6 +111,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("orders/<slug:reference>/reinstate/", tickets.orders.api.Reinstate.as_view()),
     path("orders/<slug:reference>/resend/", tickets.orders.api.Resend.as_view()),
     path("orders/<slug:reference>/take-back/", tickets.orders.api.TakeBack.as_view()),
+    path("outlets/", office.trends.api.Outlets.as_view()),
     path("practice/", office.practice.api.Practice.as_view()),
     path("practice/put-away/", office.practice.api.PutAway.as_view()),
     path("prizes/", draws.prizes.api.Prizes.as_view()),
@@ -139,6 +159,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("tables/<slug:name>/", office.workspace.table_api.TableRows.as_view()),
     path("till-pass/", lottery.people.api.invitations.TillPassApi.as_view()),
     path("till-pass/withdraw/", lottery.people.api.invitations.WithdrawTillPassApi.as_view()),
+    path("trends/", office.trends.api.Trends.as_view()),
+    path("trends/board.pdf", office.trends.api.BoardFile.as_view()),
     path("weekly-entries/", tickets.renewals.api.Entries.as_view()),
     path("weekly-entries/<int:renewal_id>/", tickets.renewals.api.Halt.as_view()),
     path("weekly-settings/", tickets.renewals.api.Offering.as_view()),

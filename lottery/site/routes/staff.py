@@ -10,6 +10,7 @@ import draws.prizes.pages
 import draws.rules.must_go
 import draws.rules.pages
 import lottery.people.pages.volunteers
+import office.accounts.pages
 import office.audit.pages
 import office.history.pages
 import office.home.pages
@@ -17,6 +18,7 @@ import office.lotteries.pages
 import office.practice.pages
 import office.recovery.pages
 import office.reports.pages
+import office.trends.pages
 import office.workspace.money_pages
 import office.workspace.pages
 import office.workspace.table_pages
@@ -24,6 +26,7 @@ import public_site.cause.pages
 import public_site.page.sharing
 import tickets.cards.staff_pages
 import tickets.cash_up.pages
+import tickets.links.pages
 import tickets.members.pages
 import tickets.orders.staff_pages
 import tickets.printing.pages
@@ -52,6 +55,28 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path(
         "books/money/reconcile/", office.workspace.money_pages.keep_reconciliation, name="reconcile"
     ),
+    path("books/money/months/", office.accounts.pages.accounts, name="accounts"),
+    re_path(
+        r"^books/money/months/codes/(?P<program>quickbooks|xero)/$",
+        office.accounts.pages.account_codes,
+        name="account-codes",
+    ),
+    path("books/money/months/open/", office.accounts.pages.open_month, name="open-month"),
+    path(
+        "books/money/months/<int:number>/", office.accounts.pages.closed_month, name="closed-month"
+    ),
+    path(
+        "books/money/months/<int:number>/",
+        include(
+            [
+                re_path(
+                    r"^(?P<program>quickbooks|xero)\.csv$",
+                    office.accounts.pages.journal,
+                    name="month-journal",
+                )
+            ]
+        ),
+    ),
     path("books/reports/", office.reports.pages.reports, name="reports"),
     path("books/reports/draft/", office.reports.pages.draft, name="draft-report"),
     re_path(
@@ -79,6 +104,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
         name="table-file",
     ),
     path("books/tables/<slug:name>/", office.workspace.table_pages.one_table, name="books-table"),
+    path("books/trends/", office.trends.pages.trends, name="trends"),
+    path("books/trends/board.pdf", office.trends.pages.board, name="board-summary"),
+    path("books/trends/outlets/", office.trends.pages.outlets, name="outlets"),
     path("books/weeks/<int:number>/", office.workspace.pages.week, name="books-week"),
     path("cancel/", draws.console.trouble.cancel, name="cancel"),
     path("card-payments/", tickets.cards.staff_pages.payments, name="card-payments"),
@@ -136,6 +164,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("forecast/", draws.rules.pages.forecast, name="forecast"),
     path("import/", office.history.pages.import_history, name="import-history"),
     path("issues/<int:issue_id>/take-back/", tickets.rolls.count_pages.back, name="take-back"),
+    path("links/", tickets.links.pages.links, name="named-links"),
+    path("links/<int:namedlink_id>/", tickets.links.pages.one_link, name="named-link"),
     path("next-game/", office.lotteries.pages.next_game, name="next-game"),
     path("night/", draws.console.pages.night, name="night"),
     path("order-settings/", tickets.orders.staff_pages.terms, name="order-settings"),

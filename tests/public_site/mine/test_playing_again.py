@@ -177,7 +177,7 @@ def test_results_invite_players_and_chase_nobody_who_has_stopped(manager, smtp, 
     game.play_week("7H")
     first = results(smtp)
     assert "rested" not in first
-    assert all("Next draw: " in text and "/legion/order/" in text for text in first.values())
+    assert all("Next draw: " in text and "/order/?via=mail" in text for text in first.values())
     assert {name for name, text in first.items() if "/again/" in text} == {"regular", "lapsed"}
 
     clock.advance(days=35)
