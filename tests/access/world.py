@@ -16,6 +16,7 @@ from lottery.people.invitations import invite
 from lottery.people.till_passes import issue_till_pass, join_till
 from tests.access.text import our_models
 from tests.support.lotteries import start_game
+from tests.support.options import options_undone
 from tests.support.people import Person, hire
 
 STAFF = ("manager", "host", "seller", "auditor")
@@ -98,7 +99,7 @@ class World:
                 options["content_type"] = "application/json"
         elif who in self.sessions:
             self.client.cookies[settings.SESSION_COOKIE_NAME] = self.sessions[who]
-        with undone(), _noting_writes() as wrote:
+        with undone(), options_undone(), _noting_writes() as wrote:
             response = getattr(self.client, method.lower())(path, data or {}, **options)
             body = response.getvalue()
         return Answer(

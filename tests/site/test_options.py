@@ -84,7 +84,8 @@ def test_mail_is_tested_before_it_is_saved_and_its_password_never_shown(operator
     assert "offer that encryption" in tried(security="tls")
     assert "takes no mail on port" in tried(port=free_port())
     assert "accented letters" in tried(password="sésame")
-    assert "only the server’s name" in tried(host="127.0.0.1:587")
+    for slip in ("127.0.0.1:587", "587", "bar@legion.example"):
+        assert "only the server’s name" in tried(host=slip)
     mail_server.refusals["pat@legion.example"] = "550 5.1.1 No such user"
     assert "refused the address that the test was for" in tried()
     mail_server.refusals["pat@legion.example"] = "554 5.7.1 Relay access denied"

@@ -25,6 +25,8 @@ from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, page
 
 _VERBATIM = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
+# A name, whose last part begins with a letter, or an IPv4 number.
+_HOST = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z][a-z0-9_-]{0,62}|([0-9]{1,3}\.){3}[0-9]{1,3}")
 _TYPED = "a mail password that was typed"
 
 
@@ -101,7 +103,7 @@ class MailForm(OptionsForm):
 
     def clean_host(self) -> str:
         host = self.cleaned_data["host"].lower()
-        if not (self.is_fixed or re.fullmatch(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}", host)):
+        if not (self.is_fixed or _HOST.fullmatch(host)):
             raise forms.ValidationError(_("Give only the server’s name, such as smtp.gmail.com."))
         return str(host)
 
@@ -148,7 +150,7 @@ def mail(request: PageRequest) -> HttpResponse:
             (messages.error if problem else messages.success)(request, " ".join(problem) or taken)
             return redirect(request.path)
         anyway = str(
-            _("The test wasn’t sent. If you save this anyway, mail waits until it can go.")
+            _("The test wasn’t sent. If you save this anyway, mail is kept and tried again.")
         )
         if is_sure(form, [problem[0], anyway] if problem else []):
             done = _("Saved, though the test wasn’t sent.") if problem else f"{_('Saved.')} {taken}"
