@@ -102,6 +102,11 @@ class PubGame:
             actions=self.actions(seat),
         )
 
+    def cards_held_by(self, seat: int) -> list[str]:
+        """Up to its turn, oldest first. Each card that was taken from it is still its taker's."""
+        swaps = (each for each in self.happenings if each.kind == "swapped" and each.other == seat)
+        return [*(self._held(swap.seat) for swap in swaps), self._held(seat)]
+
     @classmethod
     def _deal(cls, score: Score, chance: Chance) -> Self:
         pack, order, seats = chance.shuffle(PACK), score.order, len(score.lives)

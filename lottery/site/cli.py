@@ -28,7 +28,7 @@ _APPS = ("lottery.site", "lottery", "tickets", "draws", "public_site", "office",
 # What `--help` lists. The other commands are for developers, or are run by these.
 LISTED = {
     "Running it": ["up", "autostart", "open", "stop", "status", "backup", "restore"],
-    "Lotteries and games": ["verify", "audit", "import-history", "odds"],
+    "Lotteries and games": ["verify", "audit", "import-history", "odds", "compare-bots"],
     "People": ["setup-link", "invite", "reset-link", "set-operator"],
     "On a server": ["migrate", "serve"],
 }
