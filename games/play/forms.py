@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.engines.rules import MOST_PLAYERS
+from games.engines.rules import MOST_PLAYERS, PRESETS
 from games.tables.forms import HouseRulesForm
 from games.tables.models import GameKind, Table
 from games.tables.players import LONGEST_NAME
@@ -61,9 +61,17 @@ class PrivateTableForm(HouseRulesForm):
     name = forms.CharField(label=_("Your name"), max_length=LONGEST_NAME, initial=_("Guest"))
     names = NamesField()
     bots = forms.IntegerField(label=_("Bots"), min_value=0, max_value=MOST_PLAYERS - 1)
+    easy = forms.BooleanField(
+        label=_("Make it easier"),
+        help_text=_("Each bot looks only at its own card, and not at what the others did."),
+        required=False,
+    )
 
-    def __init__(self, game: str, *args: Any, alone: bool) -> None:
-        super().__init__(game, *args, initial={"bots": 3 if alone else 0})
+    def __init__(self, game: str, *args: Any, alone: bool, preset: str = "british") -> None:
+        house = PRESETS[preset]
+        super().__init__(game, *args, initial={"bots": 3 if alone else 0, "lives": house.lives})
+        if game != GameKind.PUB:
+            self.drop("easy")
         self.drop("names" if alone else "name")
         if game == GameKind.SCOREKEEPER:
             self.drop("bots")

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.engines.rules import MOST_PLAYERS, Rules
 from games.engines.strategy import usual_threshold
+from games.odds.comparison import published
 from games.odds.seats import Odds, odds, parse_rank, rank_sign
 from games.tables.forms import PowersForm
 from lottery.cards import RANKS
@@ -45,7 +46,7 @@ def odds_page(request: PageRequest) -> HttpResponse:
         for chance, best, at_best in zip(found.seats, found.best, found.at_best, strict=True)
     ]
     context = {"odds": found, "rows": rows, "margin": 100 * found.margin, "chart": _chart(found)}
-    return render(request, "games/odds.html", context | {"form": form})
+    return render(request, "games/odds.html", context | {"form": form, "bots": published()})
 
 
 def _chart(found: Odds) -> Chart:

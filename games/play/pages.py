@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from games.engines.rules import PRESETS
+from games.play.between_games import leaders
 from games.play.cookie import player_of, with_player
 from games.play.forms import CodeForm, JoinForm, PrivateTableForm
 from games.tables import feed, playing, seating
@@ -54,12 +56,15 @@ def play(request: PageRequest, player: Player) -> HttpResponse:
 @with_player
 def private_table(request: PageRequest, kind: str, player: Player) -> HttpResponse:
     game, alone, title = PRIVATE[kind]
-    form = PrivateTableForm(game, request.POST or None, alone=alone)
+    preset = request.GET.get("preset", "")
+    preset = preset if preset in PRESETS and game != GameKind.OLD_MAID else "british"
+    form = PrivateTableForm(game, request.POST or None, alone=alone, preset=preset)
     if form.is_valid():
         with errors_on(form):
-            table = open_private_table(game=game, by=player, **form.arguments())
+            table = open_private_table(game=game, preset=preset, by=player, **form.arguments())
             return redirect("play-table", table.code)
-    return render(request, "games/private_table.html", {"form": form, "title": title})
+    context = {"form": form, "title": title, "preset": preset}
+    return render(request, "games/private_table.html", context)
 
 
 @page("anyone", limit=JOINS)
@@ -126,7 +131,7 @@ def tv(request: PageRequest, code: str) -> HttpResponse:
     if table.status == Status.CLOSED:
         return render(request, "games/closed.html", {"table": table})
     context = table_context(table) | {"feed": reverse("play-tv-live", args=[table.code])}
-    return render(request, "games/tv.html", context)
+    return render(request, "games/tv.html", context | {"leaders": leaders(table)})
 
 
 @page("anyone")

@@ -49,6 +49,18 @@ class TableHint(Body):
     action = s.CharField()
     reason = s.CharField()
     text = s.CharField()
+    stand = s.FloatField(help_text="The chance of losing a life by standing, from 0 to 1.")
+    swap = s.FloatField(help_text="The same, by swapping.")
+    exact = s.BooleanField(help_text="False for an estimate. Both assume what `assumes` says.")
+    chances = s.CharField(help_text="`stand` and `swap`, in words.")
+    assumes = s.CharField()
+    usual = s.CharField(allow_blank=True, help_text="What the threshold advises.")
+
+
+class OwnWords(Body):
+    happenings = s.ListField(child=s.CharField())
+    round_result = s.CharField(allow_blank=True)
+    result = s.CharField(allow_blank=True)
 
 
 class OwnView(Body):
@@ -58,6 +70,9 @@ class OwnView(Body):
     cards = _cards()
     taken = s.CharField(allow_null=True, help_text="Old Maid: the card that it has just taken.")
     hint = TableHint(allow_null=True)
+    says = OwnWords(allow_null=True, help_text="The table's texts, as they are said to this seat.")
+    net = s.CharField(allow_null=True, help_text="This game's prize, less what it has paid in.")
+    standing = s.CharField(allow_blank=True, help_text="`net`, in words.")
 
 
 class TableSummary(Body):

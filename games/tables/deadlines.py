@@ -13,8 +13,8 @@ from django.db.models import Q, QuerySet
 from games.engines.moves import Move
 from games.engines.old_maid import OldMaid
 from games.engines.pub import PubGame
-from games.engines.strategy import advise
 from games.events.models import Event
+from games.odds.hints import bot_move
 from games.tables import playing
 from games.tables.models import Status, Table
 from games.tables.opening import shut
@@ -77,7 +77,7 @@ def _move_by_itself(table: Table) -> None:
     seat = table.lineup[state.turn]
     seat.away = not seat.is_bot
     if isinstance(state, PubGame):
-        playing.apply(table, Move(advise(state.seat_view(state.turn)).action, state.turn))
+        playing.apply(table, Move(bot_move(state, easy=seat.easy), state.turn))
     else:
         view = state.table_view()
         assert view.takes_from is not None

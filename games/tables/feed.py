@@ -5,6 +5,7 @@ from functools import partial
 
 from django.utils import translation
 
+from games.tables.hinting import work_out_hint
 from games.tables.models import Table
 from games.tables.picture import Picture, own_picture, shared_picture
 from games.tables.players import Player
@@ -27,6 +28,7 @@ def _in_language(language: str, work: Callable[..., object], *arguments: object)
 
 def _read(code: str) -> tuple[Table, Picture]:
     table = find_table(code)
+    work_out_hint(table)
     return table, shared_picture(table)
 
 

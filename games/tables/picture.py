@@ -11,6 +11,7 @@ from games.engines.score import Score
 from games.engines.scorekeeper import Scorekeeper
 from games.tables import commentary
 from games.tables.explanation import terms
+from games.tables.hinting import hint_in_turn
 from games.tables.models import Status, Table
 from games.tables.players import Player
 from games.tables.playing import actions_for, seat_in_view
@@ -93,17 +94,48 @@ def own_picture(table: Table, player: Player | None) -> Picture | None:
         "cards": [],
         "taken": None,
         "hint": None,
+        "says": None,
+        "net": None,
+        "standing": "",
     }
     if seat is None or seat.place is None:
         return own
     if isinstance(state, PubGame):
         view = state.seat_view(seat.place)
         own["cards"] = [view.card] if view.card else []
-        own["hint"] = commentary.hint(view) if view.actions else None
+        own["hint"] = hint_in_turn(state) if view.actions else None
+        own["says"] = _pub_says(table, state, seat.place)
+        if table.has_stakes:
+            outcome = state.outcomes()[seat.place]
+            own |= _up_or_down(table, outcome.prize - outcome.paid)
     elif isinstance(state, OldMaid):
         hand = state.seat_view(seat.place)
         own["cards"], own["taken"] = hand.hand, hand.taken
+        # A device that is passed round speaks to nobody in particular.
+        own["says"] = None if table.one_device else _old_maid_says(table, state, seat.place)
     return own
+
+
+def _pub_says(table: Table, state: PubGame, you: int) -> Picture:
+    score = state.score
+    return {
+        "happenings": [commentary.happened(table, each, you) for each in state.happenings],
+        "round_result": commentary.round_result(table, score, you) if score.losers else "",
+        "result": commentary.game_result(table, score, you) if score.ending else "",
+    }
+
+
+def _old_maid_says(table: Table, state: OldMaid, you: int) -> Picture:
+    view = state.table_view()
+    takes = [commentary.took(table, view.last_take, view, you)] if view.last_take else []
+    end = {} if view.loser is None else commentary.left_with_the_ace(table, view.loser, you)
+    return {"happenings": takes, "round_result": "", "result": ""} | end
+
+
+def _up_or_down(table: Table, net: int) -> Picture:
+    text = _("This game: %s up") if net > 0 else _("This game: %s down")
+    standing = text % money(abs(net), table) if net else _("This game: even")
+    return {"net": table.currency.text(net), "standing": standing}
 
 
 def _stakes(table: Table) -> Picture | None:
@@ -168,7 +200,7 @@ def _old_maid(table: Table, state: OldMaid, lineup: list[Picture]) -> Picture:
         body["happenings"] = [happening]
     if view.loser is not None:
         lineup[view.loser]["card"] = "AS"
-        body["result"] = _("%s has the ace!") % lineup[view.loser]["name"]
+        body |= commentary.left_with_the_ace(table, view.loser)
     return body
 
 

@@ -154,6 +154,11 @@ def definitions() -> str:
             _on_stock(f"card-{card}", colour, _middle(rank, suit) + _both_ways(corner)),
             _on_stock(f"tile-{card}", colour, tile),
         ]
+        if card == "AS":
+            # For Old Maid, where it is the card to lose by, and mustn't look like a jackpot.
+            parts.append(
+                _on_stock("bare-AS", colour, _use("pip-S", "scale(2.2)") + _both_ways(corner))
+            )
     for card, colour in zip(JOKERS, (RED, BLACK), strict=True):
         word = "".join(_text(letter, -40, -54 + 11 * i, 12) for i, letter in enumerate("JOKER"))
         parts += [

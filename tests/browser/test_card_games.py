@@ -121,7 +121,7 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     wait_for(lambda: ann.title() and held)  # Playwright runs a route only during a call.
     held[0].continue_()
     expect(phones[1].locator("#headline")).to_have_text("Your turn")
-    assert phones[1].evaluate("said") == ["Ann swaps with Ben. Your card changed. Your turn"]
+    assert phones[1].evaluate("said") == ["Ann swaps with you. Your card changed. Your turn"]
     settled(tv, "games-pub-tv-swap")
     phones[1].reload()
     expect(phones[1].locator("#headline")).to_have_text("Your turn")
@@ -137,8 +137,9 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
             tap(phone, phone.locator("#choice button").nth(table.step % 2))
 
     winner = NAMES[table.state.score.winners[0]]
-    for page in (tv, *phones):
-        expect(page.locator("#headline")).to_have_text(re.compile(f"{winner} wins .*6.00!"))
+    for page, name in zip((tv, *phones), ("", *NAMES), strict=True):
+        wins = "You win" if name == winner else f"{winner} wins"
+        expect(page.locator("#headline")).to_have_text(re.compile(f"{wins} .*6.00!"))
     assert phones[2].evaluate("document.getAnimations().length") == 0
     expect(tv.locator(".seat .turning.up")).to_have_count(3 - table.state.cards.count(None))
     settled(tv, "games-pub-tv-end")
@@ -178,8 +179,10 @@ def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
         takes += 1
 
     loser = NAMES[table.state.table_view().loser]
-    for page in (tv, *phones):
-        expect(page.locator("#headline")).to_have_text(f"{loser} has the ace!")
+    for page, name in zip((tv, *phones), ("", *NAMES), strict=True):
+        says = "You have the ace, so you lose" if name == loser else f"{loser} has the ace, and"
+        expect(page.locator("#headline")).to_contain_text(says)
+        expect(page.locator(".lost use[href$='#bare-AS']")).to_be_attached()
     settled(tv, "games-old-maid-tv-end")
     settled(phones[0], "games-old-maid-end")
     console.on("dialog", lambda dialog: dialog.accept())
@@ -217,7 +220,7 @@ def test_someone_alone_plays_bots_that_move_with_no_worker_running(device):
     phone = device()
     phone.goto("/play/")
     screenshot(phone, "games-play")
-    phone.get_by_role("link", name="Chase the Ace Don’t").click()
+    phone.get_by_role("link", name="Chase the Ace The British").click()
     phone.get_by_label("Bots").fill("1")
     screenshot(phone, "games-alone")
     button(phone, "Start").click()

@@ -96,7 +96,11 @@ def test_a_hint_says_why_to_keep_or_swap(host, stack):
     stack("5S 3H 9D")
     table = Sitting(host).deal()
     assert table.look("Ben")["you"]["hint"] is None
-    assert table.look("Ann")["you"]["hint"]["text"].startswith("Swap. Among 3 players")
+    hint = table.look("Ann")["you"]["hint"]
+    assert (hint["text"], hint["exact"]) == ("Swap. It is the safer move.", True)
+    assert f"{hint['stand']:.0%} if you stand, {hint['swap']:.0%} if you swap" in hint["chances"]
+    assert "exact if the others play the simple rule, and keep 7 and up" in hint["assumes"]
+    assert "Swap. Among 3 players" in hint["usual"]
     ok(table.move("Ann", "swap"))
     assert "you are safe" in table.look("Ben")["you"]["hint"]["text"]
 
@@ -136,7 +140,7 @@ def test_a_bot_plays_out_the_old_maid_hand_of_someone_who_leaves(host, clock, st
     table = Sitting(host, game="old_maid").deal()
     ok(table.phones["Ann"].post(f"{table.url}leave/"))
     assert list(table.seats()) == ["Pixel", "Ben", "Cat"]
-    assert table.run_out(clock)["result"].endswith("has the ace!")
+    assert table.run_out(clock)["result"].endswith("has the ace, and loses this one.")
     assert [seat["name"] for seat in ok(table.press("rematch"))["seats"]] == ["Ben", "Cat"]
 
 

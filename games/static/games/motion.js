@@ -54,7 +54,7 @@ export function runDown(bar, share, duration) {
   return move(bar, frames, { duration, easing: "linear" });
 }
 
-export function celebrate(stage) {
+export function celebrate(stage, delay = 0) {
   if (reduced.matches) return;
   const sky = stage.appendChild(document.createElement("div"));
   sky.className = "confetti";
@@ -65,7 +65,7 @@ export function celebrate(stage) {
     const landed = `translate(${Math.random() * 8 - 4}em, ${stage.clientHeight + 60}px)`;
     const frames = through(["none", `${landed} rotate(${Math.random() * 900}deg)`]);
     const duration = 2200 + Math.random() * 1500;
-    move(scrap, frames, { duration, delay: 1200 + piece * 25, easing: "ease-in" });
+    move(scrap, frames, { duration, delay: delay + piece * 25, easing: "ease-in" });
   }
   setTimeout(() => sky.remove(), 6500);
 }

@@ -21,7 +21,7 @@ export function oldMaidControls() {
 
     const backs = () => [...Array(from ? from.cards : 0).keys()].map(backToTake);
     fill(byId("offer"), from && table.step, backs);
-    const hand = () => cards.map((code) => card(code, code === taken ? "taken" : ""));
+    const hand = () => cards.map((code) => card(code, code === taken ? "bare taken" : "bare"));
     const changed = fill(byId("own-cards"), [cards, taken], hand);
     if (changed) pop(byId("own-cards").querySelector(".taken"));
     byId("own-hand").hidden = !cards.length;

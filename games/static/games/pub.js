@@ -3,12 +3,15 @@
 import { announce } from "../lottery/live.js";
 import { cardName } from "../lottery/cards.js";
 import { swell } from "./motion.js";
+import { isSameDeal, REVEAL_MS } from "./scene.js";
 import { turn, turningCard } from "./seats.js";
-import { byId, word } from "./table.js";
+import { byId, element, fill, word } from "./table.js";
 
 // A tap shows the card for a moment. A longer press shows it until the finger lifts.
 const GLANCE_MS = 2500;
 const HOLD_MS = 400;
+// “Next round” waits this long after the cards are shown, and after a finger leaves the card.
+const SETTLE_MS = 500;
 
 function remembered(key, value) {
   try {
@@ -31,11 +34,23 @@ function swapLabel({ seats, dealer, rules, you }) {
 export function pubControls() {
   const [peek, hints] = [byId("peek"), byId("hints")];
   const holder = byId("own-card").appendChild(turningCard());
-  let table, code, hiding, pressedAt, peeking, changed;
+  let table, code, hiding, pressedAt, peeking, changed, arming, pressing;
 
   function drawCard() {
-    turn(holder, peeking ? code : null);
-    byId("peek-label").textContent = word(changed ? "changed" : "press");
+    const allShown = table.turn === null;
+    turn(holder, peeking || allShown ? code : null);
+    byId("peek-label").textContent = word(allShown ? "yourCard" : changed ? "changed" : "press");
+  }
+
+  function armNextRound(afterMs) {
+    clearTimeout(arming);
+    byId("next-round").disabled = true;
+    if (!pressing) arming = setTimeout(() => (byId("next-round").disabled = false), afterMs);
+  }
+
+  function setPressing(on) {
+    pressing = on;
+    armNextRound(SETTLE_MS);
   }
 
   function setPeeking(on, forMs) {
@@ -49,14 +64,17 @@ export function pubControls() {
 
   function drawHint() {
     const { hint, actions } = table.you;
-    byId("hint").hidden = !(hints.checked && hint && actions.length);
-    byId("hint").textContent = byId("hint").hidden ? "" : hint.text;
+    const on = Boolean(hints.checked && hint && actions.length);
+    const parts = on ? ["text", "chances", "assumes", "usual"].filter((part) => hint[part]) : [];
+    byId("hint").hidden = !on;
+    fill(byId("hint"), on && table.step, () => parts.map((part) => element("span", part, `${hint[part]} `)));
   }
 
   peek.addEventListener("pointerdown", ({ timeStamp, pointerId }) => {
     pressedAt = timeStamp;
     // eslint-disable-next-line no-restricted-syntax -- it came with pointer events
     peek.setPointerCapture(pointerId);
+    setPressing(true);
     setPeeking(true);
   });
   peek.addEventListener("pointerup", ({ timeStamp }) => {
@@ -64,6 +82,7 @@ export function pubControls() {
     else setPeeking(false);
   });
   peek.addEventListener("pointercancel", () => setPeeking(false));
+  peek.addEventListener("lostpointercapture", () => setPressing(false));
   peek.addEventListener("contextmenu", (event) => event.preventDefault());
   // A click with no pointer is the keyboard's, a screen reader's or an old iPhone's.
   peek.addEventListener("click", ({ detail }) => (detail && "PointerEvent" in window) || setPeeking(true, GLANCE_MS));
@@ -77,7 +96,7 @@ export function pubControls() {
   return (picture, previous) => {
     table = picture;
     const { cards, actions } = table.you;
-    const sameDeal = previous && previous.number === table.number && previous.round === table.round;
+    const sameDeal = previous && isSameDeal(table, previous);
     const fresh = !sameDeal || cards[0] !== code;
     if (fresh) {
       changed = Boolean(sameDeal && code);
@@ -85,7 +104,12 @@ export function pubControls() {
       setPeeking(false);
       if (changed) swell(byId("own-card"));
     }
-    byId("mine").hidden = !code || table.turn === null;
+    // The card keeps its place when all are shown, so that no button moves under a peeking finger.
+    byId("mine").hidden = !code;
+    byId("choice").hidden = table.turn === null;
+    drawCard();
+    if (!previous || previous.step !== table.step) armNextRound(REVEAL_MS + SETTLE_MS);
+    byId("standing").textContent = table.you.standing || "";
     byId("next-round").hidden = !actions.includes("deal");
     const [stand, swap] = byId("choice").children;
     stand.disabled = swap.disabled = !actions.includes("stand");

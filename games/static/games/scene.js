@@ -2,15 +2,18 @@
 
 import { card } from "../lottery/cards.js";
 import { announce, serverNow, tick } from "../lottery/live.js";
+import { cutsOnShow } from "./cut.js";
 import { bounceOff, celebrate, flyFrom, pop, runDown, swell } from "./motion.js";
-import { handOf, seatBox } from "./seats.js";
-import { byId, fill, nameOf, word } from "./table.js";
+import { handOf, seatBox, turn, turningCard } from "./seats.js";
+import { byId, element, fill, nameOf, word } from "./table.js";
 
 // The last move is seen to land before the cards turn over. table.css waits as long.
-const REVEAL_MS = 1300;
+export const REVEAL_MS = 1300;
 let running, said;
 
 const isReveal = (table) => table.game === "pub" && table.status !== "lobby" && table.turn === null;
+
+export const isSameDeal = (table, other) => table.number === other.number && table.round === other.round;
 
 function headlineFor(table) {
   if (table.status === "lobby") return word("lobby");
@@ -34,15 +37,29 @@ function drawTimer(table) {
 }
 
 /** Cards in the middle of the table: a pair, one refused from the pack, or the cuts for the pot. */
-function cardsInTheMiddle({ happenings }) {
-  const cuts = happenings.filter(({ kind }) => kind === "pot_cut");
-  const latest = happenings.slice(-1).filter(({ kind }) => ["took", "refused"].includes(kind));
-  return [].concat(...(cuts.length ? cuts.slice(-6) : latest).map(({ cards }) => cards));
+function drawMiddle(table, moved) {
+  const [box, cuts] = [byId("shown"), cutsOnShow(table)];
+  if (cuts.length) {
+    const cutters = cuts.map(({ seat }) => seat);
+    fill(box, `cut ${cutters}`, () => cutters.map((seat) => cutBy(nameOf(table, seat))));
+    cuts.forEach((cut, index) => turn(box.children[index].firstChild, cut.card));
+    return;
+  }
+  const latest = table.happenings.slice(-1).filter(({ kind }) => kind === "refused" || (kind === "took" && !table.result));
+  const codes = [].concat(...latest.map(({ cards }) => cards));
+  if (fill(box, codes, () => codes.map((code) => card(code))) && moved) pop(box);
+}
+
+function cutBy(name) {
+  const cut = element("span", "cut");
+  cut.append(turningCard(), element("span", "", name));
+  return cut;
 }
 
 function newsFor(table, headline) {
-  const cuts = table.happenings.filter(({ kind }) => kind === "pot_cut");
-  const lines = (cuts.length ? cuts.slice(-6) : table.happenings.slice(-1)).map(({ text }) => text);
+  if (table.game === "old_maid" && table.result) return table.round_result;
+  const cuts = cutsOnShow(table).filter((cut) => cut.card);
+  const lines = (cuts.length ? cuts : table.happenings.slice(-1)).map(({ text }) => text);
   if (table.round_result !== headline) lines.splice(cuts.length ? 0 : 1, 0, table.round_result);
   const freshDeal = table.game === "pub" && table.status === "playing" && !table.happenings.length;
   return lines.join(" ").trim() || (freshDeal ? word("aim") : "");
@@ -74,9 +91,25 @@ function act({ kind, seat, other }) {
   }
 }
 
-function animate(table, previous) {
-  const sameDeal = table.number === previous.number && table.round === previous.round;
+/** Confetti is for winners. Old Maid has a loser, so there it falls only on the others' own phones. */
+function isCheering({ seats, you, game, one_device: shared }) {
+  if (you && !shared) return seats.some(({ id, won }) => won && id === you.seat);
+  return game !== "old_maid" && seats.some(({ won }) => won);
+}
+
+/** The name of the sound for how a round or a game has just ended, if it has. */
+function endingOf(table, previous, revealed) {
+  if (table.result) return previous.result ? "" : isCheering(table) ? "won" : "over";
+  const scored = table.game === "scorekeeper" && table.round_result;
+  if (!revealed && !scored) return "";
+  if (table.cuts) return "tie";
+  return table.seats.some(({ lost, lives }) => lost && !lives) ? "out" : "lost";
+}
+
+function animate(table, previous, wait, sound) {
+  const sameDeal = isSameDeal(table, previous);
   if (!sameDeal) {
+    if (table.seats.some(({ cards }) => cards)) sound("deal");
     const pack = byId("pack") || byId("headline");
     table.seats.forEach(({ id }, index) => {
       flyFrom(handOf(id).firstChild, pack, (index * 500) / table.seats.length);
@@ -84,24 +117,33 @@ function animate(table, previous) {
   }
   const seen = sameDeal && table.game === "pub" ? previous.happenings.length : 0;
   const repeated = table.game === "old_maid" && sameDeal && table.turn === previous.turn;
-  if (!repeated) table.happenings.slice(seen).forEach(act);
-  if (table.result && !previous.result && table.seats.some(({ won }) => won)) celebrate(byId("game"));
+  for (const happening of repeated ? [] : table.happenings.slice(seen)) {
+    act(happening);
+    sound(happening.kind);
+    if (happening.kind === "took" && happening.cards.length) sound("pair");
+  }
+  const ending = endingOf(table, previous, wait > 0);
+  if (ending) sound(ending, wait);
+  if (ending === "won") celebrate(byId("game"), wait);
 }
 
-/** Call it after `drawSeats`. `aside` is for this player's screen reader alone. */
+/** Call it after `drawSeats`. `aside` is for this player's screen reader alone, and `sound` the TV's. */
 export function drawScene(table, previous, own = {}) {
   const headline = own.headline || headlineFor(table);
   const game = byId("game");
   const moved = Boolean(previous) && table.step !== previous.step;
-  const wait = moved && isReveal(table) ? REVEAL_MS : 0;
-  const [news, middle] = [newsFor(table, headline), cardsInTheMiddle(table)];
+  const revealed = moved && isReveal(table) && !(isReveal(previous) && isSameDeal(table, previous));
+  const wait = revealed ? REVEAL_MS : 0;
+  const news = newsFor(table, headline);
   game.dataset.status = table.status;
   game.dataset.step = table.step;
+  game.classList.toggle("cutting", cutsOnShow(table).length > 0);
   game.classList.toggle("revealing", isReveal(table));
   byId("round").textContent = table.round ? word("round", table) : "";
   if (fill(byId("headline"), headline, () => [headline]) && previous) pop(byId("headline"), wait);
   if (fill(byId("news"), news, () => [news]) && wait && table.result) pop(byId("news"), wait);
-  if (fill(byId("shown"), middle, () => middle.map((code) => card(code))) && moved) pop(byId("shown"));
+  drawMiddle(table, moved);
+  if (wait && table.cuts) pop(byId("shown"), wait);
   if (table.stakes && fill(byId("pot"), table.stakes.pot, () => [table.stakes.pot_text]) && moved) {
     swell(byId("pot"));
   }
@@ -109,7 +151,7 @@ export function drawScene(table, previous, own = {}) {
   if (moved) {
     game.querySelectorAll(".shout").forEach((bubble) => (bubble.textContent = ""));
     if (wait) game.querySelectorAll(".lost .tag, .won .tag").forEach((tag) => pop(tag, wait));
-    animate(table, previous);
+    animate(table, previous, wait, own.sound || (() => {}));
   }
   // Someone joining changes the table, and is no reason to say it all again.
   const fresh = moved || headline !== said;

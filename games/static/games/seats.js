@@ -33,6 +33,11 @@ export function turn(holder, code, classes) {
   fill(holder.lastChild, code, () => (code ? [card(code, classes)] : []));
 }
 
+function faceFor(table) {
+  if (table.seats.length > CROWD) return "tile";
+  return table.game === "old_maid" ? "bare" : "";
+}
+
 function drawHand(hand, seat, table) {
   if (table.game === "old_maid" && !seat.card) {
     const backs = Math.min(seat.cards, MOST_BACKS);
@@ -42,7 +47,7 @@ function drawHand(hand, seat, table) {
     const deal = seat.cards && `${table.number} ${table.round}`;
     fill(hand, deal, () => (seat.cards ? [turningCard()] : []));
     hand.removeAttribute("aria-hidden");
-    if (seat.cards) turn(hand.firstChild, seat.card, table.seats.length > CROWD ? "tile" : "");
+    if (seat.cards) turn(hand.firstChild, seat.card, faceFor(table));
   }
 }
 
@@ -61,12 +66,15 @@ function drawLives(box, seat, table) {
 
 function tagFor(seat, table) {
   if (!seat.accepted) return word("notAccepted");
-  if (table.status === "lobby") return "";
+  if (table.status === "lobby") return seat.bot ? word("bot") : "";
   if (!seat.playing) return word("nextGame");
   if (seat.won) return word(table.game === "old_maid" ? "safe" : "winner");
+  if (seat.lost && table.game === "old_maid") return word("hasAce");
+  if (seat.cutting) return word("cutting");
   if (seat.lives === 0) return word("out");
   if (table.status !== "playing") return "";
   if (seat.id === table.dealer) return word("dealer");
+  if (seat.bot) return word("bot");
   return seat.away ? word("away") : "";
 }
 
@@ -82,7 +90,7 @@ export function drawSeats(table, tappable = false) {
       own: Boolean(table.you) && seat.id === table.you.seat,
       lost: seat.lost,
       won: seat.won,
-      out: seat.lives === 0 && !seat.lost && !seat.won,
+      out: seat.lives === 0 && !seat.lost && !seat.won && !seat.cutting,
     };
     for (const [name, on] of Object.entries(states)) box.classList.toggle(name, on);
     box.style.setProperty("--order", index / ids.length);

@@ -2,6 +2,7 @@
 
 import "../lottery/awake.js";
 import { onUpdate, serverNow } from "../lottery/live.js";
+import { framesOfTheCut } from "./cut.js";
 
 const NUDGE_AGAIN_MS = 1500;
 const NUDGE_STAGGER_MS = 300;
@@ -9,7 +10,8 @@ const NUDGE_STAGGER_MS = 300;
 export const byId = (id) => document.getElementById(id);
 
 const kit = byId("kit").dataset;
-let table, draw, nudging;
+// `table` is the picture on the screen, which lags the latest while a cut is turned over.
+let latest, table, draw, nudging, staging;
 
 /** One of the template's translated strings, with its {blanks} filled in. */
 export function word(key, facts = {}) {
@@ -43,14 +45,32 @@ export function follow(listener) {
 
 /** A move's answer and the feed race each other, so only a newer picture is drawn. */
 export function show(picture) {
-  if (table && picture.version <= table.version) return;
-  const previous = table;
-  table = picture;
+  if (latest && picture.version <= latest.version) return;
+  const previous = latest;
+  latest = inOwnWords(picture);
   if (picture.status === "closed" || (previous && previous.you && !picture.you)) {
     location.replace(location.pathname);
     return;
   }
-  draw(picture, previous);
+  const moved = previous && previous.step !== picture.step;
+  if (staging && !moved) return;
+  drawInTurn(moved && !previous.result ? framesOfTheCut(latest, previous, word("lastTie")) : []);
+}
+
+/** A phone speaks to its holder. */
+function inOwnWords(picture) {
+  const says = picture.you && picture.you.says;
+  if (!says) return picture;
+  const happenings = picture.happenings.map((each, index) => ({ ...each, text: says.happenings[index] }));
+  return { ...picture, ...says, happenings };
+}
+
+function drawInTurn([frame, ...rest]) {
+  const previous = table;
+  clearTimeout(staging);
+  staging = frame && setTimeout(() => drawInTurn(rest), frame.stays);
+  table = frame || latest;
+  draw(table, previous);
   awaitDeadline();
 }
 

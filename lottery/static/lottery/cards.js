@@ -12,7 +12,9 @@ export function card(code, classes = "") {
   svg.setAttribute("viewBox", "0 0 100 140");
   svg.setAttribute("role", "img");
   svg.setAttribute("aria-label", cardName(code));
-  const face = code ? (svg.classList.contains("tile") ? "tile-" : "card-") + code : "back";
+  const has = (name) => svg.classList.contains(name);
+  const style = has("tile") ? "tile" : has("bare") && code === "AS" ? "bare" : "card";
+  const face = code ? `${style}-${code}` : "back";
   svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `${sprite}#${face}`);
   return svg;
 }
