@@ -48,6 +48,8 @@ class CrowdApi(PublicApi):
 
 
 class OneLottery(CrowdApi):
+    any_origin = True
+
     @extend_schema(responses=answers.LotteryAnswer, summary="A lottery and its latest week")
     def get(self, request: Request, slug: str) -> HttpResponse:
         body = self.shared("body", lambda: JSONRenderer().render(read_lottery(slug)))
@@ -72,6 +74,8 @@ class Live(CrowdApi):
 
 
 class Proof(PublicApi):
+    any_origin = True
+
     @extend_schema(responses=answers.ProofAnswer, summary="The public journal")
     def get(self, request: Request, slug: str) -> HttpResponse:
         return HttpResponse(proof_text(self.lottery), content_type="application/json")

@@ -72,6 +72,8 @@ class Organisation(models.Model):
     # Those that its TV offers. If none are given, they follow from each lottery's place.
     languages = ArrayField(models.CharField(max_length=10), default=list, db_default=[])
     requires_second_factor = models.BooleanField(default=False)
+    # Someone else's copy of the one-page verifier, which every receipt links to.
+    verifier_url = models.CharField(max_length=300, default="", db_default="")
 
     def __str__(self) -> str:
         return self.name

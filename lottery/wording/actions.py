@@ -28,6 +28,8 @@ _LOTTERIES = {
     "schedule_waiting": _("The schedule stopped, and waited for staff."),
     "sales_extended": _("Tickets stay on sale."),
     "cause_changed": _("Changed the story, photograph or sponsor."),
+    "verifier_chosen": _("Chose the copy of the verifier at {url}."),
+    "verifier_removed": _("Went back to this site's own copy of the verifier."),
     "branding_changed": _("Changed the name, logo or colour of the venue."),
     "mail_sent_again": _("Queued {count} failed mail again."),
 }

@@ -1,29 +1,38 @@
-"""The public page that explains one draw, and checks a seal that someone noted."""
+"""The page that explains one draw and checks a noted seal, and the verifier's pages."""
 
 import json
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
+from django import forms
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import conditional_page
 
 from draws.night import relays
 from draws.proof.verifier import read_seal
 from draws.results.notices import notices_of
 from draws.results.tonight import pot_moves
+from lottery.accounts.models import Role
 from lottery.errors import NotFound
 from lottery.journal import beacon
 from lottery.journal.sampler import pick
 from lottery.journal.state import State, WeekRecord
 from lottery.journal.store import state_of
+from lottery.web.forms import form_page, posted
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery
 from public_site.page.results import Result, results_of
-from public_site.proof import workings
+from public_site.proof import copies, workings
 
 RANGES_SHOWN = 200
 
@@ -43,13 +52,55 @@ def check_draw(request: PageRequest) -> HttpResponse:
     state = state_of(lottery)
     noted = _look_up(lottery, state, typed) if typed else None
     record = _chosen_week(state, request.GET.get("week", ""), noted)
-    context = {"lottery": lottery, "weeks": state.weeks, "noted": noted}
+    context: dict[str, Any] = {"lottery": lottery, "weeks": state.weeks, "noted": noted}
+    seal = noted.text if noted and noted.verdict != "malformed" else record and record.seal
+    context["verifier"] = copies.link(lottery, seal=seal)
+    context["own_verifier"] = copies.link(lottery, own=True, seal=seal)
     if record:
         week = lottery.week(record.number)
         # The night may have moved on between reading the lottery's row and the week's.
         week.numbers = week.numbers[: len(record.attempts)]
         context |= _explained(lottery, results_of([week])[0])
     return render(request, "public_site/proof/check.html", context)
+
+
+@page("anyone")
+@gzip_page
+@conditional_page
+def verifier(request: PageRequest) -> HttpResponse:
+    html, policy = copies.own_copy()
+    headers = {"Content-Security-Policy": policy, "Cache-Control": "no-cache"}
+    return HttpResponse(html, headers=headers)
+
+
+class CopyForm(forms.Form):
+    url = forms.CharField(
+        label=gettext_lazy("The copy's address"),
+        help_text=gettext_lazy("Leave it empty to use this site's own copy."),
+        max_length=copies.LONGEST_ADDRESS,
+        required=False,
+        widget=forms.URLInput,
+    )
+
+
+@page(Role.MANAGER)
+def choose_copy(request: PageRequest) -> HttpResponse:
+    organisation = request.organisation
+    return form_page(
+        request,
+        CopyForm(posted(request), initial={"url": organisation.verifier_url}),
+        partial(copies.choose_copy, organisation=organisation, by=request.actor),
+        then=request.path,
+        done=_("Saved."),
+        template="public_site/proof/choose_copy.html",
+        title=_("Outside verifier"),
+        intro=_(
+            "Buyers can check each draw on their phones, with a verifier that is one web page."
+        ),
+        button=_("Save"),
+        back=reverse("organisation-settings", args=[organisation.slug]),
+        is_plain_http=settings.PUBLIC_URL.startswith("http:"),
+    )
 
 
 def _look_up(lottery: Lottery, state: State, typed: str) -> NotedSeal:

@@ -13,6 +13,7 @@ from lottery.journal.store import state_of
 from lottery.prepared import Query, given
 from lottery.web.access import shared_lottery
 from lottery.web.pages import PageRequest, page
+from lottery.weeks.models import Lottery
 from public_site.check.findings import Result, judged, merged
 from public_site.check.records import run_of
 from public_site.check.verdicts import (
@@ -24,6 +25,7 @@ from public_site.check.verdicts import (
 )
 from public_site.page.crowds import for_anyone
 from public_site.page.frames import AnyTickets, gap, render_framed
+from public_site.proof import copies
 from tickets.sales.models import Sale, SaleStatus
 
 TEMPLATE = "public_site/check/receipt.html"
@@ -64,6 +66,7 @@ def receipt(request: PageRequest, token: str) -> HttpResponse:
         "bought": f"{formats.when(sale.sold_at, lottery)} · {sale.issued_where}",
         "watch": watch,
         "again": sale.again_secret,
+        "verifier": _verifier_link(lottery, sale),
     }
     held = gives_card_away(lottery, findings, news)
     # Once the week is sealed, its verdict has the day on which it was really drawn.
@@ -87,6 +90,14 @@ def receipt(request: PageRequest, token: str) -> HttpResponse:
     for name, value in PRIVATE.items():
         response[name] = value
     return response
+
+
+def _verifier_link(lottery: Lottery, sale: Sale) -> str:
+    week = state_of(lottery).week(sale.week.number)
+    numbers = f"{sale.first}-{sale.last}" if sale.last > sale.first else sale.first
+    # A void ticket is rightly in no draw, which the verifier would raise an alarm about.
+    ticket = sale.status == SaleStatus.SOLD and f"{sale.series}:{numbers}"
+    return copies.link(lottery, ticket=ticket, week=sale.week.number, seal=week and week.seal)
 
 
 def _find(token: str) -> Sale:

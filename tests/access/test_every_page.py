@@ -40,7 +40,9 @@ def test_stored_text_stays_text_and_no_page_needs_what_the_policy_forbids(world,
         marked += WORD in answer.text
         if answer.status == 500 or became_markup(answer):
             faults.append(f"{path}: {answer.status} {answer.crash or 'markup'}")
-        for tag, given in page.tags if page and not answer.is_download else []:
+        # The verifier is one file, under a policy that names its scripts by their hashes.
+        is_exempt = answer.is_download or path == "/verifier.html"
+        for tag, given in page.tags if page and not is_exempt else []:
             is_code = tag == "script" and "json" not in given.get("type", "")
             is_inline = tag == "style" or (is_code and "src" not in given)
             if is_inline or any(re.fullmatch("style|on[a-z]+", name) for name in given):
@@ -64,7 +66,7 @@ def test_text_typed_into_any_form_comes_back_as_text(world, forms):
 
 def test_scripts_never_turn_text_into_markup():
     risky = re.compile(r"\.(inner|outer)HTML\s*\+?=|insertAdjacentHTML|document\.write|\beval\(")
-    scripts = source_files("*.js")
+    scripts = source_files("*.js") + source_files("verifier.html")
     assert scripts
     assert [file.name for file in scripts if risky.search(file.read_text())] == []
 

@@ -13,6 +13,7 @@ import lottery.web.schema
 import office.lotteries.api
 import office.members.api
 import office.privacy.api
+import public_site.proof.api
 import tickets.cards.api
 import tickets.exclusions.api
 import tickets.members.api
@@ -57,4 +58,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("schema/", lottery.web.schema.SchemaApi.as_view(), name="schema"),
     path("tokens/", lottery.people.api.tokens.TokensApi.as_view()),
     path("tokens/<int:token_id>/revoke/", lottery.people.api.tokens.RevokeApi.as_view()),
+    path("verifier/", public_site.proof.api.VerifierApi.as_view()),
 ]

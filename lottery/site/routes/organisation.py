@@ -11,6 +11,7 @@ import office.home.pages
 import office.lotteries.pages
 import office.members.pages
 import office.privacy.pages
+import public_site.proof.pages
 import tickets.cards.staff_pages
 import tickets.exclusions.pages
 import tickets.members.pages
@@ -37,4 +38,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("self-exclusions/", tickets.exclusions.pages.excluded, name="self-exclusions"),
     path("settings/", office.home.pages.all_settings, name="organisation-settings"),
     path("tokens/", lottery.people.pages.tokens.tokens, name="tokens"),
+    path("verifier/", public_site.proof.pages.choose_copy, name="choose-verifier"),
 ]

@@ -18,6 +18,7 @@ import lottery.site.options.pages
 import lottery.site.options.second_folder
 import lottery.site.pages
 import office.home.pages
+import public_site.proof.pages
 import public_site.receipts.pages
 
 urlpatterns: list[URLPattern | URLResolver] = [
@@ -85,6 +86,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         name="forgotten-password",
     ),
     path("sign-out/", lottery.people.pages.sign_in.sign_out, name="sign-out"),
+    path("verifier.html", public_site.proof.pages.verifier, name="verifier"),
     path("volunteer/<slug:secret>/", lottery.people.pages.volunteers.till_pass, name="till-pass"),
     path("wifi/", lottery.site.pages.wifi_help, name="wifi-help"),
 ]
