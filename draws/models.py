@@ -5,3 +5,4 @@ import draws.deck.models
 import draws.ineligible.models
 import draws.night.models
 import draws.prizes.models
+import draws.timestamps.models

@@ -15,6 +15,7 @@ pytest_plugins = [
     "tests.support.mail",
     "tests.support.sweeps",
     "tests.support.drand",
+    "tests.support.authority",
     "tests.support.stripe.fixtures",
     "tests.support.browser",
     "tests.games.tables",

@@ -2,6 +2,7 @@ import os
 
 # No test, nor any process that one starts, asks a real relay.
 os.environ.setdefault("CHASE_DRAND_RELAYS", "")
+os.environ["CHASE_TIMESTAMP_AUTHORITIES"] = ""
 # Nor Stripe: without a stand-in, a call goes to a port on loopback where nothing can listen.
 if not os.environ.get("CHASE_STRIPE_API", "").startswith("http://127.0.0.1:"):
     os.environ["CHASE_STRIPE_API"] = "http://127.0.0.1:1"

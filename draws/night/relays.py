@@ -63,7 +63,7 @@ def _places(relay: str) -> BoundedSemaphore:
     return BoundedSemaphore(MOST_WAITING)
 
 
-class _NoRedirects(HTTPRedirectHandler):
+class NoRedirects(HTTPRedirectHandler):
     """A relay could otherwise aim this server at any address, the hall's own included."""
 
     def redirect_request(self, *_: object, **__: object) -> None:
@@ -74,7 +74,7 @@ def _ask(relay: str, round_number: int, answers: SimpleQueue[tuple[str, str]]) -
     signature, insecure, deadline = "", "", time.monotonic() + TIMEOUT_SECONDS
     try:
         request = Request(address(round_number, relay), headers={"User-Agent": "chase-the-ace"})
-        with build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
+        with build_opener(NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
             signature = str(json.loads(response.read(LONGEST_ANSWER))["signature"]).lower()
     except (OSError, HTTPException, ValueError, KeyError, TypeError, RecursionError) as error:
         if isinstance(cause := getattr(error, "reason", None), ssl.SSLError):

@@ -16,7 +16,7 @@ class Unreadable(Exception):
 
 def read_proof(text: bytes) -> dict[str, Any]:
     """An object with this release's `format`, a `head` and a list of `events`."""
-    proof = _parse(text)
+    proof = parse(text)
     if not isinstance(proof, dict) or not isinstance(proof.get("format"), str):
         raise Unreadable("The file is JSON, but it isn't a proof: it names no “format”.")
     if proof["format"] != FORMAT:
@@ -28,7 +28,7 @@ def read_proof(text: bytes) -> dict[str, Any]:
     return proof
 
 
-def _parse(text: bytes) -> object:
+def parse(text: bytes) -> object:
     if not text.strip():
         raise Unreadable("The file is empty.")
     if len(text) > LARGEST_PROOF:

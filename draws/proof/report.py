@@ -11,6 +11,10 @@ ALWAYS_ON_TRUST = (
     " Check that your own is there, with --ticket.",
     "The room: physical draws, the dice as typed, pre-chosen envelopes, and each forfeit.",
 )
+NOT_STAMPED = (
+    "A timestamp shows that a seal existed by then. It doesn't show that no other was stamped too,"
+    " that the sales are true, or when a drum, dice or the organiser's computer made its draw."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +30,18 @@ class WeekReport:
     attempts: list[dict[str, Any]]
     story: list[str]
     on_trust: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StampReport:
+    event: int
+    hash: str
+    week: int | None
+    round: int | None
+    stamped_at: str | None
+    # before_round, after_round, prompt, late, early or unstamped.
+    verdict: str
+    words: str
 
 
 @dataclass(kw_only=True)
@@ -44,6 +60,9 @@ class Report:
     # What the rules allow but a sceptic should know: withdrawn seals, corrections, forfeits…
     notices: list[str] = field(default_factory=list)
     weeks: list[WeekReport] = field(default_factory=list)
+    # Each seal and pick, where timestamps were given, and how many of those failed.
+    timestamps: list[StampReport] = field(default_factory=list)
+    false_timestamps: int = 0
 
     @property
     def holds(self) -> bool:
@@ -68,11 +87,15 @@ class Report:
             on_trust = [f"On trust: {line}" for line in week.on_trust]
             yield from _section(f"Week {week.week} ({week.status})", week.story + on_trust)
         yield from _section("Worth knowing", self.notices)
+        stamped = [stamp.words for stamp in self.timestamps]
+        yield from _section("Outside timestamps", stamped and [*stamped, NOT_STAMPED])
         yield from _section("What you asked about", self.confirmed)
         yield from _section("Problems", self.problems)
         if self.holds:
             yield from _section("What no proof can show", list(ALWAYS_ON_TRUST))
             yield f"The proof holds. It has {self.events} events, and its head is {self.head}."
+        elif self.false_timestamps:
+            yield "The proof is consistent, but its timestamps do NOT hold."
         elif self.consistent:
             yield "The proof is consistent, but it does NOT hold the seal or ticket that you gave."
         else:

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from draws.proof.notices import notice
 from draws.proof.reading import Unreadable, read_proof
 from draws.proof.report import Report
+from draws.proof.stamps import check_timestamps, read_roots, read_timestamps
 from draws.proof.telling import tell_week
 from lottery.errors import Refusal
 from lottery.journal.apply import apply
@@ -14,10 +16,18 @@ from lottery.rules.entries import Entries, Ticket, series_name
 from lottery.rules.typed_tickets import read_tickets
 
 
-def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> Report:
-    """`ticket` is written as "red:4017". Whatever the file holds, the answer is a report."""
+def verify(
+    text: bytes,
+    seal: str | None = None,
+    ticket: str | None = None,
+    timestamps: bytes | None = None,
+    trust: Sequence[bytes] = (),
+) -> Report:
+    """`ticket` is written as "red:4017". Whatever the files hold, the answer is a report."""
     try:
         proof = read_proof(text)
+        stamps = None if timestamps is None else read_timestamps(timestamps)
+        roots = [root for pem in trust for root in read_roots(pem)]
     except Unreadable as error:
         return Report(readable=False, problems=[str(error)])
     report, state = Report(), State()
@@ -52,6 +62,9 @@ def verify(text: bytes, seal: str | None = None, ticket: str | None = None) -> R
             _check_seal(report, read_seal(seal), hashes, withdrawn)
         if ticket is not None:
             _check_ticket(report, state, ticket, as_sealed)
+        if stamps is not None:
+            events = dict(zip(hashes, proof["events"], strict=True))
+            check_timestamps(report, events, withdrawn, stamps, roots)
     return report
 
 

@@ -67,6 +67,26 @@ def database(name: str) -> str:
     return value
 
 
+def urls(name: str, most: int, given: Mapping[str, str] = os.environ) -> list[str]:
+    listed = list(dict.fromkeys(given.get(name, "").split()))
+    if len(listed) > most or not all(map(_is_url, listed)):
+        raise ImproperlyConfigured(
+            f"{name} should list up to {most} addresses like https://example.org/path, separated "
+            "by spaces, and with no password."
+        )
+    return listed
+
+
+def _is_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        is_web = url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+    is_plain = text.isascii() and text.isprintable() and len(text) <= 300
+    return is_web and is_plain and "@" not in url.netloc
+
+
 def address(name: str, given: Mapping[str, str] = os.environ) -> str:
     value = given.get(name, "").strip()
     if not value:

@@ -33,6 +33,7 @@ PUBLIC_URL: str = _options["PUBLIC_URL"]
 TRUSTED_PROXIES: list[Any] = _options["TRUSTED_PROXIES"]
 OPEN_TO_WIFI: bool = _options["OPEN_TO_WIFI"]
 BACKUP_COPY_DIR: Path | None = _options["BACKUP_COPY_DIR"]
+TIMESTAMP_AUTHORITIES: list[str] = _options["TIMESTAMP_AUTHORITIES"]
 # Where `up` listens, as a URL. It is empty when something else started the web server.
 LISTENING_ON = os.environ.get("CHASE_LISTENING_ON", "")
 # "on" or "off": the choice that `up` has acted on. It is empty where the page has no say.
@@ -222,6 +223,8 @@ _SWEEPS: dict[str, dict[str, int]] = {
         "public_site.tasks.send_news": 2,
         "draws.tasks.send_results": 15,
         "lottery.tasks.send_due_mail": 5,
+        # It waits on outside servers as mail does, and so keeps no draw waiting for a thread.
+        "draws.tasks.stamp_seals": 2,
     },
     "cards": {
         "tickets.tasks.look_at_unpaid_cards": 2,

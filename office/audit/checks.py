@@ -23,6 +23,7 @@ from office.audit import (
     prizes,
     rows,
     sales,
+    stamps,
     totals,
 )
 from office.audit.evidence import Evidence
@@ -46,6 +47,7 @@ _AGAINST_THE_JOURNAL = (
     nights.check_log,
     prizes.check_prizes,
     ledger.check_ledger,
+    stamps.check_timestamps,
 )
 # What rows that have been tampered with can make the product's own code raise.
 _UNREADABLE = (Refusal, ValueError, LookupError, TypeError, ArithmeticError, DataError)

@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.http import FileResponse
 
+from draws.timestamps.api import timestamps_text
 from lottery.journal.store import proof_text
 from lottery.weeks.models import Lottery
 from office.books.reading import one_moment
@@ -73,6 +74,7 @@ def write_everything(
                 with bundle.open(f"{name}.csv", "w", force_zip64=True) as part:
                     write_csv(part, sheet, lottery.currency)
             bundle.writestr("proof.json", proof_text(lottery))
+            bundle.writestr("timestamps.json", timestamps_text(lottery))
             for n, rule_set in enumerate(lottery.rule_sets.order_by("pk"), 1):
                 bundle.writestr(f"rules/{n}-from-week-{rule_set.from_week}.json", rule_set.text)
             for report in lottery.reports.order_by("number").iterator(1):

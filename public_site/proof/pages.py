@@ -33,6 +33,7 @@ from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery
 from public_site.page.results import Result, results_of
 from public_site.proof import copies, workings
+from public_site.proof.stamps import stamps_of
 
 RANGES_SHOWN = 200
 
@@ -155,6 +156,7 @@ def _explained(lottery: Lottery, result: Result) -> dict[str, Any]:
         "rounds": [(number, relays.address(number)) for number in named if number],
         "ranges": ranges[:RANGES_SHOWN],
         "more_ranges": len(ranges) > RANGES_SHOWN,
+        "stamped": stamps_of(lottery, week),
         "notices": notices_of(lottery, week=week.number),
         "steps": [] if week.imported else _steps(lottery, week),
     }

@@ -30,13 +30,6 @@ def backups(tmp_path, monkeypatch):
     return DataFolder.chosen().backups
 
 
-@pytest.fixture
-def operator(manager):
-    manager.user.is_operator = True
-    manager.user.save()
-    return manager.pages
-
-
 def quick_key():
     """With no passphrase, which takes a second to try."""
     identity = pyrage.x25519.Identity.generate()
@@ -60,6 +53,7 @@ def assert_opens(file, typed):
 
 
 def test_a_passphrase_counts_once_its_sheet_is_printed_and_either_opens_a_backup(operator, backups):
+    operator = operator.pages
     for first, again, said in [
         (PASSPHRASE, f"{PASSPHRASE}s", "aren’t the same"),
         ("too short", "too short", "at least 12"),

@@ -84,7 +84,7 @@ def test_pieces_and_a_wrong_passphrase_cost_no_second_upload(
 
 
 def test_nothing_is_restored_over_an_organisation_or_a_shared_database(
-    client, address, settings, request
+    client, address, settings, request, monkeypatch
 ):
     settings.PRIVATE_DATABASE = False
     assert "chase-the-ace restore" in send(client, address, RELEASED.read_bytes()).text
@@ -92,7 +92,6 @@ def test_nothing_is_restored_over_an_organisation_or_a_shared_database(
     send(client, address, RELEASED.read_bytes())
     client.post(address, {"nothing_since": "on"})
     request.getfixturevalue("manager")
-    monkeypatch = request.getfixturevalue("monkeypatch")
     monkeypatch.setattr("django.db.connections.close_all", lambda: None)
     assert not Handover().carry_out(lambda words: None)
     assert Handover().status().problem == "set_up"
@@ -101,7 +100,7 @@ def test_nothing_is_restored_over_an_organisation_or_a_shared_database(
 
 @pytest.mark.slow
 def test_up_restores_from_the_browser_after_a_failure_and_runs_on_it(
-    installation, _chromium, tmp_path
+    installation, _chromium, tmp_path, add_authority
 ):
     def altered(name, content):
         return content.replace(b"\t1000\t", b"\t1001\t", name == "tables/tickets_sale")
@@ -115,6 +114,7 @@ def test_up_restores_from_the_browser_after_a_failure_and_runs_on_it(
                 zipped.writestr(name, source.read(name))
         zipped.writestr("padding", os.urandom(13 * 2**20))
     good = encrypted(tmp_path / "big.zip", tmp_path / "stick.zip", key)
+    installation.environment["CHASE_TIMESTAMP_AUTHORITIES"] = add_authority().url
     link = re.search(r"one-time link:\s+(\S+)", installation.up().said)[1]
     patiently = {"timeout": PATIENCE * 1000}
     with _chromium.new_context(viewport=PHONE) as context:
@@ -145,12 +145,14 @@ def test_up_restores_from_the_browser_after_a_failure_and_runs_on_it(
         page.get_by_label("Password").fill(manager["password"])
         page.get_by_role("button", name="Sign in").click()
         expect(page.get_by_role("navigation", name="Main")).to_be_visible()
-    kept_backups.check_answers(RELEASED, installation)
+    url = kept_backups.check_answers(RELEASED, installation)["lottery"]
     assert installation.ask(urlsplit(link).path).status == 404
     assert installation.folder.secret_key.read_bytes() == zipfile.ZipFile(RELEASED).read(
         "secret-key"
     )
     wait_for(lambda: list(installation.folder.backups.glob(f"*-{key.sheet}.zip")), PATIENCE)
+    # The worker is back too, and stamps both weeks' seals and picks.
+    wait_for(lambda: len(installation.insist(f"{url}timestamps.json")["timestamps"]) == 4, PATIENCE)
     assert "Traceback" not in installation.said
 
 

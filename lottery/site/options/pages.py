@@ -53,6 +53,7 @@ def overview(request: PageRequest) -> HttpResponse:
         "mail_fixed_by": values.fixed_by("CHASE_MAIL_HOST"),
         "address": settings.PUBLIC_URL,
         "address_fixed_by": values.fixed_by("CHASE_PUBLIC_URL"),
+        "authorities": settings.TIMESTAMP_AUTHORITIES,
         "copy_folder": copy_folder,
         "copy_fixed_by": values.fixed_by("CHASE_BACKUP_COPY"),
         "copies": shelf.listed(copy_folder) if copy_folder else [],

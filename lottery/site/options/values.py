@@ -58,7 +58,11 @@ def second_folder(given: Given) -> dict[str, Any]:
     return {"BACKUP_COPY_DIR": environment.folder("CHASE_BACKUP_COPY", given)}
 
 
-READERS: list[Callable[[Given], dict[str, Any]]] = [mail, address, wifi, second_folder]
+def timestamps(given: Given) -> dict[str, Any]:
+    return {"TIMESTAMP_AUTHORITIES": environment.urls("CHASE_TIMESTAMP_AUTHORITIES", 5, given)}
+
+
+READERS: list[Callable[[Given], dict[str, Any]]] = [mail, address, wifi, second_folder, timestamps]
 
 
 def read(given: Given) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import draws.prizes.api
 import draws.results.api
 import draws.rules.api
 import draws.schedule.api
+import draws.timestamps.api
 import lottery.people.api.invitations
 import office.accounts.api
 import office.audit.api
@@ -159,6 +160,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("tables/<slug:name>/", office.workspace.table_api.TableRows.as_view()),
     path("till-pass/", lottery.people.api.invitations.TillPassApi.as_view()),
     path("till-pass/withdraw/", lottery.people.api.invitations.WithdrawTillPassApi.as_view()),
+    path("timestamps.json", draws.timestamps.api.Timestamps.as_view(), name="timestamps"),
     path("trends/", office.trends.api.Trends.as_view()),
     path("trends/board.pdf", office.trends.api.BoardFile.as_view()),
     path("weekly-entries/", tickets.renewals.api.Entries.as_view()),

@@ -16,6 +16,7 @@ import lottery.site.options.mail
 import lottery.site.options.operators
 import lottery.site.options.pages
 import lottery.site.options.second_folder
+import lottery.site.options.timestamps
 import lottery.site.pages
 import office.home.pages
 import public_site.proof.pages
@@ -58,6 +59,11 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "installation/settings/second-folder/",
         lottery.site.options.second_folder.second_folder,
         name="installation-second-folder",
+    ),
+    path(
+        "installation/settings/timestamps/",
+        lottery.site.options.timestamps.timestamps,
+        name="timestamp-settings",
     ),
     path("invitation/<slug:secret>/", lottery.people.pages.joining.invitation, name="invitation"),
     path("livez", lottery.site.health.probes.alive),
