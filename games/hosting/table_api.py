@@ -5,12 +5,13 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.events.services import find_event
-from games.tables import playing, requests, seating
-from games.tables.answers import CardTable, GameRecord, TableSummary
+from games.tables import corrections, handover, playing, pots, requests, seating
+from games.tables.answers import CardTable, GameRecord, SeatCode, TableSummary
 from games.tables.models import Status, Table
 from games.tables.opening import close_table, open_table
 from games.tables.picture import picture
@@ -58,15 +59,62 @@ class Record(HostApi):
         return Response({"game": table.game, **start, "moves": list(moves)})
 
 
+class OfferSeat(HostApi):
+    @extend_schema(request=requests.OfferSeatRequest, responses={201: SeatCode})
+    def post(self, request: Request, code: str) -> Response:
+        """Make a code that moves a seat, or a shared device's table, to a new phone."""
+        find_table(code, of=self.organisation)
+        asked = self.body(requests.OfferSeatRequest)
+        offer = handover.offer_seat(code=code, by=self.actor, **asked)
+        return Response(SeatCode(offer).data, status=201)
+
+
+class MoveTable(HostApi):
+    @extend_schema(request=requests.MoveTableRequest, responses=CardTable)
+    def post(self, request: Request, code: str) -> Response:
+        """Move the table, with its results, to another event."""
+        find_table(code, of=self.organisation)
+        key = self.body(requests.MoveTableRequest).get("event")
+        event = find_event(key, self.organisation) if key else None
+        return Response(picture(corrections.move_table(code=code, event=event, by=self.actor)))
+
+
+class PotShare(requests.Body):
+    name = serializers.CharField()
+    amount = serializers.CharField()
+
+
+class WaitingPot(TableSummary):
+    currency = serializers.CharField()
+    amount = serializers.CharField()
+    staked_by = PotShare(many=True)
+
+
+class Pots(HostApi):
+    @extend_schema(responses=WaitingPot(many=True))
+    def get(self, request: Request) -> Response:
+        """The carried pots that wait at closed tables."""
+        return Response([_pot(table) for table in pots.waiting_pots(self.organisation)])
+
+
+def _pot(table: Table) -> dict[str, object]:
+    text = table.currency.text
+    return dict(TableSummary(table).data) | {
+        "currency": table.currency_code,
+        "amount": text(table.carried),
+        "staked_by": [{"name": share.name, "amount": text(share.amount)} for share in table.pot],
+    }
+
+
 def _control(
     service: Callable[..., Table], summary: str, shape: type[requests.Body] | None = None
 ) -> type[HostApi]:
     class Control(HostApi):
         @extend_schema(description=summary, request=shape, responses=CardTable)
-        def post(self, request: Request, code: str) -> Response:
+        def post(self, request: Request, code: str, **place: int) -> Response:
             find_table(code, of=self.organisation)
             asked = self.body(shape) if shape else {}
-            return Response(picture(service(code=code, by=self.actor, **asked)))
+            return Response(picture(service(code=code, by=self.actor, **place, **asked)))
 
     return Control
 
@@ -81,5 +129,12 @@ CONTROLS = {
     "mute": _control(partial(playing.mute, muted=True), "Silence the TV."),
     "unmute": _control(partial(playing.mute, muted=False), "Give the TV its sound back."),
     "rematch": _control(playing.rematch, "Go back to the lobby.", requests.RematchRequest),
+    "call-off": _control(playing.call_off, "End the game in play with no result."),
+    "hand-over/cancel": _control(handover.withdraw_offers, "Cancel the codes for new phones."),
+    "pot/move": _control(pots.move_pot, "Send the carried pot on.", requests.MovePotRequest),
+    "pot/return": _control(pots.return_pot, "Give the carried pot back to those who staked it."),
+    "pot/undo": _control(pots.undo_pot_move, "Bring a pot back.", requests.UndoPotRequest),
+    "games/<int:number>/strike": _control(corrections.strike_result, "Strike out a result."),
+    "games/<int:number>/restore": _control(corrections.restore_result, "Restore a result."),
     "close": _control(close_table, "Close the table, and call off any game in play."),
 }

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from games.engines.rules import PRESETS
 from games.events.services import events_of, find_event
-from games.tables.controls import press, table_context
+from games.tables.controls import offers_context, press, table_context
 from games.tables.forms import TableForm
 from games.tables.models import GameKind, Status, Table
 from games.tables.opening import close_table, open_table
+from games.tables.pots import can_take, waiting_pots
 from games.tables.store import find_table
 from games.venue.limit import venue_of
 from lottery.accounts.models import Role
@@ -35,9 +37,12 @@ def games(request: PageRequest) -> HttpResponse:
         event = find_event(key, organisation) if key else None
         table = open_table(organisation=organisation, game=game, event=event, by=request.actor)
         return redirect("games-table", organisation.slug, table.code)
-    tables = Table.objects.filter(organisation=organisation).exclude(status=Status.CLOSED)
+    wanted = Table.objects.filter(~Q(status=Status.CLOSED) | Q(carried__gt=0))
+    tables = wanted.filter(organisation=organisation).select_related("event").order_by("pk")
     context = {
-        "tables": tables.select_related("event").order_by("pk"),
+        "tables": [table for table in tables if table.status != Status.CLOSED],
+        "pots": [table for table in tables if table.status == Status.CLOSED],
+        "feed": reverse("games-live", args=[organisation.slug]),
         "events": events_of(organisation)[:RECENT_EVENTS],
         "venue": venue_of(organisation),
     }
@@ -71,10 +76,18 @@ def host_table(request: PageRequest, code: str) -> HttpResponse:
     table = find_table(code, of=request.organisation)
     if request.method != "POST":
         context = table_context(table) | {"feed": reverse("play-tv-live", args=[table.code])}
+        context["people"] = [seat for seat in table.seated if not seat.is_bot]
+        if not request.read_only:
+            context |= offers_context(table, table.seated)
+        if table.has_stakes and table.status == Status.LOBBY:
+            waiting = waiting_pots(request.organisation)
+            context["pots"] = [pot for pot in waiting if can_take(table, pot)]
         return render(request, "games/host.html", context)
     if request.POST.get("do") == "close":
-        close_table(code=code, by=request.actor)
+        table = close_table(code=code, by=request.actor)
         messages.success(request, _("%s is closed.") % table.name)
+        if table.carried:
+            return redirect("games-pot", request.organisation.slug, table.code)
         return redirect("games", request.organisation.slug)
     press(code, request.POST, request.actor)
     return redirect(request.path)

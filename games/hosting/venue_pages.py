@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -6,6 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from games.venue.limit import set_stake_limit, venue_of
 from lottery.accounts.models import Role
+from lottery.errors import BadInput
+from lottery.lifecycle.setup import find_currency
+from lottery.web.forms import typed_amount
 from lottery.web.pages import PageRequest, errors_on, page
 
 
@@ -23,6 +28,18 @@ class LimitForm(forms.Form):
         max_length=200,
         required=False,
     )
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if "stake_limit" in given and "currency" in given:
+            try:
+                currency = find_currency(given["currency"])
+                given["stake_limit"] = currency.text(typed_amount(given["stake_limit"], currency))
+            except BadInput as unknown:
+                self.add_error("currency", unknown.detail)
+            except forms.ValidationError as unread:
+                self.add_error("stake_limit", unread)
+        return given
 
 
 @page(Role.MANAGER)

@@ -7,9 +7,9 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.tables import deadlines, feed, playing, requests, seating
-from games.tables.answers import CardTable, SeatedTable
-from games.tables.limits import JOINS, PRIVATE_TABLES
+from games.tables import deadlines, feed, handover, playing, requests, seating
+from games.tables.answers import CardTable, SeatCode, SeatedTable
+from games.tables.limits import JOINS, PRIVATE_TABLES, SEAT_CODES
 from games.tables.opening import open_private_table
 from games.tables.picture import picture
 from games.tables.players import Player, new_token
@@ -84,6 +84,24 @@ class PrivateTables(PlayerApi):
         return Response(picture(table, player) | {"token": token}, status=201)
 
 
+class TakeSeat(PlayerApi):
+    limit = SEAT_CODES
+
+    @extend_schema(request=requests.TakeSeatRequest, responses={201: SeatedTable})
+    def post(self, request: Request) -> Response:
+        """Take over a seat, or a shared device's table, by its code. The old token loses it."""
+        token, player = self.newcomer()
+        table = handover.take_seat(by=player, **self.body(requests.TakeSeatRequest))
+        return Response(picture(table, player) | {"token": token}, status=201)
+
+
+class OfferOwnSeat(PlayerApi):
+    @extend_schema(request=None, responses={201: SeatCode})
+    def post(self, request: Request, code: str) -> Response:
+        """Make a code that moves this token's place to another phone."""
+        return Response(SeatCode(handover.offer_seat(code=code, by=self.player)).data, status=201)
+
+
 class Accept(PlayerApi):
     @extend_schema(request=None, responses=CardTable)
     def post(self, request: Request, code: str) -> Response:
@@ -103,7 +121,7 @@ class Moves(PlayerApi):
 class Leave(PlayerApi):
     @extend_schema(request=None, responses=CardTable)
     def post(self, request: Request, code: str) -> Response:
-        """Give up the seat. Any stake stays in the pot."""
+        """Give up the seat. Any stake stays in the pot. A shared device's game waits for it."""
         return Response(picture(seating.leave(code=code, by=self.player)))
 
 

@@ -14,13 +14,16 @@ from games.play.forms import CodeForm, JoinForm, PrivateTableForm
 from games.tables import feed, playing, seating
 from games.tables.controls import press, table_context
 from games.tables.explanation import terms
+from games.tables.handover import SEAT_CODE_LENGTH
+from games.tables.knockout import final_for
 from games.tables.limits import JOINS, PRIVATE_TABLES
 from games.tables.models import GameKind, Status, Table
+from games.tables.notices import for_the_seatless
 from games.tables.opening import open_private_table
 from games.tables.picture import picture
 from games.tables.players import Player
 from games.tables.requests import MoveRequest
-from games.tables.store import find_table
+from games.tables.store import find_table, typed_code
 from lottery.errors import BadInput, NotFound, Refusal
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.web.problems import problem
@@ -39,6 +42,8 @@ PRIVATE = {
 def play(request: PageRequest, player: Player) -> HttpResponse:
     form = CodeForm(request.GET if "code" in request.GET else None)
     if form.is_valid():
+        if len(letters := typed_code(form.cleaned_data["code"])) == SEAT_CODE_LENGTH:
+            return redirect(f"{reverse('play-new-phone')}?code={letters}")
         try:
             return redirect("play-table", find_table(form.cleaned_data["code"]).code)
         except NotFound as unknown:
@@ -74,7 +79,8 @@ def phone(request: PageRequest, code: str, player: Player) -> HttpResponse:
     if code != table.code:
         return redirect("play-table", table.code)
     if table.status == Status.CLOSED:
-        return render(request, "games/closed.html", {"table": table})
+        context = {"table": table, "final": final_for(table, player)}
+        return render(request, "games/closed.html", context)
     form = JoinForm(table, request.POST or None)
     if form.is_valid():
         with errors_on(form):
@@ -82,9 +88,15 @@ def phone(request: PageRequest, code: str, player: Player) -> HttpResponse:
             names = given.get("names") or [given["name"]]
             seating.join(code=code, names=names, accept=True, adult="adult" in given, by=player)
             return redirect(request.path)
-    context = table_context(table, player) | {"form": form}
-    if form.errors or not (mine := table.seats_of(player)):
-        return render(request, "games/join.html", context | {"terms": terms(table)})
+    context = table_context(table, player) | {"form": form, "final": final_for(table, player)}
+    if not (mine := table.seats_of(player)):
+        context |= {
+            "terms": terms(table),
+            "why": for_the_seatless(table, player),
+            "kept": table.seats_kept_for(player),
+            "is_taken": table.one_device and any(not seat.is_bot for seat in table.seated),
+        }
+        return render(request, "games/join.html", context)
     context |= {"accepted": all(seat.accepted for seat in mine)}
     return render(
         request, "games/phone.html", context | {"feed": reverse("play-live", args=[code])}
@@ -98,6 +110,8 @@ def button(request: PageRequest, code: str, player: Player) -> HttpResponse:
     match request.POST.get("do"):
         case "accept":
             seating.accept_terms(code=code, by=player)
+        case "come-back":
+            seating.come_back(code=code, by=player)
         case "leave":
             seating.leave(code=code, by=player)
             return redirect("play")

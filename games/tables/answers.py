@@ -101,12 +101,18 @@ class CardTable(TableSummary):
     happenings = TableHappening(many=True, help_text="This round's, or Old Maid's last take.")
     round_result = s.CharField(allow_blank=True)
     result = s.CharField(allow_blank=True)
+    notice = s.CharField(allow_blank=True, help_text="Such as who was removed, and what followed.")
     seats = TableSeat(many=True)
     you = OwnView(allow_null=True, help_text="Only with a seat token.")
 
 
 class SeatedTable(CardTable):
     token = s.CharField(help_text="The seat token. Send it as `Authorization: Bearer TOKEN`.")
+
+
+class SeatCode(Body):
+    code = s.CharField(source="letters", help_text="For `POST seats/`. It works once.")
+    expires_at = s.DateTimeField()
 
 
 class RecordedMoveAnswer(Body):

@@ -5,11 +5,11 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games.tables import playing, seating
-from games.tables.explanation import how_to_play
+from games.tables import handover, playing, seating
+from games.tables.explanation import how_to_play, if_they_go
 from games.tables.models import Table
 from games.tables.picture import picture
-from games.tables.players import Player
+from games.tables.players import Player, Seat
 from lottery.accounts.actor import Actor
 from lottery.errors import BadInput
 from lottery.web.address import public_url
@@ -28,6 +28,12 @@ def press(code: str, pressed: QueryDict, by: Actor | Player) -> None:
             playing.rematch(code=code, ante=action == "rematch", by=by)
         case "mute" | "unmute", []:
             playing.mute(code=code, muted=action == "mute", by=by)
+        case "call-off", []:
+            playing.call_off(code=code, by=by)
+        case "offer", [] | [_]:
+            handover.offer_seat(code=code, seat_id=next(iter(seats), None), by=by)
+        case "withdraw", []:
+            handover.withdraw_offers(code=code, by=by)
         case "bot" | "easy-bot", []:
             seating.add_bots(code=code, easy=action == "easy-bot", by=by)
         case "remove", [seat_id]:
@@ -36,6 +42,15 @@ def press(code: str, pressed: QueryDict, by: Actor | Player) -> None:
             seating.arrange_seats(code=code, order=seats, by=by)
         case _:
             raise BadInput("do", _("That isn’t one of this table’s buttons."))
+
+
+def offers_context(table: Table, seats: list[Seat]) -> dict[str, Any]:
+    """The codes that are out for these seats. Show them only to someone who could make them."""
+    offers = [
+        {"offer": offer, "name": name, "url": public_url(f"/play/seat/?code={offer.letters}")}
+        for offer, name in handover.open_offers(table, seats)
+    ]
+    return {"offers": offers}
 
 
 def table_context(table: Table, player: Player | None = None) -> dict[str, Any]:
@@ -48,7 +63,9 @@ def table_context(table: Table, player: Player | None = None) -> dict[str, Any]:
         order = [*ids[1:], ids[0]]
         if index:
             order = [*ids[: index - 1], ids[index], ids[index - 1], *ids[index + 1 :]]
-        seats.append(seat | {"moved_up": " ".join(map(str, order))})
+        own = next(each for each in table.seats if each.id == seat["id"])
+        extras = {"moved_up": " ".join(map(str, order)), "if_they_go": if_they_go(table, own)}
+        seats.append(seat | extras | {"vacant": own.is_vacant, "gone": own.removed})
     return {
         "table": table,
         "picture": body,

@@ -18,7 +18,7 @@ from games.odds.hints import bot_move
 from games.tables import playing
 from games.tables.models import Status, Table
 from games.tables.opening import shut
-from games.tables.store import publish
+from games.tables.store import publish, relist
 from lottery import clock
 from lottery.clock import Clock
 from lottery.sweeps import carrying_on
@@ -27,6 +27,8 @@ IDLE = timedelta(hours=2)
 STANDING_IDLE = timedelta(minutes=15)
 PRIVATE_KEPT = timedelta(days=1)
 EVENT_KEPT = timedelta(days=90)
+# For an event whose pot still waits to be played for or given back.
+POT_KEPT = timedelta(days=365)
 
 
 def _due() -> QuerySet[Table]:
@@ -49,9 +51,9 @@ def expire_idle_tables() -> None:
     # Players' names are personal data, and nothing here is a record that must be kept.
     Table.objects.filter(event=None, used_at__lt=Clock() - PRIVATE_KEPT).delete()
     long_ago = Clock() - EVENT_KEPT
-    Event.objects.filter(created_at__lt=long_ago).exclude(
-        pk__in=Table.objects.filter(used_at__gte=long_ago, event__isnull=False).values("event")
-    ).delete()
+    wanted = Q(used_at__gte=long_ago) | Q(carried__gt=0, used_at__gte=Clock() - POT_KEPT)
+    past = Event.objects.filter(created_at__lt=long_ago).exclude(day__gte=long_ago)
+    past.exclude(pk__in=Table.objects.filter(wanted, event__isnull=False).values("event")).delete()
 
 
 def _sweep(tables: QuerySet[Table], act: Callable[[Table], None]) -> None:
@@ -91,4 +93,5 @@ def _expire(table: Table) -> None:
         return
     playing.clear_game(table)
     table.seats = [seat for seat in table.seats if seat.is_bot]
-    table.used_at = table.now
+    table.used_at, table.notices = table.now, []
+    relist(table)

@@ -3,8 +3,11 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.engines.pub import PubGame
 from games.engines.rules import Rules
-from games.tables.models import GameKind, Table
+from games.engines.scorekeeper import Scorekeeper
+from games.tables.models import GameKind, Status, Table
+from games.tables.players import Seat
 from lottery.formats import money
 
 
@@ -13,23 +16,71 @@ def terms(table: Table) -> list[str]:
     if table.game == GameKind.OLD_MAID:
         return []
     rules, stake = table.rules, money(table.rules.stake, table)
+    if table.is_final:
+        return [_("The heats’ winners play for the title, with no stakes."), _last_tie(table)]
     if not table.has_stakes:
         return [_("No stakes: this game is for fun."), _last_tie(table)]
-    if rules.stakes == "pot":
-        lines = [_("Each player stakes %s. The last one in takes the pot.") % stake]
+    carried = 0 if table.status == Status.PLAYING else table.carried
+    is_waived = table.status == Status.LOBBY and any(seat.ante_waived for seat in table.seats)
+    amounts = {"pile": stake, "all": money(rules.most_at_risk, table)}
+    lines = []
+    if is_waived:
+        lines.append(_("There is no fresh ante: those who played the last game stake nothing."))
+    if rules.stakes == "pot" and is_waived:
+        lines.append(_("A newcomer stakes %s. The last one in takes the pot.") % stake)
+    elif rules.stakes == "pot":
+        lines.append(_("Each player stakes %s. The last one in takes the pot.") % stake)
     else:
-        amounts = {"pile": stake, "all": money(rules.most_at_risk, table)}
-        lines = [
-            _("Each life that you lose puts %(pile)s in the pot: %(all)s at most.") % amounts,
-            _("The last one in takes the pot."),
-        ]
-    if table.carried:
-        lines.append(_("%s is carried over from the last game.") % money(table.carried, table))
-    if any(seat.ante_waived for seat in table.seats):
-        lines.append(_("There is no fresh ante: only newcomers stake this time."))
-    lines += [_last_tie(table), _("If you leave or are removed, your stake stays in the pot.")]
+        piles = (
+            _("Each life that a newcomer loses puts %(pile)s in the pot: %(all)s at most.")
+            if is_waived
+            else _("Each life that you lose puts %(pile)s in the pot: %(all)s at most.")
+        )
+        lines += [piles % amounts, _("The last one in takes the pot.")]
+    if carried:
+        lines.append(_("%s is carried over from an earlier game.") % money(carried, table))
+    leaving = (
+        _("If you leave or are removed after the deal, any stake of yours stays in the pot.")
+        if rules.stakes == "pot"
+        else _("If you leave or are removed after the deal, any piles of yours go in the pot.")
+    )
+    lines += [_last_tie(table), leaving]
     if table.game == GameKind.PUB:
         lines.append(_("Bots stake nothing. A pot that one wins is carried to the next game."))
+    return lines
+
+
+def at_stake(table: Table, seat: Seat) -> int:
+    """What this seat leaves in the pot if it goes now."""
+    if seat.place is None or table.status != Status.PLAYING or not table.has_stakes:
+        return 0
+    return 0 if seat.is_bot or seat.ante_waived else table.rules.most_at_risk
+
+
+def if_they_go(table: Table, seat: Seat) -> list[str]:
+    """What follows for the game if this seat leaves or is removed now."""
+    state = table.state
+    if seat.place is None or table.status != Status.PLAYING:
+        return []
+    if not isinstance(state, PubGame | Scorekeeper):
+        return [_("A bot will play the cards.")]
+    lines = []
+    if amount := at_stake(table, seat):
+        lines.append(_("The stake of %s stays in the pot.") % money(amount, table))
+    after = state.score.without(seat.place)
+    if after.winners:
+        facts = {
+            "name": table.lineup[after.winners[0]].name,
+            "prize": money(sum(after.prizes), table),
+        }
+        ends = (
+            _("That ends the game, and %(name)s wins %(prize)s.")
+            if sum(after.prizes)
+            else _("That ends the game, and %(name)s wins.")
+        )
+        lines.append(ends % facts)
+    elif state.turn is not None and state.score.lives[seat.place]:
+        lines.append(_("The round will be dealt afresh."))
     return lines
 
 

@@ -10,6 +10,7 @@ from games.tables.models import GameKind
 from games.tables.opening import LONGEST_TURN, SHORTEST_TURN, TURN_SECONDS
 from games.venue.models import Venue
 from lottery.formats import money
+from lottery.web.forms import typed_amount
 
 COURT_CHOICES = [
     ("ordinary", _("Are ordinary cards")),
@@ -109,6 +110,7 @@ class TableForm(HouseRulesForm):
 
     def __init__(self, game: str, venue: Venue, *args: Any, **kwargs: Any) -> None:
         super().__init__(game, *args, **kwargs)
+        self.currency = venue.currency
         event = self.fields["event"]
         assert isinstance(event, forms.ModelChoiceField)
         event.queryset, event.empty_label = events_of(venue.organisation), _("Today’s")
@@ -122,3 +124,10 @@ class TableForm(HouseRulesForm):
             stake.help_text = _(
                 "A player may risk %s in a game. Stakes are only recorded: players settle up."
             ) % money(venue.stake_limit, venue)
+
+    def clean_stake(self) -> str:
+        text = self.cleaned_data["stake"]
+        stake = typed_amount(text, self.currency) if text else 0
+        if self.cleaned_data.get("stakes") == "piles" and not stake:
+            raise forms.ValidationError(_("Give the amount of one pile, or choose no stakes."))
+        return self.currency.text(stake)

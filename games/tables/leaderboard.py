@@ -1,9 +1,10 @@
-"""An event's results across its tables. With no accounts, a player is their name."""
+"""An event's results across its tables, with each person apart from their namesakes."""
 
 from dataclasses import dataclass
 
 from games.events.models import Event
-from games.tables.models import GameKind, Result, Table
+from games.tables.evening import Evening
+from games.tables.models import GameKind, Table
 
 
 @dataclass
@@ -12,8 +13,11 @@ class Standing:
     place: int = 0
     played: int = 0
     won: int = 0
-    # Prizes less stakes, in minor units.
+    # Prizes and returned stakes, less stakes, in minor units.
     net: int = 0
+    person: str = ""
+    # The name, with whatever tells it from a namesake's.
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,16 +29,28 @@ class Leaderboard:
 
 
 def leaderboard(event: Event) -> Leaderboard:
+    return boards_of(Evening(event))
+
+
+def boards_of(evening: Evening) -> Leaderboard:
     pub: dict[str, Standing] = {}
     old_maid: dict[str, Standing] = {}
-    results = Result.objects.filter(game__table__event=event).order_by("pk")
-    for game, name, won, net in results.values_list("game__table__game", "name", "won", "net"):
-        board = old_maid if game == GameKind.OLD_MAID else pub
-        standing = board.setdefault(name.casefold(), Standing(name))
-        standing.played += 1
-        standing.won += won
-        standing.net += net
-    return Leaderboard(_ranked(pub), _ranked(old_maid), staked_table(event))
+
+    def standing(board: dict[str, Standing], key: str) -> Standing:
+        person = evening.people[key]
+        return board.setdefault(key, Standing(person.name, person=key, label=person.label))
+
+    for played in evening.played:
+        board = old_maid if played.table.game == GameKind.OLD_MAID else pub
+        for line in [] if played.game.is_struck else played.lines:
+            own = standing(board, line.person.key)
+            own.played += 1
+            own.won += line.won
+    # Someone may have had a stake back without playing here.
+    for key, person in evening.people.items():
+        if person.net:
+            standing(pub, key).net = person.net
+    return Leaderboard(_ranked(pub), _ranked(old_maid), evening.staked_table)
 
 
 def staked_table(event: Event) -> Table | None:
@@ -43,7 +59,9 @@ def staked_table(event: Event) -> Table | None:
 
 def _ranked(board: dict[str, Standing]) -> list[Standing]:
     """Most wins first, and then fewest games. Those who are level share a place."""
-    standings = sorted(board.values(), key=lambda s: (-s.won, s.played, s.name.casefold()))
+    standings = sorted(
+        board.values(), key=lambda s: (-s.won, not s.played, s.played, s.name.casefold())
+    )
     places: dict[tuple[int, int], int] = {}
     for place, standing in enumerate(standings, start=1):
         standing.place = places.setdefault((standing.won, standing.played), place)

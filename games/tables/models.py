@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -10,8 +11,10 @@ from games.engines import old_maid, rules
 from games.engines.catalogue import ENGINES, State
 from games.engines.rules import Rules
 from games.events.models import Event
-from games.tables.players import Player, Seat
+from games.tables.players import VACANT, Player, Seat, known_by_name, person_key
+from games.tables.shares import Share, total
 from games.venue.models import VenueDetails
+from lottery import formats
 from lottery.accounts.models import Organisation
 from lottery.clock import Clock
 
@@ -29,6 +32,21 @@ class Status(models.TextChoices):
     CLOSED = "closed", _("Closed")
 
 
+@dataclass
+class Notice:
+    """Something that a table is told. notices.py words it in each reader's language."""
+
+    kind: str
+    name: str = ""
+    # The device that lost its seat by it.
+    device: str = ""
+    amount: int = 0
+    # What followed from it.
+    then: str = ""
+    # The step at which the room stops seeing it.
+    until: int = 0
+
+
 class Table(VenueDetails):
     """All of a live table is in this row, so a move takes one lock and a screen one read."""
 
@@ -41,6 +59,7 @@ class Table(VenueDetails):
     one_device = models.BooleanField(default=False)
     # Nobody hosts it: players deal for themselves, and when idle it is cleared, not closed.
     is_standing = models.BooleanField(default=False)
+    is_final = models.BooleanField(default=False, db_default=False)
     turn_seconds = models.PositiveSmallIntegerField(null=True)
     rules_data = models.JSONField()
 
@@ -56,6 +75,9 @@ class Table(VenueDetails):
     holder = models.PositiveIntegerField(null=True)
     # What earlier games left in the pot.
     carried = models.BigIntegerField(default=0)
+    # Whose money that is.
+    pot_data = models.JSONField(default=list, db_default=[])
+    notices_data = models.JSONField(default=list, db_default=[])
     games_dealt = models.PositiveIntegerField(default=0)
     current_game = models.ForeignKey("Game", models.SET_NULL, null=True, related_name="+")
     # `step` counts moves, and a move must name it. `version` counts every change.
@@ -96,9 +118,19 @@ class Table(VenueDetails):
     def state(self) -> State | None:
         return msgspec.convert(self.state_data, ENGINES[self.game]) if self.state_data else None
 
+    @cached_property
+    def pot(self) -> list[Share]:
+        return msgspec.convert(self.pot_data, list[Share])
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        return msgspec.convert(self.notices_data, list[Notice])
+
     def save(self, **options: Any) -> None:
         self.seats_data = msgspec.to_builtins(self.seats)
         self.state_data = msgspec.to_builtins(self.state)
+        self.pot_data = msgspec.to_builtins(self.pot)
+        self.notices_data = msgspec.to_builtins(self.notices)
         super().save(**options)
 
     @property
@@ -133,6 +165,18 @@ class Table(VenueDetails):
     def seats_of(self, player: Player | None) -> list[Seat]:
         return [seat for seat in self.seated if player and seat.device == player.device]
 
+    def seats_kept_for(self, player: Player) -> list[Seat]:
+        """Vacant seats that this device may take with no code, since they were its own."""
+        return [
+            seat
+            for seat in self.seated
+            if seat.device == VACANT + player.device
+            or (seat.is_vacant and seat.person == person_key(player.device, seat.name))
+        ]
+
+    def money(self, minor: int) -> str:
+        return formats.money(minor, self)
+
 
 class Game(models.Model):
     """With its moves, all that is needed to replay one game exactly."""
@@ -143,11 +187,31 @@ class Game(models.Model):
     setup = models.JSONField()
     deal = models.JSONField()
     is_finished = models.BooleanField(default=False)
+    # The carried pot's shares as it found them and as it left them.
+    pot_before_data = models.JSONField(default=list, db_default=[])
+    pot_after_data = models.JSONField(default=list, db_default=[])
+    # Its results while they are struck out, kept so that they can be restored.
+    struck = models.JSONField(null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["table", "number"], name="one_game_a_number")
         ]
+
+    @property
+    def is_struck(self) -> bool:
+        return self.struck is not None
+
+    @property
+    def pot_before(self) -> list[Share]:
+        return msgspec.convert(self.pot_before_data, list[Share])
+
+    @property
+    def pot_after(self) -> list[Share]:
+        return msgspec.convert(self.pot_after_data, list[Share])
+
+    def struck_results(self) -> list["Result"]:
+        return [Result(game=self, **fields) for fields in self.struck or []]
 
 
 class RecordedMove(models.Model):
@@ -167,3 +231,39 @@ class Result(models.Model):
     name = models.CharField(max_length=40)
     won = models.BooleanField()
     net = models.BigIntegerField()
+    person = models.CharField(max_length=100, default="", db_default="")
+
+    @property
+    def who(self) -> str:
+        return self.person or known_by_name(self.name)
+
+
+class PotMove(models.Model):
+    """A carried pot that left a table: for a later one, or for those who staked it."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="pot_moves")
+    to = models.ForeignKey(Table, models.SET_NULL, null=True, related_name="+")
+    is_return = models.BooleanField()
+    shares_data = models.JSONField()
+
+    @property
+    def shares(self) -> list[Share]:
+        return msgspec.convert(self.shares_data, list[Share])
+
+    @property
+    def amount(self) -> int:
+        return total(self.shares)
+
+
+class Handover(models.Model):
+    """A code that moves a seat to the phone that types it."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="handovers")
+    # None where one device has all the seats.
+    seat_id = models.PositiveIntegerField(null=True)
+    letters = models.CharField(max_length=8, unique=True)
+    expires_at = models.DateTimeField()
+
+    @property
+    def spaced_code(self) -> str:
+        return f"{self.letters[:4]} {self.letters[4:]}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import msgspec
@@ -9,20 +10,19 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.engines.rules import PRESETS, Rules
-from games.events.models import Event, event_topic
-from games.events.services import create_event, current_event
+from games.events.models import Event
+from games.events.services import todays_event
 from games.tables import playing, seating
 from games.tables.leaderboard import staked_table
 from games.tables.models import GameKind, Status, Table
 from games.tables.players import Player
-from games.tables.store import changing, log, new_code
+from games.tables.store import changing, log, new_code, relist
 from games.venue.limit import keep_to_the_limit, venue_of
 from games.venue.models import DETAILS
 from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Organisation, Role
 from lottery.errors import BadInput, Conflict
-from lottery.live.response import announce
 from lottery.money import Currency
 
 TURN_SECONDS = 30
@@ -50,16 +50,15 @@ def open_table(
     if one_device and game == GameKind.PUB:
         raise BadInput("one_device", _("Only Old Maid is played by passing one device round."))
     one_device = one_device or game == GameKind.SCOREKEEPER
-    event = event or current_event(organisation) or create_event(organisation=organisation, by=by)
+    event = event or todays_event(organisation, by=by)
     by.require(Role.HOST, event)
-    if house.stake and (other := staked_table(event)) and other.currency != venue.currency:
-        detail = _("This event’s stakes are in %s. Start a new event.") % other.currency_code
-        raise Conflict("other_currency", detail, field="event")
+    if house.stake:
+        keep_to_one_currency(event, venue.currency)
     table = Table.objects.create(
         organisation=organisation,
         event=event,
         code=new_code(),
-        name=name or _("Table %d") % (event.tables.count() + 1),
+        name=name or next_name(event),
         game=game,
         one_device=one_device,
         turn_seconds=None if one_device else turn_seconds,
@@ -67,8 +66,20 @@ def open_table(
         **{detail: getattr(venue, detail) for detail in DETAILS},
     )
     log(table, "open", by=by)
-    announce(event_topic(event.pk))
+    relist(table)
     return table
+
+
+def keep_to_one_currency(event: Event, currency: Currency) -> None:
+    if (other := staked_table(event)) and other.currency != currency:
+        detail = _("This event’s stakes are in %s. Start a new event.") % other.currency_code
+        raise Conflict("other_currency", detail, field="event")
+
+
+def next_name(event: Event) -> str:
+    taken = list(event.tables.values_list("name", flat=True))
+    names = (_("Table %d") % number for number in count(len(taken) + 1))
+    return next(name for name in names if name not in taken)
 
 
 @transaction.atomic
@@ -114,8 +125,8 @@ def shut(table: Table) -> None:
     """A game in play is called off: it has no result, so everyone keeps their stake."""
     playing.clear_game(table)
     table.status = Status.CLOSED
-    if table.event_id:
-        announce(event_topic(table.event_id))
+    table.handovers.all().delete()
+    relist(table)
 
 
 def _house_rules(game: str, preset: str, changes: Mapping[str, Any], currency: Currency) -> Rules:

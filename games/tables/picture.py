@@ -13,6 +13,7 @@ from games.tables import commentary
 from games.tables.explanation import terms
 from games.tables.hinting import hint_in_turn
 from games.tables.models import Status, Table
+from games.tables.notices import for_the_room
 from games.tables.players import Player
 from games.tables.playing import actions_for, seat_in_view
 from lottery.formats import money
@@ -67,6 +68,7 @@ def shared_picture(table: Table) -> Picture:
         "happenings": [],
         "round_result": "",
         "result": "",
+        "notice": for_the_room(table),
     }
     lineup, state = [seats[seat.id] for seat in table.lineup], table.state
     if table.game != "old_maid":

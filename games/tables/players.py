@@ -12,6 +12,8 @@ from lottery.people.tokens import digest
 
 LONGEST_NAME = 20
 SHORTEST_TOKEN = 32
+# In the place of a device, for a seat that waits for one. The device that left it may follow.
+VACANT = "vacant:"
 # Emoji and some scripts need these two, which are otherwise among the invisible characters.
 _JOINERS = "\u200c\u200d"
 
@@ -45,12 +47,34 @@ class Seat:
     away: bool = False
     # It played for the pot that was carried over, and needn't stake again.
     ante_waived: bool = False
+    # Tells its player from a namesake, and stays when the seat goes to another phone.
+    person: str = ""
+    # A host has given out a code for it, so its next turn waits for the new phone.
+    awaited: bool = False
     # A bot that plays by the threshold alone.
     easy: bool = False
 
     @property
     def is_bot(self) -> bool:
         return not self.device
+
+    @property
+    def is_vacant(self) -> bool:
+        return self.device.startswith(VACANT)
+
+    @property
+    def who(self) -> str:
+        return self.person or known_by_name(self.name)
+
+
+def person_key(place: str, name: str) -> str:
+    """A person is a name on one phone or, where a device is shared, at one table."""
+    return digest(f"{place} {name.casefold()}")[:16]
+
+
+def known_by_name(name: str) -> str:
+    """Seats and results from 0.1.0 have only a name, and go on adding up by it."""
+    return f"name:{name.casefold()}"
 
 
 def clean_name(text: str, field: str = "name") -> str:

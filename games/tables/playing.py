@@ -13,15 +13,16 @@ from games.engines.old_maid import OldMaid
 from games.engines.pub import PubGame
 from games.engines.score import Setup
 from games.engines.scorekeeper import Scorekeeper
-from games.events.models import event_topic
 from games.tables import bots
-from games.tables.models import Game, RecordedMove, Result, Status, Table
+from games.tables.evening import Evening
+from games.tables.models import Game, Notice, RecordedMove, Result, Status, Table
+from games.tables.notices import tell
 from games.tables.players import Player, Seat
-from games.tables.store import changing, expect, own_seats
+from games.tables.shares import Share, left_behind
+from games.tables.store import changing, expect, log, own_seats, relist
 from games.venue.limit import keep_to_the_limit, venue_of
 from lottery.accounts.actor import Actor
 from lottery.errors import BadInput, Conflict
-from lottery.live.response import announce
 
 # Long enough for the room to follow what happened.
 BOT_SECONDS = 1.3
@@ -29,6 +30,8 @@ OLD_MAID_BOT_SECONDS = 2.5
 REVEAL_SECONDS = 7
 # The wait for someone who missed their last turn too.
 AWAY_SECONDS = 10
+# The wait for someone whose seat is being handed to a new phone.
+HANDOVER_SECONDS = 120
 
 
 def deal(*, code: str, by: Actor | Player) -> Table:
@@ -102,12 +105,28 @@ def rematch(*, code: str, ante: bool = True, by: Actor | Player) -> Table:
             raise BadInput("ante", _("No pot was carried over, so everyone stakes again."))
         for seat in table.seats:
             seat.ante_waived = not ante and seat.place is not None
-            # Nobody is staked in a new game without saying so.
-            seat.accepted = seat.is_bot or (seat.accepted and not table.has_stakes)
-        clear_game(table)
+        back_to_lobby(table, keep_waivers=True)
         if table.event_id is None:
             start_game(table)
     return table
+
+
+def call_off(*, code: str, by: Actor | Player) -> Table:
+    """Frees the table with no result. Everyone keeps their stake, and a carried pot stays."""
+    with changing(code, run_by=by) as table:
+        expect(table, Status.PLAYING)
+        back_to_lobby(table, keep_waivers=True)
+        tell(table, Notice("called_off"))
+        log(table, "call_off", by=by)
+    return table
+
+
+def back_to_lobby(table: Table, *, keep_waivers: bool) -> None:
+    for seat in table.seats:
+        seat.ante_waived &= keep_waivers
+        # Nobody is staked in a new game without saying so.
+        seat.accepted = seat.is_bot or (seat.accepted and not table.has_stakes)
+    clear_game(table)
 
 
 def seat_in_view(table: Table, player: Player | None) -> Seat | None:
@@ -166,6 +185,8 @@ def apply(table: Table, move: Move) -> None:
     assert table.state is not None and table.current_game_id is not None
     chance = Recorder(SystemRandom())
     table.state = table.state.after(move, chance)
+    if move.seat is not None:
+        table.lineup[move.seat].awaited = False
     RecordedMove.objects.create(
         game_id=table.current_game_id,
         step=table.step,
@@ -176,9 +197,11 @@ def apply(table: Table, move: Move) -> None:
 
 
 def clear_game(table: Table) -> None:
-    table.seats = table.seated
+    table.seats = [seat for seat in table.seated if not seat.is_vacant]
     for seat in table.seats:
         seat.place, seat.away = None, False
+    for notice in table.notices:
+        notice.until = 0
     table.state = table.current_game = table.holder = table.due_at = None
     table.status, table.paused = Status.LOBBY, False
     table.step += 1
@@ -200,6 +223,8 @@ def _seconds_allowed(table: Table) -> float | None:
         if isinstance(state, OldMaid):
             return bots.varied(OLD_MAID_BOT_SECONDS)
         return bots.thinking(state, BOT_SECONDS)
+    if table.turn_seconds and seat.awaited:
+        return max(table.turn_seconds, HANDOVER_SECONDS)
     if table.turn_seconds and seat.away:
         return min(table.turn_seconds, AWAY_SECONDS)
     return table.turn_seconds
@@ -223,19 +248,37 @@ def _settle(table: Table) -> None:
     state, game = table.state, table.current_game
     assert state is not None and game is not None
     game.is_finished, table.paused = state.over, False
-    game.save(update_fields=["is_finished"])
     table.status = Status.FINISHED if state.over else Status.PLAYING
     table.carried = game.setup["carried"]
     if state.over:
         results = [
-            Result(game=game, name=seat.name, won=outcome.won, net=outcome.prize - outcome.paid)
+            Result(
+                game=game,
+                name=seat.name,
+                person=seat.person,
+                won=outcome.won,
+                net=outcome.prize - outcome.paid,
+            )
             for seat, outcome in zip(table.lineup, state.outcomes(), strict=True)
             if not seat.is_bot
         ]
         Result.objects.bulk_create(results)
         # Whatever no person won stays in the pot: all of a void game's, and a bot's winnings.
         table.carried -= sum(result.net for result in results)
+        lost = [Share(each.who, each.name, -each.net, game.pk) for each in results if each.net < 0]
+        before, table.pot = table.pot, left_behind(table.carried, table.pot + lost, game.pk)
+        game.pot_before_data, game.pot_after_data = msgspec.to_builtins([before, table.pot])
     else:
         game.results.all().delete()
-    if table.event_id:
-        announce(event_topic(table.event_id))
+        table.pot = game.pot_before
+    game.save(update_fields=["is_finished", "pot_before_data", "pot_after_data"])
+    if state.over and table.event and table.event.is_knockout:
+        _name_who_goes_through(table, Evening(table.event))
+    relist(table)
+
+
+def _name_who_goes_through(table: Table, evening: Evening) -> None:
+    for stage in filter(None, [*evening.heats, evening.final]):
+        if stage.decider and stage.decider.game == table.current_game:
+            names = ", ".join(person.label for person in stage.winners)
+            tell(table, Notice("champion" if table.is_final else "through", names))

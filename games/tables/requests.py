@@ -102,3 +102,23 @@ class RemoveRequest(Body):
 
 class RematchRequest(Body):
     ante = serializers.BooleanField(required=False, help_text="False plays a carried pot for free.")
+
+
+class OfferSeatRequest(Body):
+    seat = CountField(source="seat_id", required=False, help_text="Not where one device has all.")
+
+
+class TakeSeatRequest(Body):
+    code = serializers.CharField(source="seat_code", max_length=20)
+
+
+class MoveTableRequest(Body):
+    event = serializers.CharField(required=False, help_text="A key. By default, one for today.")
+
+
+class MovePotRequest(Body):
+    to = serializers.CharField(max_length=20, help_text="The code of a table with stakes.")
+
+
+class UndoPotRequest(Body):
+    move = CountField(help_text="The `id` of one of the event's `pot_moves`.")

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from games.engines.moves import Move
+from games.engines.pub import PubGame
 from games.tables import playing
 from games.tables.bots import free_name
-from games.tables.models import GameKind, Status, Table
-from games.tables.players import Player, Seat, clean_name
+from games.tables.explanation import at_stake
+from games.tables.models import GameKind, Notice, Status, Table
+from games.tables.notices import tell
+from games.tables.players import VACANT, Player, Seat, clean_name, person_key
 from games.tables.store import changing, expect, log, own_seats
 from lottery.accounts.actor import Actor
 from lottery.errors import BadInput, Conflict, NotFound
@@ -20,8 +23,9 @@ def join(
     """Take a seat, or several where one device is shared. A latecomer waits for the next game."""
     with changing(code) as table:
         mine = table.seats_of(by)
-        if mine and not table.one_device:
+        if (mine and not table.one_device) or _take_back(table, by):
             return table
+        _keep_to_finalists(table)
         shared_by_others = table.one_device and any(not seat.is_bot for seat in table.seated)
         if not mine and (table.event_id is None or shared_by_others):
             raise Conflict("one_device", _("This game is being played on one device."))
@@ -29,8 +33,17 @@ def join(
             raise BadInput("name", _("At this table, each player joins on their own phone."))
         if table.has_stakes and not adult:
             raise BadInput("adult", _("This table has stakes, so players must be 18 or over."))
-        already = {seat.name for seat in mine}
-        seat_people(table, [name for name in names if name not in already], by, accepted=accept)
+        # The whole list again is a retry. Any other name that is taken is someone else's.
+        if len(names) < 2 or list(names) != [seat.name for seat in mine]:
+            seat_people(table, names, by, accepted=accept)
+    return table
+
+
+def come_back(*, code: str, by: Player) -> Table:
+    """For a shared device that left in mid-game, or a finalist who had left their heat."""
+    with changing(code) as table:
+        _take_back(table, by)
+        own_seats(table, by)
     return table
 
 
@@ -43,6 +56,7 @@ def accept_terms(*, code: str, by: Player) -> Table:
 
 def add_bots(*, code: str, bots: int = 1, easy: bool = False, by: Actor | Player) -> Table:
     with changing(code, run_by=by) as table:
+        _keep_to_finalists(table)
         seat_bots(table, bots, easy=easy)
     return table
 
@@ -64,7 +78,7 @@ def remove_seat(*, code: str, seat_id: int, by: Actor | Player) -> Table:
         seat = next((seat for seat in table.seated if seat.id == seat_id), None)
         if seat is None:
             raise NotFound(_("That player has already left the table."))
-        _unseat(table, seat)
+        _unseat(table, seat, "removed")
         log(table, "remove", by=by)
     return table
 
@@ -72,11 +86,17 @@ def remove_seat(*, code: str, seat_id: int, by: Actor | Player) -> Table:
 def leave(*, code: str, by: Player) -> Table:
     with changing(code) as table:
         seats = own_seats(table, by)
+        if table.one_device and table.status == Status.PLAYING:
+            # The game is everyone's, so it waits for this device to come back, or for another.
+            for seat in seats:
+                seat.device = VACANT + seat.device
+            table.holder = None
+            tell(table, Notice("let_go"))
+            return table
         if table.one_device:
-            # The whole group is going, so there is nobody left to win.
             playing.clear_game(table)
         for seat in seats:
-            _unseat(table, seat)
+            _unseat(table, seat, "left")
     return table
 
 
@@ -88,6 +108,7 @@ def seat_people(table: Table, names: Sequence[str], player: Player, *, accepted:
             detail = _("Someone here is already called %s. Add an initial.") % name
             raise Conflict("name_taken", detail, field=field)
         _add_seat(table, name, player.device, accepted=accepted)
+        table.seats[-1].person = person_key(table.code if table.one_device else player.device, name)
 
 
 def seat_bots(table: Table, bots: int, *, easy: bool = False) -> None:
@@ -109,7 +130,35 @@ def _bot_name(table: Table) -> str:
     return free_name(seat.name for seat in table.seats)
 
 
-def _unseat(table: Table, seat: Seat) -> None:
+def _keep_to_finalists(table: Table) -> None:
+    if table.is_final:
+        raise Conflict("finalists_only", _("Only the heats’ winners play in the final."))
+
+
+def _take_back(table: Table, player: Player) -> bool:
+    seats = table.seats_kept_for(player)[: None if table.one_device else 1]
+    for seat in seats:
+        seat.device = player.device
+    if seats:
+        table.notices = [notice for notice in table.notices if notice.kind != "let_go"]
+    return bool(seats)
+
+
+def _unseat(table: Table, seat: Seat, why: str) -> None:
+    """Takes a seat away, and tells the table and its player what follows from that."""
+    state, in_game = table.state, table.status == Status.PLAYING and seat.place is not None
+    notice = Notice(why, seat.name, seat.device, at_stake(table, seat))
+    _vacate(table, seat)
+    if in_game and table.game == GameKind.OLD_MAID:
+        notice.then = "bot"
+    elif in_game and table.status == Status.FINISHED:
+        notice.then = "walkover"
+    elif isinstance(state, PubGame) and isinstance(table.state, PubGame):
+        notice.then = "redeal" if table.state.score.round != state.score.round else ""
+    tell(table, notice, aloud=in_game)
+
+
+def _vacate(table: Table, seat: Seat) -> None:
     if seat.place is None:
         table.seats.remove(seat)
         return

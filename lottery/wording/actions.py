@@ -282,6 +282,18 @@ _GAMES = {
     "games.open": _("Opened a card table: {table} ({code})"),
     "games.close": _("Closed a card table: {table} ({code})"),
     "games.remove": _("Removed a player from a card table: {table} ({code})"),
+    "games.event_changed": _("Changed the event “{name}”"),
+    "games.call_off": _("Called off a game at a card table: {table} ({code})"),
+    "games.offer": _("Gave a code for a new phone at a card table: {table} ({code})"),
+    "games.strike": _("Struck out game {number} at a card table: {table} ({code})"),
+    "games.restore": _("Restored game {number} at a card table: {table} ({code})"),
+    "games.move": _("Moved a card table to the event “{event}”: {table} ({code})"),
+    "games.pot_moved": _("Sent a carried pot of {amount:money} from {table} ({code}) to {to}"),
+    "games.pot_returned": _("Gave back a carried pot of {amount:money}: {table} ({code})"),
+    "games.pot_undone": _("Brought a carried pot of {amount:money} back to {table} ({code})"),
+    "games.same_person": _("Counted two card players as one person at “{event}”"),
+    "games.separate": _("Separated a card player’s results at “{event}”"),
+    "games.final": _("Seated the finalists at a card table: {table} ({code})"),
     "games.stake_limit": _("Set the limit on card game stakes to {amount:money}"),
 }
 

@@ -10,6 +10,7 @@ from tests.support.lotteries import ok
 from tests.support.people import ApiClient
 
 TABLES = "/api/v1/games/tables/"
+EVENTS = "/api/v1/games/events/"
 
 
 def refusal(response):
@@ -21,6 +22,15 @@ def allow_stakes(manager, limit="5.00"):
     return ok(manager.api.post("/api/v1/games/stakes/", body))
 
 
+def event_of(host, key=None):
+    """The newest event, unless a key is given."""
+    return ok(host.api.get(f"{EVENTS}{key or ok(host.api.get(EVENTS))[0]['key']}/"))
+
+
+def nets(host, key=None):
+    return {standing["label"]: standing["net"] for standing in event_of(host, key)["pub"]}
+
+
 class Sitting:
     def __init__(self, host, names="Ann Ben Cat", **options):
         self.host, self.phones = host, {}
@@ -29,11 +39,28 @@ class Sitting:
         for name in names.split():
             self.join(name)
 
-    def join(self, name, **options):
+    @classmethod
+    def at(cls, host, code, phones):
+        """A table that is already open."""
+        table = cls.__new__(cls)
+        vars(table).update(host=host, phones=phones, code=code, url=f"{TABLES}{code}/")
+        return table
+
+    def join(self, name, phone=None, **options):
         body = {"names": name.split(","), "accept": True, "adult": True} | options
-        token = ok(ApiClient().post(f"{self.url}join/", body), 201)["token"]
+        token = ok((phone or ApiClient()).post(f"{self.url}join/", body), 201)["token"]
         self.phones[name] = ApiClient(headers={"Authorization": f"Bearer {token}"})
         return self.phones[name]
+
+    def take_over(self, name, code):
+        token = ok(ApiClient().post("/api/v1/games/seats/", {"code": code}), 201)["token"]
+        self.phones[name] = ApiClient(headers={"Authorization": f"Bearer {token}"})
+        return self.phones[name]
+
+    def accept(self):
+        for phone in self.phones.values():
+            ok(phone.post(f"{self.url}accept/"))
+        return self
 
     def look(self, name=None):
         return ok((self.phones[name] if name else ApiClient()).get(self.url))

@@ -1,23 +1,13 @@
 import pytest
 from django.apps import apps
 
-from tests.games.tables import TABLES, Sitting, allow_stakes, refusal
+from tests.games.tables import EVENTS, TABLES, Sitting, allow_stakes, event_of, nets, refusal
 from tests.support.lotteries import ok
-
-EVENTS = "/api/v1/games/events/"
 
 
 @pytest.fixture(autouse=True)
 def _limit(manager):
     allow_stakes(manager)
-
-
-def event_of(host):
-    return ok(host.api.get(f"{EVENTS}{ok(host.api.get(EVENTS))[0]['key']}/"))
-
-
-def nets(host):
-    return {standing["name"]: standing["net"] for standing in event_of(host)["pub"]}
 
 
 def test_a_table_with_stakes_asks_for_18_and_shows_the_help_line(host, anyone):
@@ -116,9 +106,13 @@ def test_the_leaderboard_adds_up_an_events_tables_and_no_others(host, outsider, 
     stack("2S 9H", "9S 2H", "2S 9H")
     other = ok(host.api.post(EVENTS, {"name": "Another night"}), 201)["key"]
     key = ok(host.api.post(EVENTS, {"name": "Tonight"}), 201)["key"]
-    for names, event in (("Ann Ben", key), ("ben Cat", key), ("Ann Dev", other)):
-        Sitting(host, names, event=event, rules={"lives": 1}).deal().all_stand()
-    rows = [(s["place"], s["name"], s["won"], s["played"]) for s in event_of(host)["pub"]]
+    first = Sitting(host, "Ann Ben", event=key, rules={"lives": 1})
+    second = Sitting(host, "", event=key, rules={"lives": 1})
+    second.join("ben", phone=first.phones["Ben"])
+    second.join("Cat")
+    for table in (first, second, Sitting(host, "Ann Dev", event=other, rules={"lives": 1})):
+        table.deal().all_stand()
+    rows = [(s["place"], s["name"], s["won"], s["played"]) for s in event_of(host, key)["pub"]]
     assert rows == [(1, "Ben", 2, 2), (2, "Ann", 0, 1), (2, "Cat", 0, 1)]
     assert outsider.api.get(f"{EVENTS}{key}/").status_code == 404
     assert outsider.api.post(TABLES, {"event": key}).status_code == 404

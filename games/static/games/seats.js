@@ -7,6 +7,7 @@ const list = byId("seats");
 const MOST_BACKS = 7;
 // With more seats than this, cards are small, and need the simpler face.
 const CROWD = 8;
+const LONG_NAME = 9;
 
 export const seatBox = (id) => list.querySelector(`[data-seat="${id}"]`);
 export const handOf = (id) => seatBox(id) && seatBox(id).querySelector(".hand");
@@ -95,6 +96,7 @@ export function drawSeats(table, tappable = false) {
     for (const [name, on] of Object.entries(states)) box.classList.toggle(name, on);
     box.style.setProperty("--order", index / ids.length);
     part("name").textContent = seat.name;
+    part("name").classList.toggle("long", seat.name.length > LONG_NAME);
     part("tag").textContent = tagFor(seat, table);
     drawHand(part("hand"), seat, table);
     drawLives(part("lives"), seat, table);

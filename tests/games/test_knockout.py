@@ -1,0 +1,103 @@
+import pytest
+
+from tests.games.tables import EVENTS, Sitting, event_of, refusal
+from tests.support.lotteries import ok
+
+ONE_LIFE = {"lives": 1}
+
+
+@pytest.fixture
+def url(host):
+    return f"{EVENTS}{ok(host.api.post(EVENTS, {'name': 'Cup', 'knockout': True}), 201)['key']}/"
+
+
+def heat(host, names, rules=ONE_LIFE, **options):
+    return Sitting(host, names, event=event_of(host)["key"], rules=rules, **options)
+
+
+def winners(stage):
+    return [person["label"] for person in stage["winners"]]
+
+
+def test_the_heats_winners_meet_at_a_final_that_the_tv_follows(host, anyone, url, stack):
+    stack("2S 9H", "9S 2H", "9S 2H", "2S 9H")
+    one, two = heat(host, "Ann Dave"), heat(host, "Dave Ben")
+    heat(host, "Eve Flo", rules={}, game="old_maid")
+    assert one.deal().all_stand()["notice"] == "Through to the final: Dave!"
+    assert refusal(host.api.post(f"{url}final/")) == (409, "heats_undecided")
+    ok(one.press("rematch"))
+    assert one.deal().all_stand()["notice"] == ""
+    two.deal().all_stand()
+    code = ok(host.api.post(f"{url}final/"))["code"]
+    assert ok(host.api.post(f"{url}final/"))["code"] == code
+    assert f"{code[:3]} {code[3:]}" in one.look()["notice"]
+
+    phones = {"Dave (Table 1)": one.phones["Dave"], "Dave (Table 2)": two.phones["Dave"]}
+    final = Sitting.at(host, code, phones)
+    assert list(final.seats()) == list(phones)
+    for refused in (anyone.post(f"{final.url}join/", {"name": "Zed"}), final.press("bots")):
+        assert refusal(refused) == (409, "finalists_only")
+    assert refusal(final.press("deal")) == (409, "not_accepted")
+    for refused in (
+        one.press("games/1/strike"),
+        one.press("event"),
+        final.press("event"),
+        host.api.post(url, {"knockout": False}),
+    ):
+        assert refusal(refused) == (409, "final_opened")
+    ok(one.press("games/2/strike"))
+
+    tv = f"/play/events/{event_of(host)['key']}/tv/"
+    assert anyone.get(tv).text.count("Not here yet") == 2
+    final.accept().deal()
+    assert anyone.get(tv).url == f"/play/{code}/tv/"
+    assert final.all_stand()["notice"] == "Dave (Table 2) is the champion!"
+    assert winners(event_of(host)["final"]) == ["Dave (Table 2)"]
+    assert '"champion">Dave (Table 2)' in anyone.get(tv).text
+
+    ok(final.press("games/1/strike"))
+    ok(final.press("close"))
+    ok(two.press("games/1/strike"))
+    assert [winners(each) for each in event_of(host)["heats"]] == [["Dave (Table 1)"], []]
+
+
+def test_a_shared_heat_sends_both_on_and_one_that_a_bot_wins_is_played_again(
+    host, url, stack, clock
+):
+    stack("4S 4H", "2S KH")
+    shared = heat(host, "Ann Ben", ONE_LIFE | {"last_tie": "share"})
+    shared.deal().all_stand()
+    lost = heat(host, "Cat")
+    ok(lost.press("bots"))
+    lost.deal().run_out(clock)
+    assert refusal(host.api.post(f"{url}final/")) == (409, "heats_undecided")
+    ok(lost.press("close"))
+    ok(shared.phones["Ben"].post(f"{shared.url}leave/"))
+    ok(shared.press("rematch"))
+    body = ok(host.api.post(f"{url}final/"))
+    assert (body["rules"]["last_tie"], body["stakes"]) == ("replay", None)
+    final = Sitting.at(host, body["code"], shared.phones)
+    # Ben had left his heat, and his phone still gets his seat.
+    final.join("Ben", phone=shared.phones["Ben"])
+    ok(final.press("remove", seat=1))
+    ok(host.api.post(f"{url}final/"))
+    assert [seat["name"] for seat in final.accept().deal().look()["seats"]] == ["Ben", "Ann"]
+
+
+@pytest.mark.parametrize("real_cards", [True, False])
+def test_winners_with_real_cards_take_their_places_by_a_code(host, url, real_cards):
+    tables = {names: heat(host, names, game="scorekeeper") for names in ("Ann,Ben", "Cat,Dev")}
+    for names, table in tables.items():
+        ok(table.deal().move(names, "lose", seats=[2]))
+    code = ok(host.api.post(f"{url}final/", {"real_cards": real_cards}))["code"]
+    assert refusal(table.move(names, "undo")) == (409, "illegal_move")
+    final = Sitting.at(host, code, {})
+    for seat in [1] if real_cards else [1, 2]:
+        final.take_over(seat, ok(final.press("hand-over", seat=seat), 201)["code"])
+    assert list(final.deal().seats()) == ["Ann", "Cat"]
+
+
+def test_a_final_needs_a_knockout_and_two_winners(host, url):
+    assert refusal(host.api.post(f"{url}final/")) == (409, "too_few_players")
+    assert ok(host.api.post(url, {"knockout": False}))["name"] == "Cup"
+    assert refusal(host.api.post(f"{url}final/")) == (409, "not_knockout")
