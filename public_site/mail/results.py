@@ -27,6 +27,7 @@ from public_site.mail.suspense import NotYet, wait_for_the_tv
 from public_site.page.results import Result, results_of
 from tickets.buyers.excluded import exclusions_of, is_excluded
 from tickets.buyers.mail import fact, in_language, lines, mail_to
+from tickets.orders.details import with_their_addresses
 
 # In one sweep, so that a long list holds up no other lottery's.
 BATCH = 200
@@ -54,7 +55,7 @@ def _send_batch(week: Week) -> None:
     behind = lottery.subscriptions.exclude(confirmed_at=None).filter(last_week__lt=week.number)
     batch = list(behind.select_for_update(skip_locked=True)[:BATCH])
     exclusions = exclusions_of(lottery.organisation_id).values_list("keys", flat=True)
-    excluded = {key for keys in exclusions for key in keys}
+    excluded = with_their_addresses(lottery.organisation_id, set().union(*exclusions))
     mails, invitations = [], Invitations(lottery, batch)
     for language in {subscription.language for subscription in batch}:
         with in_language(language, lottery):

@@ -14,8 +14,8 @@ from public_site.mine import links
 from public_site.mine.purchases import Mailbox, Purchase
 from tickets.orders.again import find_earlier_sale, same_again
 from tickets.orders.answers import PlacedOrder, order_body, placed_order
-from tickets.orders.own_limits import set_own_limits
 from tickets.orders.placing import ORDERS
+from tickets.orders.setting_limits import set_own_limits
 from tickets.paging import PageQuery
 
 

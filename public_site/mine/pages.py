@@ -22,9 +22,10 @@ from tickets.buyers.contacts import email_in
 from tickets.buyers.models import Period
 from tickets.orders.again import find_earlier_sale, same_again
 from tickets.orders.models import PayBy
-from tickets.orders.own_limits import set_own_limits, spent_online
+from tickets.orders.own_limits import spent_online
 from tickets.orders.placing import ORDERS
 from tickets.orders.regions import names_of
+from tickets.orders.setting_limits import set_own_limits
 from tickets.orders.terms import terms_of
 
 
@@ -79,9 +80,9 @@ def my_tickets(request: PageRequest, secret: str) -> HttpResponse:
     form = LimitsForm(posted(request), lottery=lottery, initial=wanted)
     if form.is_valid():
         with errors_on(form):
-            set_own_limits(lottery=lottery, email=mine.email, **form.cleaned_data)
+            ended = set_own_limits(lottery=lottery, email=mine.email, **form.cleaned_data)
             news = gettext("Saved. A lower limit holds from now, and a higher one in seven days.")
-            messages.success(request, news)
+            messages.success(request, " ".join([news, *ended]))
             return redirect(request.path)
     listed, purchases = mine.purchases(request.GET.get("page"))
     return private(request, "tickets", mine=mine, form=form, listed=listed, purchases=purchases)

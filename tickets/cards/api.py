@@ -31,7 +31,7 @@ class StripeAccount(Shape):
     account = field.CharField(allow_blank=True, help_text="Stripe's id for it.")
     webhook_url = field.CharField(allow_null=True)
     has_webhook_secret = field.BooleanField()
-    trouble = field.CharField(allow_blank=True, help_text="The code of the last call's failure.")
+    trouble = field.CharField(allow_blank=True, help_text="The code of what is wrong, if anything.")
 
 
 class CheckoutAnswer(Shape):
@@ -63,13 +63,14 @@ class StrayAnswer(Shape):
 
 
 def _account_body(account: CardAccount | None) -> dict[str, Any]:
+    forbidden = "provider_permission" if account and account.lacks_permission else ""
     return {
         "connected": bool(account),
         "mode": account and ("live" if account.is_live else "test"),
         "account": account.stripe_id if account else "",
         "webhook_url": account and account.webhook_url,
         "has_webhook_secret": bool(account and account.encrypted_webhook_secret),
-        "trouble": account.trouble if account else "",
+        "trouble": (account and account.trouble) or forbidden,
     }
 
 

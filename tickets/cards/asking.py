@@ -50,7 +50,7 @@ def for_session(charge: Charge) -> Json:
         "success_url": public_url(reverse("back-from-card", args=[lottery.slug, order.token])),
         "cancel_url": order.url,
     }
-    if email := email_in(order.buyer.contact):
+    if (email := email_in(order.buyer.contact)) and not order.hides_email:
         params["customer_email"] = email
     if order.saves_card:
         params["customer_creation"] = "always"

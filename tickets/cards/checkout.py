@@ -19,6 +19,7 @@ from tickets.cards.amounts import least_charge
 from tickets.cards.looking import SOON, end, look
 from tickets.cards.models import CardAccount, Charge, ChargeState, new_token
 from tickets.cards.provider import BadKey, Refused, Unreachable, provider_of
+from tickets.orders.details import keys_of
 from tickets.orders.finding import find_order
 from tickets.orders.models import Order
 from tickets.orders.terms import check_may_spend, terms_of
@@ -100,7 +101,7 @@ def _account_for(order: Order) -> CardAccount:
         raise Conflict("nothing_due", _("Order %s isn't waiting for a payment.") % order)
     if_on_sale(order.week, clock.now())
     # The order itself is among the unpaid ones that count.
-    check_may_spend(order.week, order.buyer.keys, 0, terms)
+    check_may_spend(order.week, keys_of(order.buyer), 0, terms)
     if order.to_pay < (least := least_charge(lottery.currency)):
         detail = _("The least that can be paid by card is %s.") % formats.money(least, lottery)
         raise Conflict("too_little", detail)

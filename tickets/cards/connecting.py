@@ -40,13 +40,22 @@ def connect(
         raise BadInput("secret_key", detail)
     if webhook_secret and not _WEBHOOK_SECRET.fullmatch(webhook_secret):
         raise BadInput("webhook_secret", _("A webhook's signing secret starts with whsec_."))
-    is_live, about = shape[1] == "live", _check(Stripe(secret_key))
+    is_live, about = shape[1] == "live", _check(stripe := Stripe(secret_key))
+    if secret_key.startswith("rk_") and (unreadable := stripe.unreadable()):
+        detail = _("This key may not read: %s. Allow that in Stripe's dashboard.")
+        raise BadInput("secret_key", detail % ", ".join(unreadable))
+    alike = organisation.card_accounts.filter(pretends_for=None, is_live=is_live)
+    others = [each.pk for each in alike if _is_another(each, stripe, about.get("id", ""))]
     with transaction.atomic():
         Organisation.objects.select_for_update(no_key=True).get(pk=organisation.pk)
-        account = _row_for(organisation, is_live, about.get("id", ""))
+        # A new key for an account that we know takes over its sessions and its saved cards.
+        account = alike.exclude(pk__in=others).order_by("is_current", "pk").last() or CardAccount(
+            organisation=organisation, is_live=is_live, events_through=int(time.time())
+        )
         own = organisation.card_accounts.filter(pretends_for=None)
         own.exclude(pk=account.pk).update(is_current=False)
         account.is_current, account.trouble, account.polled_at = True, "", None
+        account.lacks_permission = False
         account.stripe_id = about.get("id") or account.stripe_id
         account.name = ((about.get("business_profile") or {}).get("name") or "")[:255]
         account.encrypted_key = encrypted(secret_key)
@@ -72,13 +81,16 @@ def _check(stripe: Stripe) -> Json:
     raise BadInput("secret_key", _("This key may not read the account's balance. Allow it that."))
 
 
-def _row_for(organisation: Organisation, is_live: bool, stripe_id: str) -> CardAccount:
-    """A new key for an account that we know takes over its sessions and its saved cards."""
-    known = organisation.card_accounts.filter(pretends_for=None, is_live=is_live)
-    if stripe_id:
-        known = known.filter(stripe_id__in=[stripe_id, ""])
-    new = CardAccount(organisation=organisation, is_live=is_live, events_through=int(time.time()))
-    return known.order_by("is_current", "pk").last() or new
+def _is_another(account: CardAccount, stripe: Stripe, stripe_id: str) -> bool:
+    """Where a key can't name its account, whether it can't see that one's last session."""
+    if stripe_id and account.stripe_id:
+        return stripe_id != account.stripe_id
+    try:
+        if last := account.charges.exclude(session_id="").last():
+            stripe.session(last.session_id)
+    except Refused as refusal:
+        return refusal.reason == "resource_missing"
+    return False
 
 
 def disconnect(*, organisation: Organisation, by: Actor) -> None:

@@ -97,7 +97,8 @@ def _take(account: CardAccount, event: Json) -> Charge | None:
     if kind == "dispute":
         with held(charge.order.lottery):
             disputes.note(charge, about)
-    Charge.objects.filter(pk=charge.pk).update(look_at=Clock())
+    # A backup can be older than the note that a saved card's charge was sent.
+    Charge.objects.filter(pk=charge.pk).update(look_at=Clock(), was_sent=charge.is_off_session)
     return charge
 
 

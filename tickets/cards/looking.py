@@ -14,7 +14,7 @@ from lottery import clock
 from lottery.accounts.actor import SYSTEM
 from lottery.activity.log import record
 from lottery.clock import Clock
-from lottery.errors import Refusal
+from lottery.errors import Conflict, Refusal
 from lottery.sweeps import alone_at
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, Status
@@ -23,7 +23,9 @@ from tickets.cards.amounts import from_stripe
 from tickets.cards.attempts import is_being_tested
 from tickets.cards.models import CardAccount, Charge, ChargeState, Lead
 from tickets.cards.provider import BadKey, Json, Refused, Stripe, Unreachable, id_of, provider_of
+from tickets.orders.details import keys_of
 from tickets.orders.finding import find_order
+from tickets.orders.terms import check_may_spend
 
 SOON = timedelta(seconds=10)
 # A call that was made this long ago has either reached Stripe or never will.
@@ -90,7 +92,14 @@ def _is_wanted(charge: Charge) -> bool:
     """Whether its money would still buy the order's tickets."""
     order = find_order(charge.order.lottery, charge.order.reference)
     is_on_sale = order.lottery.status == Status.RUNNING and order.week.is_selling(clock.now())
-    return is_on_sale and order.to_pay == charge.amount and charge.account.is_current
+    if not (is_on_sale and order.to_pay == charge.amount and charge.account.is_current):
+        return False
+    try:
+        # The order itself is among the unpaid ones that count.
+        check_may_spend(order.week, keys_of(order.buyer), 0)
+    except Conflict:
+        return False
+    return True
 
 
 def end(charge: Charge, failure: str = "") -> None:
@@ -220,10 +229,11 @@ def _after_payment(charge: Charge, stripe: Stripe, age: timedelta) -> bool:
 def _read_charge(charge: Charge, stripe: Stripe) -> Json:
     if not charge.charge_id:
         intent = stripe.intent(charge.intent_id)
-        charge.change(charge_id=id_of(intent.get("latest_charge")))
+        found = {"charge_id": id_of(intent.get("latest_charge"))}
         if charge.order.saves_card and not charge.is_off_session:
             customer, method = id_of(intent.get("customer")), id_of(intent.get("payment_method"))
-            charge.change(customer_id=customer, method_id=method)
+            found |= {"customer_id": customer, "method_id": method}
+        charge.change(**found)
     return stripe.charge(charge.charge_id) if charge.charge_id else {}
 
 

@@ -60,6 +60,8 @@ class CardAccount(models.Model):
     polled_at = models.DateTimeField(null=True)
     # The code of the refusal that the last call met, if Stripe was unreachable or the key bad.
     trouble = models.CharField(max_length=30, default="")
+    # Stripe has forbidden its key some call. Other calls still work, so only connecting clears it.
+    lacks_permission = models.BooleanField(db_default=False, default=False)
 
     objects = Accounts()
 

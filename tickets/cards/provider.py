@@ -6,6 +6,7 @@ messages may quote a key or a buyer, so only their codes leave this module.
 
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -23,6 +24,18 @@ Json = dict[str, Any]
 # To connect, and then to answer.
 TIMEOUT = (4, 12)
 RETRIES = 2
+# All that the app reads, by Stripe's name and the library's.
+READS = {
+    "Balance Transactions": "balance_transactions",
+    "Charges": "charges",
+    "Checkout Sessions": "checkout.sessions",
+    "Disputes": "disputes",
+    "Events": "events",
+    "PaymentIntents": "payment_intents",
+    "PaymentMethods": "payment_methods",
+    "Payouts": "payouts",
+    "Refunds": "refunds",
+}
 
 
 class Unreachable(Unavailable):
@@ -58,8 +71,19 @@ def _http(timeout: tuple[float, float]) -> "HTTPClient":
 
 
 class Stripe:
-    def __init__(self, secret_key: str) -> None:
-        self._key = secret_key
+    def __init__(self, secret_key: str, account_id: int | None = None) -> None:
+        self._key, self._account_id = secret_key, account_id
+
+    def unreadable(self) -> list[str]:
+        """Those of `READS` that a restricted key may not list."""
+        return [name for name, service in READS.items() if not self._may_list(service)]
+
+    def _may_list(self, service: str) -> bool:
+        try:
+            self._call(lambda client: attrgetter(service)(client.v1).list({"limit": 1}))
+        except Refused as refusal:
+            return refusal.reason != "permission"
+        return True
 
     def balance(self) -> Json:
         return self._one(lambda c: c.v1.balance.retrieve())
@@ -154,6 +178,7 @@ class Stripe:
         except stripe.AuthenticationError:
             raise BadKey from None
         except stripe.PermissionError:
+            CardAccount.objects.filter(pk=self._account_id).update(lacks_permission=True)
             raise Refused("permission") from None
         except (stripe.CardError, stripe.InvalidRequestError, stripe.IdempotencyError) as error:
             said: Any = error.json_body
@@ -203,7 +228,7 @@ def id_of(thing: str | Json | None) -> str:
 
 
 def provider_of(account: CardAccount) -> Stripe:
-    return Pretend("") if account.is_pretend else Stripe(account.secret_key)
+    return Pretend("") if account.is_pretend else Stripe(account.secret_key, account.pk)
 
 
 def is_signed(body: bytes, signature: str, secret: str) -> bool:

@@ -129,6 +129,12 @@ def card_troubles(lottery: Lottery) -> Iterator[Outstanding]:
     for account in (each for each in accounts if each.is_current and not each.is_pretend):
         if account.trouble == BadKey().code:
             yield Outstanding("provider_key", BadKey().detail, path, _("Connect Stripe"))
+        elif account.lacks_permission:
+            detail = _(
+                "Stripe says that the key lacks a permission, so refunds, disputes or payouts may"
+                " be missed. Allow it in Stripe's dashboard, and then check the key again."
+            )
+            yield Outstanding("provider_permission", detail, path, _("Connect Stripe"))
         elif not (account.is_live or lottery.has_ended) and terms_of(lottery).by_card:
             detail = _("Stripe is in test mode, so anyone can have tickets with a test card.")
             yield Outstanding("cards_in_test", detail, path, _("Connect Stripe"))

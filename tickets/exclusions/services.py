@@ -95,10 +95,14 @@ def _exclude(
     theirs = Q(first__buyer__keys__overlap=keys) | Q(first__buyer__details__keys__overlap=keys)
     stop_all(renewals().filter(theirs, lottery__organisation=organisation), Because.EXCLUDED)
     waiting = Order.objects.filter(
-        lottery__organisation=organisation, buyer__keys__overlap=keys, status=OrderStatus.WAITING
+        Q(buyer__keys__overlap=keys) | Q(buyer__details__keys__overlap=keys),
+        lottery__organisation=organisation,
+        status=OrderStatus.WAITING,
     )
     cancelled = list(waiting.values_list("pk", flat=True))
-    waiting.update(status=OrderStatus.CANCELLED, may_move=False)
+    Order.objects.filter(pk__in=cancelled, status=OrderStatus.WAITING).update(
+        status=OrderStatus.CANCELLED, may_move=False
+    )
     exclusion = organisation.exclusions.create(
         name=name,
         contact=contact,

@@ -42,6 +42,7 @@ class Offer:
         same = {
             "name": buyer.name,
             "email": email_in(buyer.contact),
+            "hides_email": True,
             "language": buyer.language,
             "member": buyer.member,
             "bundle": self.bundle,

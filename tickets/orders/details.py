@@ -32,6 +32,20 @@ def details_of(buyer: Buyer) -> dict[str, Any]:
     return {name: value for name, value in row.items() if value}
 
 
+def keys_of(buyer: Buyer) -> list[str]:
+    """With the phone number that they gave, by which they may have been excluded."""
+    phones = BuyerDetails.objects.filter(buyer=buyer).values_list("keys", flat=True)
+    return [*buyer.keys, *(phones.first() or ())]
+
+
+def with_their_addresses(organisation_id: int, keys: set[str]) -> set[str]:
+    """These keys, and the email addresses of whoever has ordered with one as their phone number."""
+    theirs = BuyerDetails.objects.filter(
+        keys__overlap=list(keys), buyer__order__lottery__organisation=organisation_id
+    )
+    return keys.union(*theirs.values_list("buyer__keys", flat=True))
+
+
 def checked_details(
     lottery: Lottery, terms: OrderTerms, given: Mapping[str, Any], ip_address: str, today: date
 ) -> BuyerDetails | None:

@@ -11,6 +11,7 @@ from lottery.accounts.actor import Actor
 from lottery.activity.log import record
 from lottery.weeks.models import UNSEALED, Week
 from tickets.buyers.excluded import excluded_among
+from tickets.orders.details import keys_of
 from tickets.orders.finding import orders_of
 from tickets.orders.issuing import issue_those_paid
 from tickets.orders.mail import tell_buyer
@@ -58,8 +59,9 @@ def revive_orders(week: Week, by: Actor) -> None:
     if not week.is_selling(clock.now()):
         expired = expired.filter(is_late=False)
     orders = [order for order in expired if order.buyer.keys and not order.refunded]
-    excluded = excluded_among(lottery, [key for order in orders for key in order.buyer.keys])
-    if not (orders := [order for order in orders if excluded.isdisjoint(order.buyer.keys)]):
+    keys = {order: keys_of(order.buyer) for order in orders}
+    excluded = excluded_among(lottery, [key for theirs in keys.values() for key in theirs])
+    if not (orders := [order for order in orders if excluded.isdisjoint(keys[order])]):
         return
     for order in orders:
         # Consent to a move still holds, should it miss this draw after all.

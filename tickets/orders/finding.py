@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from lottery.errors import NotFound
+from lottery.ledger.models import BY_STRIPE
 from lottery.prepared import Query, given
 from lottery.weeks.models import Lottery
 from tickets.buyers.matching import buyer_matches
@@ -70,6 +71,13 @@ def standing_payments(order: Order) -> list[Payment]:
         elif not payment.other_order_id:
             standing = standing[:-1]
     return standing
+
+
+def card_money(order: Order) -> int:
+    """What a card paid online, and hasn't had back. Any refund goes to that card first."""
+    paid = sum(each.amount for each in standing_payments(order) if each.paid_by == BY_STRIPE)
+    back = order.refunds.filter(paid_by=BY_STRIPE) if paid else ()
+    return paid - sum(each.amount for each in back)
 
 
 def sales_of(order: Order) -> list[Sale]:

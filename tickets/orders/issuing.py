@@ -15,6 +15,7 @@ from lottery.sweeps import carrying_on
 from lottery.web.commits import or_raise
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
+from tickets.orders.details import keys_of
 from tickets.orders.finding import find_order, standing_payments
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
@@ -96,7 +97,7 @@ def _move(order: Order, by: Actor) -> None:
         return
     price, quantity = purchase(order, week)
     amount = price.price * quantity
-    check_may_spend(week, order.buyer.keys, amount)
+    check_may_spend(week, keys_of(order.buyer), amount)
     check_may_hold(week, order.buyer, price.tickets * quantity)
     if order.status == OrderStatus.PAID:
         _issue([(order, _sale_for(order, week, price.tickets * quantity, amount, by))])

@@ -145,6 +145,8 @@ class Order(models.Model):
     wants_results = models.BooleanField(db_default=False, default=False)
     # The code of the link that brought the buyer. See `tickets.links`.
     via = models.CharField(max_length=LONGEST_CODE, db_default="", default="")
+    # It came from a link that may have been forwarded, so Stripe's page isn't given the address.
+    hides_email = models.BooleanField(db_default=False, default=False)
     placed_at = models.DateTimeField(db_default=Clock())
 
     objects = OrderQuerySet.as_manager()

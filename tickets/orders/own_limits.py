@@ -2,24 +2,18 @@
 
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from lottery.clock import Clock
-from lottery.errors import BadInput, Conflict
+from lottery.errors import Conflict
 from lottery.prepared import Query, given
-from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, Week
-from tickets.buyers.contacts import contact_keys
 from tickets.buyers.models import OwnLimit, Period
 from tickets.orders.models import Order, OrderStatus
 from tickets.sales.models import Buyer, Channel, Sale
-from tickets.sales.pricing import LARGEST_SALE
 
 MONTH = timedelta(days=30)
-# A limit falls at once, and rises only after this.
-COOLING_OFF = timedelta(days=7)
 
 _IN_FORCE = Query(
     lambda: (
@@ -35,24 +29,6 @@ _IN_FORCE = Query(
 def own_limits(lottery: Lottery, keys: list[str]) -> list[OwnLimit]:
     """Lowest first. Each but the last of its period is waiting to give way to a higher one."""
     return _IN_FORCE.all(owner=lottery.organisation_id, currency=lottery.currency_code, keys=keys)
-
-
-@transaction.atomic
-def set_own_limits(*, lottery: Lottery, email: str, **limits: int | None) -> None:
-    """`limits` are by `Period`, and None is no limit. Call it only for the mailbox's owner."""
-    keys = contact_keys(email)
-    mine = {"organisation_id": lottery.organisation_id, "currency": lottery.currency_code}
-    with held(lottery):
-        for period, amount in limits.items():
-            if amount is not None and not 0 < amount <= LARGEST_SALE:
-                detail = _("Give a limit above zero. To spend nothing, take a break from playing.")
-                raise BadInput(period, detail)
-            rows = OwnLimit.objects.filter(**mine, keys=keys, period=period)
-            if amount is not None:
-                rows.filter(amount__gte=amount).delete()
-            rows.filter(until=None).update(until=Clock() + COOLING_OFF)
-            if amount is not None:
-                OwnLimit.objects.create(**mine, keys=keys, period=period, amount=amount)
 
 
 def forget_lapsed_limits() -> None:

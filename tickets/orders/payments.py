@@ -20,7 +20,7 @@ from lottery.web.commits import Asked, Repeat, accepted, commit_together, each_o
 from lottery.weeks.lock import held
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.cash.restating import count_holding, redo_payment, restate_count
-from tickets.orders.finding import find_order, squeezed, standing_payments
+from tickets.orders.finding import card_money, find_order, squeezed, standing_payments
 from tickets.orders.issuing import go_on_with, issue_if_paid, issue_those_paid
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus, PayBy, Payment, PaymentName
@@ -139,7 +139,11 @@ def _pass_on(source: Order, order: Order, amount: int, by: Actor, payment_id: st
     is_late = source.is_late and source.week_id == order.week_id
     if is_late and not order.week.is_selling(clock.now()):
         raise Conflict("sales_closed", _("That money arrived after sales closed."))
-    arrived = standing_payments(source)[-1]
+    if card_money(source):
+        # Its refund, and any dispute, follow the order that the card paid for.
+        detail = _("That money came by card, so it can be refunded, but can't pay another order.")
+        raise Conflict("paid_by_card", detail)
+    arrived = [each for each in standing_payments(source) if each.paid_by != BY_STRIPE][-1]
     both = {"paid_by": arrived.paid_by, "posting_id": arrived.posting_id, "user_id": by.user_id}
     _save(
         Payment(order=source, other_order=order, amount=-amount, **both),

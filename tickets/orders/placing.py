@@ -25,7 +25,7 @@ from tickets.links.models import Via
 from tickets.links.services import known_code
 from tickets.members.finding import recognise
 from tickets.members.models import ClubMember
-from tickets.orders.details import checked_details
+from tickets.orders.details import checked_details, keys_of
 from tickets.orders.finding import find_order, new_reference
 from tickets.orders.issuing import issue_if_paid
 from tickets.orders.mail import tell_buyer
@@ -64,6 +64,7 @@ class OrderRequest(Asked):
     weekly: bool = False
     # Set by the weekly entry that places it, which pays for it too.
     renewal_token: str = ""
+    hides_email: bool = False
     language: str | None = None
     week: int | None = None
     amount: int | None = None
@@ -146,6 +147,7 @@ def _place(week: Week, now: datetime, terms: OrderTerms, asked: OrderRequest) ->
         wants_results=asked.wants_results,
         via=Via.WEEKLY if asked.renewal_token else known_code(lottery, asked.via),
         saves_card=asked.weekly,
+        hides_email=asked.hides_email,
         renewal_token=secrets.token_urlsafe(16) if asked.weekly else asked.renewal_token,
     )
     order.received = order.refunded = order.spent = order.credit = 0
@@ -191,7 +193,7 @@ def reinstate_order(*, lottery: Lottery, reference: str, by: Actor) -> Order:
             if_on_sale(order.week, clock.now())
         if not order.buyer.keys:
             raise Conflict("cannot_order", _("This order's buyer has been erased."))
-        check_may_spend(order.week, order.buyer.keys, order.amount)
+        check_may_spend(order.week, keys_of(order.buyer), order.amount)
         check_may_hold(order.week, order.buyer, order.tickets)
         order.change(status=OrderStatus.WAITING, is_queued=False, is_late=False)
         record(lottery, "order_reinstated", by=by, order=order.reference)

@@ -94,7 +94,11 @@ def my_order(request: PageRequest, token: str) -> HttpResponse:
             reinstate_order(lottery=lottery, reference=mine.reference, by=SYSTEM)
         return redirect(mine.path)
     sales = [sale for sale in sales_of(mine) if sale.status != SaleStatus.SUPERSEDED]
-    context = {"order": mine, "told": told(mine), "terms": terms_of(lottery), "sales": sales}
+    terms, pay_by = terms_of(lottery), mine.pay_by
+    if pay_by == PayBy.CARD:
+        # Cards come first, unless they have been switched off since.
+        pay_by = next(iter(terms.ways), "")
+    context = {"order": mine, "told": told(mine), "terms": terms, "sales": sales, "pay_by": pay_by}
     response = render(request, "tickets/orders/my_order.html", context)
     add_never_cache_headers(response)
     response["X-Robots-Tag"] = "noindex, nofollow"

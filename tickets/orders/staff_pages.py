@@ -19,6 +19,7 @@ from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import UNSEALED, WeekState
 from tickets.orders.doubts import payment_doubts, refund_doubts
 from tickets.orders.finding import (
+    card_money,
     find_order,
     orders_of,
     sales_of,
@@ -111,15 +112,15 @@ def one_order(request: PageRequest, reference: str) -> HttpResponse:
                 return redirect("orders", lottery.slug)
             messages.warning(request, _what_is_left(order))
             return redirect(request.path)
+    spares = _others_of_buyer(order).in_credit() if order.to_pay else ()
     context = {
         "order": order,
         "form": form,
         "can_take_back": bool(earlier),
         "can_move": order.refund_due and facts_of(order).next_cost is not None,
         "can_reinstate": order.status in _ENDED and order.week.state in UNSEALED,
-        "spares": _others_of_buyer(order).in_credit().exclude(status=OrderStatus.WAITING)
-        if order.to_pay
-        else (),
+        "spares": [other for other in spares if other.refund_due and not card_money(other)],
+        "can_pass_on": order.refund_due and not (lottery.has_ended or card_money(order)),
         "payments": order.payments.select_related("user", "other_order"),
         "refunds": order.refunds.select_related("user", "undoing"),
         "sales": (sales := sales_of(order)),

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from lottery import clock, formats
 from lottery.errors import Conflict
 from lottery.weeks.models import UNSEALED, Status
-from tickets.buyers.excluded import refuse_if_excluded
-from tickets.orders.finding import sales_of
+from tickets.buyers.excluded import is_excluded
+from tickets.orders.details import keys_of
+from tickets.orders.finding import card_money, sales_of
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.standing import Draw, Facts, Headline, Note, Standing, standing_of
 from tickets.orders.terms import check_may_hold, check_may_spend, purchase
@@ -88,8 +90,10 @@ def facts_of(order: Order) -> Facts:
 
 
 def _goes_to_card(order: Order) -> bool:
+    no_key = Q(account__encrypted_key="", account__pretends_for=None)
+    stuck = no_key | Q(account__trouble="provider_key") | Q(card_refunds__state="failed")
     paid = order.charges.filter(state="paid")
-    return paid.exists() and not paid.filter(card_refunds__state="failed").exists()
+    return card_money(order) >= order.refund_due and not paid.filter(stuck).exists()
 
 
 def _draw(order: Order) -> Draw:
@@ -104,9 +108,10 @@ def _next_cost(order: Order) -> int | None:
     """By the checks that a move makes, so that none is offered only to be refused."""
     week = order.lottery.latest_week()
     has_played = order.status == OrderStatus.PAID and week.pk == order.week_id
+    if is_excluded(order.lottery, keys_of(order.buyer)):
+        return None
     try:
         price, quantity = purchase(order, week)
-        refuse_if_excluded(order.lottery, order.buyer.contact)
         if week.is_selling(clock.now()) and not has_played:
             check_may_spend(week, order.buyer.keys, price.price * quantity)
             check_may_hold(week, order.buyer, price.tickets * quantity)

@@ -53,7 +53,9 @@ def place(renewal: Renewal, week: Week, amount: int) -> Order:
     envelopes = envelopes_for(first, week)
     offer = Offer(week, first.buyer, first.bundle, first.quantity, amount, envelopes, PayBy.CARD)
     with transaction.atomic(), in_language(first.buyer.language, renewal.lottery):
-        order = offer.place(of_age=True, amount=amount, renewal_token=renewal.token)
+        order = offer.place(
+            of_age=True, amount=amount, renewal_token=renewal.token, hides_email=False
+        )
     renewal.change(last_week=week.number, pending=order, amount=amount, is_declined=False)
     return order
 

@@ -11,7 +11,7 @@ from lottery.weeks.lock import held
 from lottery.weeks.models import Week
 from tickets.cards.amounts import from_stripe
 from tickets.cards.models import Charge
-from tickets.cards.provider import Json, Refused, provider_of
+from tickets.cards.provider import BadKey, Json, Refused, provider_of
 from tickets.orders.models import Order
 from tickets.orders.terms import closes_online_at
 from tickets.renewals import mail
@@ -32,6 +32,13 @@ def catch_up(renewal: Renewal) -> None:
         if refusal.reason != "resource_missing":
             raise
         is_kept, intents = False, []
+    except BadKey:
+        if renewal.account.is_current:
+            raise
+        # Nobody can say what it has paid, and its card is with an account that was given up.
+        with held(lottery):
+            halt(renewal, State.STOPPED, Because.CARD)
+        return
     with held(lottery):
         renewal.refresh_from_db(fields=["state", "last_week", "pending"])
         week, now = lottery.latest_week(), clock.now()

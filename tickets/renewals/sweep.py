@@ -20,6 +20,7 @@ from lottery.weeks.models import Lottery, Status, Week, WeekState
 from tickets.buyers.excluded import is_excluded
 from tickets.cards.models import Charge, ChargeState
 from tickets.cards.provider import BadKey, Refused, Unreachable, provider_of
+from tickets.orders.details import keys_of
 from tickets.orders.models import OrderStatus
 from tickets.outstanding import Outstanding
 from tickets.renewals import mail
@@ -72,7 +73,9 @@ def _due() -> QuerySet[Renewal]:
     # After a restore, nothing is done until the manager has caught up.
     work &= Q(restored_from=None) | Q(state=State.STOPPED)
     work |= Q(restored_from__isnull=False, lottery__status=Status.RUNNING) & ~Q(state=State.STOPPED)
-    return renewals().filter(work, look_at__lte=Clock(), account__trouble="")
+    # An account that was given up may never answer again, and its buyers must still be told.
+    work &= Q(account__trouble="") | Q(account__is_current=False) & ~Q(state=State.STOPPED)
+    return renewals().filter(work, look_at__lte=Clock())
 
 
 def _tend(renewal: Renewal) -> None:
@@ -122,7 +125,7 @@ def _start(charge: Charge) -> None:
     order, lottery = charge.order, charge.order.lottery
     last4 = "" if charge.account.trouble else last_digits(charge.account, charge.method_id)
     card = {"customer_id": charge.customer_id, "method_id": charge.method_id, "last4": last4}
-    agreed = {"first": order, "amount": charge.amount, "last_week": order.week.number}
+    agreed = {"first": order, "amount": order.amount, "last_week": order.week.number}
     with held(lottery):
         renewal, is_new = lottery.renewals.get_or_create(
             token=order.renewal_token, defaults={"account": charge.account} | card | agreed
@@ -130,7 +133,7 @@ def _start(charge: Charge) -> None:
         buyer = order.buyer
         if not is_new:
             return
-        if not buyer.keys or is_excluded(lottery, buyer.keys):
+        if not buyer.keys or is_excluded(lottery, keys_of(buyer)):
             halt(renewal, State.STOPPED, Because.EXCLUDED)
             return
         # Signing up again changes the tickets or the card. A couple may share an address.

@@ -92,3 +92,28 @@ def test_pretend_payments_serve_the_sample_lottery_alone(shop, manager, stripe):
     assert stripe.calls == []
     real = Shop(start_game(manager, "real"))
     refused(real.game.post("order-settings", {"by_card": True}), "cards_off")
+
+
+def test_a_key_that_lacks_a_permission_is_refused_or_reported(card_shop, stripe, manager):
+    stripe.key = stripe.key.replace("sk_", "rk_")
+    stripe.fail(403, "/v1/events")
+    stripe.fail(403, "/v1/disputes")
+    assert "Disputes, Events" in refused(card_shop.connect(stripe), "invalid", 400)["detail"]
+    stripe.faults.clear()
+    ok(card_shop.connect(stripe))
+
+    stripe.fail(403, "/v1/events")
+    reference, _intent = card_shop.buy()
+    assert card_shop.get(reference)["status"] == "paid"
+    assert "lacks a permission" in manager.pages.get("/staff/legion/").text
+    assert ok(manager.api.get(ROUTE))["trouble"] == "provider_permission"
+    stripe.faults.clear()
+    assert ok(card_shop.connect(stripe))["trouble"] == ""
+
+
+def test_a_key_that_cannot_name_its_account_takes_over_only_its_own_payments(card_shop, stripe):
+    card_shop.buy()
+    stripe.fail(403, "/v1/account")
+    assert ok(card_shop.connect(stripe))["webhook_url"] == card_shop.webhook_url
+    stripe.objects.clear()
+    assert ok(card_shop.connect(stripe))["webhook_url"] != card_shop.webhook_url

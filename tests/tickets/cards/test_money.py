@@ -201,3 +201,28 @@ def test_payments_that_a_restore_lost_are_found_again(card_shop, stripe):
     shop.sweep()
     assert (refunds(stripe), game.get("card-payments")["strays"]) == ([1000], [])
     assert audit_lottery(game.lottery) == []
+
+
+def test_a_cards_money_stays_with_its_order_and_only_it_is_promised_to_the_card(card_shop, stripe):
+    shop, pages = card_shop, card_shop.game.manager.pages
+    shop.confirm(mixed := shop.order(), amount="4.00")
+    shop.buy(reference=mixed)
+    void(shop, mixed)
+    other = shop.order()
+    refused(shop.attempt("pay-another", mixed, order=other, consent=True), "paid_by_card")
+    for reference in (mixed, other):
+        assert "pay-another" not in pages.get(f"/staff/legion/orders/{reference}/").text
+    shop.sweep()
+    assert refunds(stripe) == [600]
+    assert "To have it back, contact" in Client().get(Order.objects.get(reference=mixed).path).text
+    assert ok(shop.attempt("pay-another", mixed, order=other, consent=True))["received"] == "4.00"
+    shop.confirm(other, number=2, paid_by="cash")
+
+    cut_off, _intent = shop.buy()
+    waiting = Order.objects.get(reference=shop.order())
+    shop.set(at_bar=False)
+    ok(shop.game.manager.api.post("/api/v1/card-payments/disconnect/"))
+    void(shop, cut_off)
+    assert "to your card" not in Client().get(Order.objects.get(reference=cut_off).path).text
+    assert "Send a bank transfer" in Client().get(waiting.path).text
+    assert audit_lottery(shop.game.lottery) == []

@@ -16,10 +16,10 @@ from tests.support.orders import EMAIL
 from tests.support.people import ApiClient
 from tests.support.stripe.account import CHALLENGED
 from tests.support.stripe.fixtures import CardShop
-from tickets.cards import books
+from tickets.cards import books, checkout
 from tickets.renewals import entering
 from tickets.renewals.models import Renewal
-from tickets.tasks import renew_weekly_entries
+from tickets.tasks import issue_queued_orders, renew_weekly_entries
 
 pytestmark = pytest.mark.usefixtures("no_suspense")
 
@@ -338,3 +338,40 @@ def test_signing_up_again_replaces_it_and_a_manager_can_switch_it_off(club, clie
     club.next_week()
     club.work()
     assert (len(club.charged()), list(club.mail())) == (5, ["you aren't in week 3's draw"])
+
+
+def test_a_charge_that_the_backup_caught_before_it_was_sent_gets_its_tickets(club, monkeypatch):
+    club.join()
+    club.next_week()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(checkout, "look", lambda *args, **kwargs: exit())
+        renew_weekly_entries()
+    with lost_in_a_restore():
+        club.work()
+    club.work()
+    ok(club.game.post("catch-up", {"highest_ticket": "7", "weeks_finished": 1}))
+    issue_queued_orders()
+    club.work()
+    assert (club.charged(), club.weeks_held()) == ([1000] * 2, [1, 2])
+    assert club.balance() == club.stripe.balance
+
+
+@pytest.mark.parametrize("is_restored", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_its_buyer_is_told_when_the_old_accounts_key_no_longer_works(club, stripe, is_restored):
+    club.join()
+    stripe.id, stripe.key = "acct_other", f"{stripe.key}other"
+    ok(club.connect(stripe))
+    club.next_week()
+    if is_restored:
+        hold_after_restore(backed_up_at=database_clock.now())
+        ok(club.game.post("catch-up", {"highest_ticket": "4", "weeks_finished": 1}))
+    club.work()
+    [text] = club.mail().values()
+    assert "no longer charge the card" in text
+
+
+def test_the_agreed_price_is_the_orders_even_if_the_card_paid_only_part(club):
+    club.confirm(reference := club.order(weekly=True), amount="4.00")
+    club.buy(reference=reference)
+    club.work()
+    assert Renewal.objects.get().amount == 1000
