@@ -13,6 +13,7 @@ from lottery import formats
 from lottery.journal.store import state_of
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, Week
+from tickets.cards.refunding import due_to_cards
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class _Standing:
     latest: Week
     owed: int
     overpaid: int
+    due_to_cards: int
 
 
 def consequences(lottery: Lottery, correct: Callable[[], object]) -> list[str]:
@@ -40,7 +42,9 @@ def _standing(lottery: Lottery) -> _Standing:
     sums = Prize.objects.filter(week__lottery=lottery).aggregate(
         owed=Sum("owed", default=0), overpaid=Sum("overpaid", default=0)
     )
-    return _Standing(state.won, state.jackpot, lottery.latest_week(), **sums)
+    return _Standing(
+        state.won, state.jackpot, lottery.latest_week(), due_to_cards=due_to_cards(lottery), **sums
+    )
 
 
 def _told(before: _Standing, after: _Standing, lottery: Lottery) -> Iterator[str]:
@@ -57,6 +61,8 @@ def _told(before: _Standing, after: _Standing, lottery: Lottery) -> Iterator[str
         yield _("This takes the jackpot of %s from its winner, and the lottery goes on.") % was
     elif after.won and was != now:
         yield _("The jackpot that was won becomes %(now)s, not %(was)s.") % {"now": now, "was": was}
+    if (more := after.due_to_cards - before.due_to_cards) > 0:
+        yield _("Up to %s is refunded by card at once, and can't be charged again.") % money(more)
     if after.overpaid > before.overpaid:
         yield _(
             "%(amount)s that has been paid becomes an overpayment: the organiser's cost, unless it"

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from django.db.models import Exists, OuterRef, Sum
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import SYSTEM, Actor
@@ -12,9 +13,10 @@ from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, Status
 from tickets.cards import books
 from tickets.cards.amounts import from_stripe, to_stripe
-from tickets.cards.models import CardRefund, Charge, RefundState
+from tickets.cards.models import CardRefund, Charge, ChargeState, RefundState
 from tickets.cards.provider import Json, Refused, Stripe, Unreachable
 from tickets.orders.finding import find_order
+from tickets.totals import CREDIT
 
 _STATES = {
     "succeeded": RefundState.SUCCEEDED,
@@ -32,6 +34,13 @@ def due_to_card(charge: Charge) -> int:
     if CardRefund.objects.filter(charge__order=order, state=RefundState.FAILED).exists():
         return 0
     return max(min(order.refund_due, charge.amount - books.gone_back(charge)), 0)
+
+
+def due_to_cards(lottery: Lottery) -> int:
+    """All that is owed on orders for which a card has paid."""
+    paid = Charge.objects.filter(order__buyer=OuterRef("owner"), state=ChargeState.PAID)
+    owed = lottery.totals.filter(Exists(paid), name=CREDIT, amount__gt=0)
+    return int(owed.aggregate(n=Sum("amount", default=0))["n"])
 
 
 def is_under_way(charge: Charge) -> bool:

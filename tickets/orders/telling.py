@@ -85,11 +85,12 @@ def facts_of(order: Order) -> Facts:
         is_queued=order.is_queued,
         has_tickets=is_paid and any(sale.status == SaleStatus.SOLD for sale in sales_of(order)),
         next_cost=_next_cost(order) if order.credit > 0 and not order.is_waiting else None,
-        goes_to_card=order.refund_due > 0 and _goes_to_card(order),
+        goes_to_card=order.refund_due > 0 and goes_to_card(order),
     )
 
 
-def _goes_to_card(order: Order) -> bool:
+def goes_to_card(order: Order) -> bool:
+    """Whether all of its refund due will go back without anyone's help."""
     no_key = Q(account__encrypted_key="", account__pretends_for=None)
     stuck = no_key | Q(account__trouble="provider_key") | Q(card_refunds__state="failed")
     paid = order.charges.filter(state="paid")

@@ -31,8 +31,9 @@ def ticks(terms: OrderTerms) -> dict[str, forms.Field]:
             required=False,
             help_text=_(
                 "Your card is saved, and charged this amount as each week goes on sale, until the"
-                " lottery ends. Pause or stop from any receipt. A price rise needs your consent. If"
-                " a charge fails, we email you, and you aren't in that draw unless you pay."
+                " lottery ends. Pause or stop from any emailed receipt. A price rise needs your"
+                " consent. If a charge fails, we email you, and you aren't in that draw unless you"
+                " pay."
             ),
         )
     if settings.MAIL_CONFIGURED:

@@ -15,6 +15,7 @@ from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery
 from tickets.cash.deposits import cash_in_hand, require_cash, too_little_cash
 from tickets.cash.restating import count_of, redo_counts, restate_count, was_refunded
+from tickets.orders.telling import goes_to_card
 from tickets.sales.models import Channel, Sale, SaleStatus
 from tickets.sales.records import withdraw_sale
 from tickets.sales.services import find_sale
@@ -99,7 +100,8 @@ def how_to_refund(sale: Sale) -> str:
     """The app moves no money, so someone has to."""
     if not sale.amount:
         return ""
-    if sale.paid_by == BY_STRIPE:
+    orders = sale.lottery.orders.with_money().filter(buyer=sale.buyer_id)
+    if sale.paid_by == BY_STRIPE and all(map(goes_to_card, orders)):
         advice = _("Its %s goes back to the card by itself.")
     elif sale.channel == Channel.ONLINE:
         advice = _("Its %s goes back to its order, to be refunded from there.")

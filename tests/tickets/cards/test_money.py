@@ -5,6 +5,7 @@ from unittest.mock import ANY
 import pytest
 from django.db import transaction
 from django.test import Client
+from django.urls import reverse
 
 from lottery import clock
 from lottery.ledger.models import Account
@@ -223,6 +224,25 @@ def test_a_cards_money_stays_with_its_order_and_only_it_is_promised_to_the_card(
     shop.set(at_bar=False)
     ok(shop.game.manager.api.post("/api/v1/card-payments/disconnect/"))
     void(shop, cut_off)
+    sale = f"/staff/legion/sales/{shop.get(cut_off)['sales'][0]['id']}/"
+    assert "goes back to its order" in pages.get(sale).text
     assert "to your card" not in Client().get(Order.objects.get(reference=cut_off).path).text
     assert "Send a bank transfer" in Client().get(waiting.path).text
     assert audit_lottery(shop.game.lottery) == []
+
+
+def test_a_correction_says_what_it_will_refund_to_a_card_before_it_does(card_shop, stripe):
+    shop, game = card_shop, card_shop.game
+    [sale] = shop.get(shop.buy()[0])["sales"]
+    assert "refunds the card" in game.manager.pages.get(f"/staff/legion/sales/{sale['id']}/").text
+    game.step("close")
+    game.turn("7H")
+    lower = {"amount": "1.00", **REASON}
+    page = game.manager.pages.post(reverse("correct-sale", args=["legion", 1, sale["id"]]), lower)
+    assert "Up to $9.00 is refunded by card" in page.text
+    shop.sweep()
+    assert refunds(stripe) == []
+    game.step("corrections/sale", 1, sale=sale["id"], **lower)
+    shop.sweep()
+    assert refunds(stripe) == [900]
+    assert is_square(shop)
