@@ -178,7 +178,8 @@ class Stripe:
         except stripe.AuthenticationError:
             raise BadKey from None
         except stripe.PermissionError:
-            CardAccount.objects.filter(pk=self._account_id).update(lacks_permission=True)
+            if self._account_id:
+                CardAccount.objects.filter(pk=self._account_id).update(lacks_permission=True)
             raise Refused("permission") from None
         except (stripe.CardError, stripe.InvalidRequestError, stripe.IdempotencyError) as error:
             said: Any = error.json_body
