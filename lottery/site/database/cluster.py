@@ -36,7 +36,13 @@ _SETTINGS = {
     # On macOS a plain fsync leaves the write in the drive's cache.
     **({"wal_sync_method": "fsync_writethrough"} if sys.platform == "darwin" else {}),
 }
-_THROWAWAY = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+_THROWAWAY = {
+    "fsync": "off",
+    "synchronous_commit": "off",
+    "full_page_writes": "off",
+    # It can't see a test's uncommitted rows, and would have queries planned for empty tables.
+    "autovacuum": "off",
+}
 
 
 class Cluster:
