@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 import office.accounts.models
 import office.audit.models
+import office.bank.models
 import office.books.models
 import office.counts.models
 import office.privacy.models

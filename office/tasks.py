@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from office.audit import services as audits
+from office.bank import items
 from office.counts import keeping
 from office.privacy import retention
 from office.reports import mail as reminder_mail
@@ -22,6 +23,11 @@ def end_retention() -> None:
 @shared_task(name="draws.tasks.remind_managers")
 def remind_managers() -> None:
     reminder_mail.remind_managers()
+
+
+@shared_task
+def collect_for_the_bank() -> None:
+    items.collect_all()
 
 
 @shared_task

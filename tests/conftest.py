@@ -6,6 +6,7 @@ pytest_plugins = [
     "tests.support.database",
     "tests.support.people",
     "tests.support.lotteries",
+    "tests.support.bank",
     "tests.support.books",
     "tests.support.options",
     "tests.support.orders",

@@ -240,6 +240,7 @@ _SWEEPS: dict[str, dict[str, int]] = {
         "draws.tasks.run_audits": 600,
         "office.tasks.keep_counts": 120,
         "draws.tasks.end_retention": 3600,
+        "office.tasks.collect_for_the_bank": 120,
         "games.tasks.expire_idle_tables": 60,
         "lottery.tasks.forget_what_has_expired": 3600,
     },

@@ -236,6 +236,7 @@ _OFFICE = {
     "money_recorded": {
         "expense": _("Expense: {amount:money}. {note}"),
         "from_organiser": _("Paid in by the organiser: {amount:money}. {note}"),
+        "interest": _("Bank interest: {amount:money}. {note}"),
         "to_beneficiary": _("Payment to a beneficiary: {amount:money}. {note}"),
         "to_organiser": _("Paid back to the organiser: {amount:money}. {note}"),
         "to_tax_office": _("Payment to the tax office: {amount:money}. {note}"),
@@ -243,9 +244,29 @@ _OFFICE = {
     "money_reversed": {
         "expense": _("Reversed “Expense”, {amount:money}: {note}"),
         "from_organiser": _("Reversed “Paid in by the organiser”, {amount:money}: {note}"),
+        "interest": _("Reversed “Bank interest”, {amount:money}: {note}"),
         "to_beneficiary": _("Reversed “Payment to a beneficiary”, {amount:money}: {note}"),
         "to_organiser": _("Reversed “Paid back to the organiser”, {amount:money}: {note}"),
         "to_tax_office": _("Reversed “Payment to the tax office”, {amount:money}: {note}"),
+    },
+    "bank_account": _("Set the bank account: {name}."),
+    "statement_imported": _(
+        "Brought in the bank statement for {first:day} – {last:day}. New lines: {added}."
+    ),
+    "statement_undone": _("Took out the bank statement for {first:day} – {last:day}: {reason}"),
+    "bank_matched": {
+        "plain": _("Made match {number} with the bank, for {amount:money}."),
+        "aside": _("Made match {number} with the bank: {aside:money} isn't the lottery's money."),
+    },
+    "bank_unmatched": _("Undid match {number} with the bank, for {amount:money}. {note}"),
+    "bank_started": _(
+        "Took {amount:money} as cleared at the bank by {day:day}, beside {aside:money} of other"
+        " money."
+    ),
+    "transfers_confirmed": _("Confirmed transfers from the bank statement: {count}."),
+    "bank_reconciled": {
+        "agrees": _("Reconciled the bank's {balance:money} on {day:day}, with no difference."),
+        "differs": _("Reconciled the bank's {balance:money} on {day:day}. {gap:money} differs."),
     },
     "reconciled": {
         "covered_with_tax": _(

@@ -13,7 +13,7 @@ from lottery.ledger.models import Account, PaidBy
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 from office.books.entries import beneficiary_names
-from office.books.models import EntryKind
+from office.books.models import COMING_IN, EntryKind
 from office.books.position import Position, position
 
 LONG_AGO_DAYS = 92
@@ -44,7 +44,7 @@ def entry_doubts(
     with held(lottery):
         now = position(lottery)
         doubts = list(_beyond_what_is_due(lottery, now, kind, amount, party))
-        if kind != EntryKind.PAID_IN and paid_by == PaidBy.CASH:
+        if kind not in COMING_IN and paid_by == PaidBy.CASH:
             doubts += _beyond_the_cash(lottery, now, amount)
         return [*doubts, *_odd_day(lottery, kind, amount, day, party)]
 
@@ -61,7 +61,10 @@ def _beyond_what_is_due(
     if kind == EntryKind.TAX:
         # It is no part of the proceeds, and more than is owed is refused.
         return
-    if kind == EntryKind.PAID_IN:
+    if kind == EntryKind.INTEREST:
+        words = _("%(amount)s of interest is %(over)s more than a tenth of the bank balance.")
+        yield from over(now.bank // 10, words)
+    elif kind == EntryKind.PAID_IN:
         words = _("%(amount)s is %(over)s more than the %(due)s that the organiser owes.")
         yield from over(now.from_organiser, words)
     elif kind == EntryKind.PAID_BACK:

@@ -15,14 +15,18 @@ class EntryKind(models.TextChoices):
     PAID_IN = "from_organiser", _("Paid in by the organiser")
     PAID_BACK = "to_organiser", _("Paid back to the organiser")
     TAX = "to_tax_office", _("Payment to the tax office")
+    INTEREST = "interest", _("Bank interest")
 
 
+COMING_IN = (EntryKind.PAID_IN, EntryKind.INTEREST)
 _ACCOUNTS = {
     EntryKind.EXPENSE: Account.EXPENSES,
     EntryKind.BENEFICIARY: Account.BENEFICIARY_PAID,
     EntryKind.PAID_IN: Account.FUNDS_PAID_IN,
     EntryKind.PAID_BACK: Account.FUNDS_PAID_IN,
     EntryKind.TAX: Account.TAX_DUE,
+    # Set against the bank's fees and the other expenses, it adds to the net proceeds.
+    EntryKind.INTEREST: Account.EXPENSES,
 }
 
 
@@ -50,7 +54,7 @@ class Entry(Checksummed):
 
     @property
     def legs(self) -> list[Leg]:
-        out = -self.amount if self.kind == EntryKind.PAID_IN else self.amount
+        out = -self.amount if self.kind in COMING_IN else self.amount
         party = self.party if self.kind == EntryKind.BENEFICIARY else ""
         account = _ACCOUNTS[EntryKind(self.kind)]
         return [Leg(account, out, party), Leg(PaidBy(self.paid_by).account, -out)]

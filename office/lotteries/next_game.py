@@ -19,6 +19,7 @@ from lottery.rules.prizes import Occasion
 from lottery.rules.spelling import write_rules
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
+from office.bank.models import Banking
 from office.reports.models import Licence
 from public_site.cause.models import Cause
 from public_site.mail.subscriptions import carry_subscribers
@@ -26,7 +27,7 @@ from tickets.cards.models import CardAccount
 from tickets.orders.models import OrderTerms
 
 # Each has one row for a lottery, which the next game gets a copy of.
-SETTINGS = (OrderTerms, Cause, Licence)
+SETTINGS = (Banking, OrderTerms, Cause, Licence)
 
 
 def start_next_game(*, lottery: Lottery, by: Actor, name: str = "", slug: str = "") -> Lottery:

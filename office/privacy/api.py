@@ -40,6 +40,7 @@ class PersonalData(Shape):
     weekly_entries = _records()
     own_limits = _records()
     mail = _records()
+    bank_lines = _records()
     wins = _records()
     prize_shares = _records()
     proxy_or_witness = _records()

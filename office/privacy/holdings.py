@@ -12,9 +12,10 @@ from draws.night.models import Claim
 from draws.prizes.models import Payee
 from lottery.accounts.models import Organisation, User
 from lottery.errors import BadInput
-from lottery.matching import folded, may_be_same_name, same_name
+from lottery.matching import folded, may_be_same_name, name_words, same_name
 from lottery.outbox.models import Mail, MailState
-from lottery.searching import saying
+from lottery.searching import Searchable, saying
+from office.bank.models import BankLine, BookItem
 from public_site.mail.models import Subscription
 from tickets.buyers.contacts import contact_keys
 from tickets.buyers.models import Exclusion, OwnLimit
@@ -71,6 +72,7 @@ class Holdings:
     subscriptions: QuerySet[Subscription]
     mail: QuerySet[Mail]
     own_limits: QuerySet[OwnLimit] = field(default_factory=OwnLimit.objects.none)
+    bank_lines: list[BankLine] = field(default_factory=list)
     # These outlast an erasure.
     claims: list[Claim]
     # Other people's claims that name this person as their proxy or a witness.
@@ -135,7 +137,12 @@ def holdings(
     keys = {key for each in contacts for key in contact_keys(each)}
     mail = organisation.mail.exclude(state=MailState.ERASED).order_by("pk")
     recipients = mail.order_by().values_list("recipient", flat=True).distinct()
+    namesakes = {each for each in spelled if person.may_be(*each) and not person.matches(*each)}
+    # A statement has no contact by which to tell namesakes apart.
+    names = set() if namesakes else {name, *(one.name for one in buyers)}
+    references = list(orders.filter(buyer__in=buyers).values_list("reference", flat=True))
     return Holdings(
+        bank_lines=_bank_lines(organisation, references, names, contacts),
         club_members=members,
         buyers=buyers,
         sales=sales.filter(buyer__in=buyers).select_related("week", "lottery").order_by("pk"),
@@ -152,8 +159,28 @@ def holdings(
         ineligible=[one for one in organisation.ineligible.all() if person.is_named(one.name)],
         sellers=_sellers(organisation, person),
         deck_records=[d for d in decks if any(map(person.is_named, [d.keeper, *d.witnesses]))],
-        namesakes={each for each in spelled if person.may_be(*each) and not person.matches(*each)},
+        namesakes=namesakes,
     )
+
+
+def _bank_lines(
+    organisation: Organisation, orders: list[str], names: set[str], contacts: list[str]
+) -> list[BankLine]:
+    """Those for the person's orders, and any other with their whole name or their contact."""
+    lines = BankLine.objects.filter(account__organisation=organisation).exclude(description="")
+    paid = BookItem.objects.filter(
+        lottery__organisation=organisation,
+        kind__in=("order_payment", "refund"),
+        reference__in=orders,
+    )
+    theirs = list(lines.filter(Q(orders__overlap=orders) | Q(match__in=paid.values("match"))))
+    wanted = {words for name in names if len(words := name_words(name)) > 1}
+    wanted |= {name_words(each) for each in contacts if contact_keys(each)}
+    for words in wanted:
+        others = lines.filter(orders=[]).alias(words=Searchable("description"))
+        near = others.filter(saying("words", max(words, key=len)))
+        theirs += [line for line in near if words <= name_words(line.description)]
+    return sorted(set(theirs), key=lambda line: line.pk)
 
 
 def _sellers(organisation: Organisation, person: Person) -> list[User]:

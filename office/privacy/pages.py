@@ -49,7 +49,7 @@ class RetentionForm(forms.Form):
         min_value=1,
         max_value=LONGEST_MONTHS,
         required=False,
-        help_text=_("From the order, in lotteries that ask for them."),
+        help_text=_("From the order. The words on a bank statement's matched lines go then too."),
     )
 
 

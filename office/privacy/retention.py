@@ -14,6 +14,7 @@ from lottery.accounts.models import Organisation, Role
 from lottery.activity.log import record
 from lottery.sweeps import carrying_on
 from lottery.weeks.models import FINISHED, Lottery
+from office.bank.models import BankLine
 from office.privacy.models import Retention
 from public_site.mail.subscriptions import forget_unconfirmed
 from tickets.exclusions.services import months_long
@@ -87,6 +88,11 @@ def _end_retention(organisation: Organisation) -> None:
         buyer__order__placed_at__lt=now - months_long(kept.details_months),
     ).exclude(buyer__order__renewal__state__in=[State.ACTIVE, State.PAUSED]).delete()
     before = now - months_long(kept.winner_months)
+    # A line with no match still needs its words.
+    matched = Q(match__isnull=False, day__lt=(now - months_long(kept.details_months)).date())
+    BankLine.objects.filter(
+        matched | Q(day__lt=before.date()), account__organisation=organisation
+    ).exclude(description="").update(description="")
     ours = {"week__lottery__organisation": organisation, "week__state__in": FINISHED}
     # Someone who is still owed money must stay findable.
     owed = Prize.objects.filter(week=OuterRef("week"), attempt=OuterRef("attempt"), owed__gt=0)

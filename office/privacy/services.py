@@ -17,6 +17,7 @@ from lottery.errors import Conflict
 from lottery.outbox.mail import erase_mail_to
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Week, WeekState
+from office.bank.models import BankLine
 from office.privacy.holdings import Holdings, Spelling, holdings
 from tickets.cash.models import CashUp
 from tickets.orders.answers import order_body
@@ -73,6 +74,10 @@ def export_person(
             for one in held.own_limits
         ],
         "mail": [_fields(one, "recipient", "subject", "state", "created_at") for one in held.mail],
+        "bank_lines": [
+            _fields(line, "day", "description") | {"minor_units": line.amount}
+            for line in held.bank_lines
+        ],
         "wins": [_win(claim) for claim in held.claims],
         "prize_shares": [
             _where(payee.prize.week) | _fields(payee, "name", "shares") for payee in held.payees
@@ -117,6 +122,7 @@ def erase_person(
     organisation.club_members.filter(pk__in=[member.pk for member in held.club_members]).delete()
     held.subscriptions.delete()
     held.own_limits.delete()
+    BankLine.objects.filter(pk__in=[line.pk for line in held.bank_lines]).update(description="")
     for address in set(held.mail.values_list("recipient", flat=True)):
         erase_mail_to(address, organisation=organisation)
     Claim.objects.filter(pk__in=[claim.pk for claim in held.claims]).update(may_publish=False)
@@ -132,6 +138,7 @@ def count_holdings(held: Holdings) -> dict[str, dict[str, int]]:
             "subscriptions": held.subscriptions.count(),
             "mail": held.mail.count(),
             **({"club_members": len(held.club_members)} if held.club_members else {}),
+            **({"bank_lines": len(held.bank_lines)} if held.bank_lines else {}),
         },
         "kept": {
             "winners_records": len(held.claims) + len(held.payees) + len(held.mentions),

@@ -23,6 +23,7 @@ _ENTRIES = {
     EntryKind.BENEFICIARY.value: ("beneficiary_paid", 1),
     EntryKind.PAID_IN.value: ("paid_in", 1),
     EntryKind.PAID_BACK.value: ("paid_in", -1),
+    EntryKind.INTEREST.value: ("expenses", -1),
     EntryKind.TAX.value: ("tax_paid", 1),
 }
 # These are read straight from the ledger.

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from lottery import formats
 from lottery.lifecycle.reserve import divide_reserve
 from lottery.weeks.models import Lottery
+from office.bank.reconciling import for_a_report
 from office.books.weeks import funding_name, jackpot_reasons
 from office.files.sheet import Heading, Kind, Sheet
 from office.reports.items import Item
@@ -66,6 +67,7 @@ def sections_of(lottery: Lottery, period: Period) -> list[Section]:
         _listed("beneficiary_paid", own),
         _listed("deposits", own),
         *(_listed(n, own) for n in ("paid_in", "tax_paid") if any(n in i.figures for i in own)),
+        *_bank(lottery, period),
     ]
 
 
@@ -261,3 +263,34 @@ def _listed(name: str, items: list[Item]) -> Section:
     rows += [[None, _("Total"), "", "", total(items)[name]]] if rows else []
     columns = {_("Day"): Kind.DAY} | words | {_("Amount"): Kind.MONEY}
     return _section(name, figure_names()[name], columns, rows, bold=[len(items)])
+
+
+def _bank(lottery: Lottery, period: Period) -> Iterator[Section]:
+    """It has none of the bank's text, because a filed report can't be erased."""
+    if not (now := for_a_report(lottery, period.last_day)):
+        return
+    day, figures = formats.day(now.day, lottery), [*now.figures, *now.causes]
+    note = _("%(account)s, at the end of %(day)s.") % {"account": now.account.name, "day": day}
+    if now.causes:
+        note += " " + _("The rows after the difference say what it is.")
+    yield _section(
+        "bank",
+        _("Bank reconciliation"),
+        {_("Item"): Kind.TEXT, _("Amount"): Kind.MONEY},
+        [(figure.words, figure.amount) for figure in figures],
+        bold=[place for place, figure in enumerate(figures) if figure.is_total],
+        note=note,
+    )
+    columns = {_("Day"): Kind.DAY, _("What"): Kind.TEXT, _("Amount"): Kind.MONEY}
+    booked = [(item.day, item.what, item.amount) for item in now.outstanding.items]
+    lines = [
+        (x.day, _("Entered later") if x.match_id else _("Line %d") % x.pk, x.amount)
+        for x in now.lines
+    ]
+    for key, title, rows, count in (
+        ("not_at_bank", _("In the books, not yet at the bank"), booked, now.outstanding.number),
+        ("not_in_books", _("At the bank, not yet in the books"), lines, now.line_count),
+    ):
+        more = _("These are %(shown)s of %(total)s.") % {"shown": len(rows), "total": count}
+        if rows:
+            yield _section(key, title, columns, rows, note=more * (count > len(rows)))

@@ -69,14 +69,19 @@ def read_sheets(data: bytes, most_rows: int = MOST_ROWS) -> list[Sheet]:
         return _workbook(data, most_rows)
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
         raise not_a_workbook()
+    return [
+        Sheet("", filled(_split(text, mark), most_rows))
+        for text in decoded(data)
+        for mark in SEPARATORS
+    ]
+
+
+def decoded(data: bytes) -> list[str]:
+    """Under each likely encoding, best first."""
     texts = from_bytes(data.removeprefix(codecs.BOM_UTF8), cp_isolation=_ENCODINGS, threshold=10)
     # The library's own ranking takes a short UTF-8 file with a few signs, such as €, for cp1252.
     ranked = sorted(texts, key=lambda text: ("\0" in str(text), _ENCODINGS.index(text.encoding)))
-    return [
-        Sheet("", filled(_split(str(text), mark), most_rows))
-        for text in ranked
-        for mark in SEPARATORS
-    ]
+    return list(map(str, ranked))
 
 
 def not_a_workbook() -> BadInput:

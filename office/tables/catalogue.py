@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from lottery.errors import NotFound
-from office.tables import counts, draws, money, orders, paper, sales
+from office.tables import bank, counts, draws, money, orders, paper, sales
 from office.tables.exceptions import EXCEPTIONS
 from office.tables.log import ACTIONS, LOG
 from office.tables.table import Table
@@ -22,6 +22,9 @@ TABLES = [
     draws.PAYOUTS,
     money.ENTRIES,
     money.RECONCILIATIONS,
+    bank.BANK_LINES,
+    bank.BANK_MATCHES,
+    bank.BANK_RECONCILIATIONS,
     money.REPORTS,
     counts.JOURNALS,
     paper.CASH_UPS,

@@ -14,6 +14,7 @@ from office.recovery.sales import entered_sales
 from tests.access.crawl import crawl
 from tests.access.routes import all_routes
 from tests.access.world import World
+from tests.support.bank import Treasurer
 from tests.support.books import spend
 from tests.support.browser import LAPTOP, keep_axe, screenshot
 from tests.support.lotteries import SOFTWARE, ok, start_game
@@ -50,6 +51,21 @@ def after_a_payout_and_a_refund(manager, stripe):
     ]
 
 
+def after_a_statement(manager):
+    treasurer = Treasurer(game := start_game(manager, "sample-banked"))
+    spend(game, "3.00", paid_by="cheque")
+    rows = ",Monthly fee,-4.00,96.00", ",Sample line,1.00,97.00"
+    statement = treasurer.upload(*rows, heading="Date,Description,Amount,Balance")
+    (match,) = treasurer.accept()
+    names = ("bank", "bank-reconciliation", "bank-start", "bank-upload")
+    return [
+        *(reverse(name, args=[game.slug]) for name in names),
+        reverse("bank-by-hand", args=[game.slug]) + f"?line={treasurer.desk()['lines'][0]['id']}",
+        reverse("bank-match", args=[game.slug, match["id"]]),
+        reverse("bank-undo-statement", args=[game.slug, statement["id"]]),
+    ]
+
+
 def after_a_restore(manager):
     """Of one lottery alone: a real restore would suspend the others too."""
     game = start_game(manager, "sample-restored")
@@ -77,6 +93,7 @@ def test_every_staff_page_is_accessible_in_the_dark_on_a_phone(device, stripe):
     slugs = world.lottery.slug, paper.slug, "sample-fresh"
     starts = [world.address(route, -1, slug=slug) for slug in slugs for route in routes]
     rare = after_a_payout_and_a_refund(manager, stripe) + after_a_restore(manager)
+    rare += after_a_statement(manager)
     rare.append(reverse("entry", args=[paper.slug, expense["id"]]))
     with clock.shifted(timedelta(days=-40)):
         older = start_game(manager, "sample-older")

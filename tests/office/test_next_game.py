@@ -14,7 +14,7 @@ LEFT = {
     "It is that game's own record": "Lottery Week Activity JournalEntry TurnedCard Sale Order"
     " AuditResult BuyerCount Month Restoration Report",
     "Each game accounts for its own money": "Posting Line Total CashUp Deposit Entry"
-    " Reconciliation PaymentName Lead",
+    " Reconciliation PaymentName Lead BookItem",
     "A new game has a new deck, and counts its paper afresh": "DeckRecord Roll",
     "Pretend payments are for the sample lottery alone": "CardAccount",
     "A buyer agreed to be charged for one game alone": "Renewal",

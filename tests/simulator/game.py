@@ -8,6 +8,7 @@ from enum import Enum, auto
 from itertools import count
 from random import Random
 
+from tests.simulator.bank import Bank
 from tests.simulator.house import House
 from tests.simulator.world import World
 from tests.support.database import Clock
@@ -75,6 +76,7 @@ class Venue:
     stripe: StandIn
     # One for each game so far.
     worlds: list[World] = field(default_factory=list)
+    bank: Bank = field(default_factory=Bank)
     story: list[str] = field(default_factory=list)
     serial: count = field(default_factory=lambda: count(1))
 
@@ -88,6 +90,9 @@ class Game:
     slips: list[Slip] = field(default_factory=list)
     # Whatever else a subject's moves need to remember, under that subject's name.
     notes: dict = field(default_factory=dict)
+
+    def __post_init__(self):
+        self.venue.worlds.append(self.world)
 
     @property
     def dice(self):

@@ -7,7 +7,7 @@ from tests.simulator import checks
 from tests.simulator.deck import Deck, When
 from tests.simulator.game import SELLERS, Game, Venue, dollars, expect
 from tests.simulator.house import MOST_TICKETS, House
-from tests.simulator.moves import books, cards, cash, nights, orders, rolls, till
+from tests.simulator.moves import books, cards, cash, nights, orders, rolls, statements, till
 from tests.simulator.world import PRICES, Week
 from tests.support.lotteries import ok, start_game
 from tests.support.people import hire
@@ -50,6 +50,7 @@ class Story:
         rules = game.house.as_rules() | {"pre_chosen": False}
         start_game(self.venue.staff["manager"], game.slug, "ontario", prices, rules)
         game.post("settings", schedule=SCHEDULE)
+        game.post("bank/account")
         return game
 
     def _next_game(self, last):
@@ -86,7 +87,10 @@ class Story:
             self.decks[When.DRAW].play(game, card)
             if not game.world.is_won:
                 game.world.weeks.append(Week(number + 1))
+                statements.post_to_the_bank(game)
                 self.venue.clock.advance(days=1)
+            if not game.slips:
+                statements.reconcile(game)
             checks.check_books(game)
         for _ in range(moves // 3):
             self._move(game, When.ANY_TIME)
@@ -111,5 +115,6 @@ class Story:
             cash.count_tin(game, name)
         self._mend_all(game)
         self.venue.clock.advance(days=1)
+        statements.reconcile(game)
         books.file_last_report(game)
         checks.check_everything(game)

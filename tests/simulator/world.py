@@ -71,6 +71,8 @@ class World:
     tins: Counter = field(default_factory=Counter)
     box: int = 0
     bank: int = 0
+    # Amounts and their words, until the bank posts them.
+    at_the_bank: list[tuple[int, str]] = field(default_factory=list)
     # Card payments that Stripe has yet to pay out, and those that a cardholder's bank took back.
     with_stripe: int = 0
     disputed: int = 0
@@ -95,9 +97,13 @@ class World:
     def is_won(self):
         return self.week.card == "AS"
 
-    def receive(self, amount, paid_by, tin=None):
+    def through_the_bank(self, amount, words):
+        self.bank += amount
+        self.at_the_bank.append((amount, words))
+
+    def receive(self, amount, paid_by, tin=None, words=""):
         if paid_by != "cash":
-            self.bank += amount
+            self.through_the_bank(amount, words or paid_by)
         elif tin:
             self.tins[tin] += amount
         else:

@@ -13,6 +13,7 @@ import draws.timestamps.api
 import lottery.people.api.invitations
 import office.accounts.api
 import office.audit.api
+import office.bank.api
 import office.books.api
 import office.history.api
 import office.lotteries.api
@@ -47,6 +48,16 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("amendments/<int:number>/withdraw/", draws.rules.api.Withdrawal.as_view()),
     path("audit/", office.audit.api.LatestAudit.as_view()),
     path("audit/now/", office.audit.api.FreshAudit.as_view()),
+    path("bank/", office.bank.api.Desk.as_view()),
+    path("bank/account/", office.bank.api.Account.as_view()),
+    path("bank/lines/<int:line_id>/order/", office.bank.api.LineToOrder.as_view()),
+    path("bank/matches/", office.bank.api.Matches.as_view()),
+    path("bank/matches/<int:match_id>/undo/", office.bank.api.UndoMatch.as_view()),
+    path("bank/reconciliation/", office.bank.api.Reconciliation.as_view()),
+    path("bank/start/", office.bank.api.Start.as_view()),
+    path("bank/statements/", office.bank.api.Statements.as_view()),
+    path("bank/statements/<int:statement_id>/undo/", office.bank.api.UndoStatement.as_view()),
+    path("bank/transfers/", office.bank.api.Transfers.as_view()),
     path("books/", draws.results.api.Books.as_view()),
     path("books/jackpot/", office.books.api.Jackpot.as_view()),
     path("card-payments/", tickets.cards.api.Summary.as_view()),

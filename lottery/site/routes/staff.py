@@ -12,6 +12,7 @@ import draws.rules.pages
 import lottery.people.pages.volunteers
 import office.accounts.pages
 import office.audit.pages
+import office.bank.pages
 import office.history.pages
 import office.home.pages
 import office.lotteries.pages
@@ -41,6 +42,20 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("all-settings/", office.home.pages.all_settings, name="all-settings"),
     path("books/", office.workspace.pages.overview, name="books"),
     path("books/audit/", office.audit.pages.audit, name="audit"),
+    path("books/bank/", office.bank.pages.bank, name="bank"),
+    path("books/bank/account/", office.bank.pages.account, name="bank-account"),
+    path("books/bank/match/", office.bank.pages.by_hand, name="bank-by-hand"),
+    path("books/bank/matches/<int:match_id>/", office.bank.pages.one_match, name="bank-match"),
+    path(
+        "books/bank/reconciliation/", office.bank.pages.reconciliation, name="bank-reconciliation"
+    ),
+    path("books/bank/start/", office.bank.pages.start, name="bank-start"),
+    path(
+        "books/bank/statements/<int:statement_id>/undo/",
+        office.bank.pages.undo_statement,
+        name="bank-undo-statement",
+    ),
+    path("books/bank/upload/", office.bank.pages.upload, name="bank-upload"),
     re_path(
         r"^books/export\.(?P<extension>zip|xlsx)$",
         office.workspace.table_pages.everything,

@@ -9,7 +9,6 @@ from tests.support.stripe.fixtures import run_card_sweeps
 
 def take_cards(game):
     game.post("order-settings", by_card=True)
-    game.venue.worlds.append(game.world)
 
 
 def check_out(game):
@@ -150,7 +149,7 @@ def pay_out(game):
         stripe.fail_payout(payout)
     stripe.pay_out()
     for world in worlds:
-        world.bank += world.with_stripe
+        world.through_the_bank(world.with_stripe, "stripe")
         world.paid["Deposits"] += world.with_stripe
         world.with_stripe = 0
     hear(game)

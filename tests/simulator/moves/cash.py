@@ -90,7 +90,7 @@ def deposit(game):
         game.post(f"deposits/{wrong['id']}/undo", **REASON)
     game.post("deposits", amount=dollars(amount))
     world.box -= amount
-    world.bank += amount
+    world.through_the_bank(amount, "branch deposit")
     world.paid["Deposits"] += amount
 
 

@@ -23,7 +23,7 @@ def place(game, email=None, pay_by="transfer"):
 
 def arrive(game, order, amount, paid_by="transfer", tin=None):
     """The money arrives. The answer is how to tell the product so."""
-    game.world.receive(amount, paid_by, tin)
+    game.world.receive(amount, paid_by, tin, f"e-transfer {order.reference}")
     order.spare += amount
     name = {"payment_id": f"T{next(game.venue.serial)}"} if paid_by == "transfer" else {}
     return {"amount": dollars(amount), "paid_by": paid_by, **name}

@@ -94,7 +94,7 @@ def find_that_a_sealed_sale_was_charged_less(game):
     ]
     week, bought = game.dice.choice(needs(sold))
     bought.amount -= PRICES[1]
-    game.world.bank -= PRICES[1]
+    game.world.pay(PRICES[1], "card")
     correction = {"sale": bought.id, "amount": dollars(bought.amount)}
     game.post(f"weeks/{week.number}/corrections/sale", **correction, **REASON)
     bought.id = None

@@ -1,0 +1,76 @@
+"""The bank account that a lottery uses, which others may share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from lottery.accounts.actor import Actor
+from lottery.accounts.models import Role
+from lottery.activity.log import record
+from lottery.errors import BadInput, Conflict
+from lottery.weeks.models import Lottery
+from office.bank.models import BankAccount, Banking, BookItem
+
+
+def accounts_for(lottery: Lottery) -> QuerySet[BankAccount]:
+    """Those that it could use."""
+    ours = BankAccount.objects.filter(organisation=lottery.organisation_id)
+    return ours.filter(currency_code=lottery.currency_code).order_by("pk")
+
+
+def account_of(lottery: Lottery) -> BankAccount | None:
+    return accounts_for(lottery).filter(bankings__lottery=lottery).first()
+
+
+def require_account(lottery: Lottery) -> BankAccount:
+    lottery.require_real()
+    if account := account_of(lottery):
+        return account
+    raise Conflict("no_bank_account", _("Say which bank account this lottery uses first."))
+
+
+def lotteries_of(account: BankAccount) -> dict[int, Lottery]:
+    sharing = Lottery.objects.filter(banking__account=account, currency_code=account.currency_code)
+    return {lottery.pk: lottery for lottery in sharing.select_related("banking").order_by("pk")}
+
+
+def lock(account: BankAccount) -> None:
+    account.refresh_from_db(from_queryset=BankAccount.objects.select_for_update(no_key=True))
+
+
+@contextmanager
+def account_held(lottery: Lottery, by: Actor) -> Iterator[BankAccount]:
+    """For a manager's change. It doesn't stop sales."""
+    by.require(Role.MANAGER, lottery)
+    with transaction.atomic():
+        lock(account := require_account(lottery))
+        yield account
+
+
+@transaction.atomic
+def choose_account(
+    *, lottery: Lottery, by: Actor, account: int | None = None, name: str = ""
+) -> BankAccount:
+    """With no `account`, a new one is made. Otherwise a `name` renames it."""
+    by.require(Role.MANAGER, lottery)
+    lottery.require_real()
+    chosen = accounts_for(lottery).filter(pk=account).first() if account else None
+    if account and not chosen:
+        raise BadInput("account", _("Choose one of this organisation's accounts."))
+    old = BankAccount.objects.filter(bankings__lottery=lottery).first()
+    for each in sorted(filter(None, {old, chosen}), key=lambda each: each.pk):
+        lock(each)
+    if old and old != chosen and BookItem.objects.filter(lottery=lottery).exclude(match=None)[:1]:
+        detail = _("This lottery has matches in “%s”. Undo those, or their statements, first.")
+        raise Conflict("already_matched", detail % old, field="account")
+    chosen = chosen or BankAccount(
+        organisation=lottery.organisation, currency_code=lottery.currency_code
+    )
+    chosen.name = name or chosen.name or _("Lottery account")
+    chosen.save()
+    Banking.objects.update_or_create(lottery=lottery, defaults={"account": chosen})
+    record(lottery, "bank_account", by=by, name=chosen.name)
+    return chosen
