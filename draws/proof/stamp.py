@@ -10,6 +10,7 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
+from cryptography.x509.oid import ExtendedKeyUsageOID
 from rfc3161_client import (
     PKIStatus,
     TimeStampResponse,
@@ -98,7 +99,7 @@ def _signer(reply: TimeStampResponse, at: datetime) -> x509.Certificate:
     wanted = (named.issuer, named.serial_number)
     [signer] = [each for each in certificates if (each.issuer, each.serial_number) == wanted]
     uses = signer.extensions.get_extension_for_class(x509.ExtendedKeyUsage)
-    if not uses.critical or x509.ExtendedKeyUsageOID.TIME_STAMPING not in uses.value:
+    if not uses.critical or ExtendedKeyUsageOID.TIME_STAMPING not in uses.value:
         raise FalseStamp("unreadable")
     if not signer.not_valid_before_utc <= at <= signer.not_valid_after_utc:
         raise InvalidSignature
