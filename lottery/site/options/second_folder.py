@@ -41,7 +41,7 @@ class FolderForm(OptionsForm):
     def __init__(self, data: QueryDict | None) -> None:
         if data and data.get("drive"):
             data = data.copy()
-            data["folder"] = data["drive"]
+            data["folder"] = str(data["drive"])
         super().__init__(data)
 
     def clean_folder(self) -> str:
