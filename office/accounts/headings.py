@@ -21,7 +21,7 @@ _CAUSE = _("Usually one fund for the proceeds, and what is paid over from them."
 _ORGANISER = _("Usually one account for what the organiser owes the lottery.")
 
 # What a treasurer might choose. It is no advice for any country's rules.
-HINTS = {
+HINTS: dict[str, str | Promise] = {
     SALES: _INCOME,
     SHARED_OUT: _("Usually an expense. It is what moves to the prizes and the proceeds at a seal."),
     Account.CASH: _ASSET,

@@ -32,7 +32,7 @@ class CodesForm(forms.Form):
         for heading, name in HEADINGS.items():
             self.fields[heading] = forms.CharField(
                 label=str(name),
-                help_text=HINTS.get(heading, ""),
+                help_text=str(HINTS.get(heading, "")),
                 max_length=LONGEST[Program(kept.program)],
                 required=False,
             )

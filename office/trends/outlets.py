@@ -1,7 +1,7 @@
 """Saying at which outlet each seller sells. It regroups all of their sales, past ones too."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -46,7 +46,7 @@ def set_outlets(*, lottery: Lottery, outlets: Mapping[int, str], by: Actor) -> N
         if outlet == known[seller].outlet:
             continue
         if outlet:
-            where = {"organisation_id": lottery.organisation_id, "seller_id": seller}
+            where: dict[str, Any] = {"organisation": lottery.organisation, "seller_id": seller}
             Pitch.objects.update_or_create(**where, defaults={"outlet": outlet})
         else:
             pitches.filter(seller=seller).delete()

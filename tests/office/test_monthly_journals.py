@@ -83,3 +83,16 @@ def test_months_balance_agree_with_the_ledger_and_never_change(manager, auditor,
     assert audit_lottery(game.lottery) == []
     tamper("""UPDATE office_month SET amounts = '{"cash": 1, "sales": -1}'""")
     assert any("differs from the ledger" in found for found in audit_lottery(game.lottery))
+
+
+def test_a_night_entered_afterwards_is_in_the_month_when_it_was_held(manager, clock):
+    clock.set(datetime(2031, 1, 20, 12, tzinfo=UTC))
+    game = start_game(manager)
+    clock.advance(days=13)
+    game.play_week("7H")
+    ok(game.post("weeks/1/corrections/day", {"day": "2031-01-31", "reason": "Entered late"}))
+    clock.advance(days=30)
+    ok(game.post("months", {"month": "2031-02"}), 201)
+    january, february = game.get("months")
+    assert {"sales": -50, "shared_out": 50}.items() <= nets(january).items()
+    assert february["lines"] == []

@@ -1,6 +1,10 @@
+import re
+
 from django.test import Client
 
 from benchmarks.history import build
+from lottery.qr import qr_svg
+from lottery.web.address import public_url
 from office.audit.services import rebuild_totals
 from office.books.reading import fetch
 from office.counts import buyers
@@ -90,6 +94,9 @@ def test_a_link_reaches_the_order_with_no_cookie_and_leaves_the_shared_page_alon
     assert "facebok" not in Client().get("/l/legion/").text
     assert buyer.get("/l/legion/via/mangled/").url == "/l/legion/"
     assert "/via/widget/" in buyer.get("/l/legion/widget/").text
+    for via, shown in (("tv", "/l/legion/tv/"), ("poster", f"{STAFF}poster/")):
+        drawing = qr_svg(public_url(f"/l/legion/via/{via}/"))
+        assert max(re.findall(r' d="([^"]+)"', drawing), key=len) in manager.pages.get(shown).text
     form = {
         "bundle": "3:1:1000",
         "quantity": 1,

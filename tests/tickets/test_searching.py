@@ -34,7 +34,9 @@ def test_the_pages_of_a_search_hold_each_match_once_and_newest_first(db, client)
             str(sale.pk)
             for sale in sales
             if week in ("", sale.week.number)
-            if has(text, sale.buyer.name, sale.buyer.contact, sale.seller.name)
+            if has(
+                text, sale.buyer.name, sale.buyer.contact, sale.sold_by.name if sale.sold_by else ""
+            )
             or (text.isdigit() and sale.first <= int(text) <= sale.last)
         ]
         path = f"/staff/{lottery.slug}/sales/"

@@ -97,7 +97,8 @@ def test_a_streamed_table_goes_on_in_the_next_sheet(monkeypatch, game, auditor, 
     for _ in range(sales):
         game.sell()
     book = as_workbook(content(auditor.api.get(f"{game.url}export.xlsx")))
-    assert [sheet.max_row for sheet in book if sheet.title.startswith("Sales")] == sheets
+    sales = [each for each in book if each.title.startswith("Sales") and " by " not in each.title]
+    assert [sheet.max_row for sheet in sales] == sheets
 
 
 def test_every_table_exports_the_rows_that_it_shows(played, auditor):
