@@ -1,12 +1,13 @@
+import asyncio
 import gc
 import os
 import sys
 
 import django
-from django.db import connection
 from django.urls import get_resolver
 
-from lottery.web.server import Application
+from lottery.live.hub import Receive, Send
+from lottery.web.server import Application, Scope
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
 django.setup(set_prefix=False)
@@ -14,13 +15,23 @@ django.setup(set_prefix=False)
 # Now, so that no visitor waits for every page to be imported.
 get_resolver().reverse_dict  # noqa: B018
 
-application = Application()
-
 from lottery.site.options import applying  # noqa: E402
 
-applying.refresh_if_possible()
-connection.close()
-applying.follow()
+
+class _WithSavedSettings(Application):
+    """It starts to follow them at its first request, so that importing this touches no database."""
+
+    _first_look: asyncio.Future[object] | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._first_look is None:
+            self._first_look = asyncio.ensure_future(asyncio.to_thread(applying.follow))
+        if not self._first_look.done():
+            await asyncio.wait([self._first_look])
+        await super().__call__(scope, receive, send)
+
+
+application = _WithSavedSettings()
 
 # A sale gives up the interpreter at each query, and a busy thread keeps it for this long each time.
 sys.setswitchinterval(0.001)

@@ -1,4 +1,5 @@
 import re
+from urllib.request import urlopen
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -19,7 +20,7 @@ from lottery.site.health import troubles
 from lottery.site.launcher import checks, listening
 from lottery.site.options import applying, store
 from tests.support.mail import MailServer
-from tests.support.server import free_port
+from tests.support.server import free_port, wait_for
 
 SETTINGS = "/installation/settings/"
 
@@ -254,3 +255,15 @@ def test_the_operator_hands_over_and_one_is_always_left(operator, seller, host):
         operators.step_down(user_id=seller.user.pk, by=operator.user)
     logged = Activity.objects.filter(action__startswith="operator_").order_by("pk")
     assert [row.action for row in logged] == ["operator_added", "operator_removed"] * 2
+
+
+def test_a_running_web_server_takes_up_what_another_process_saves(server, operator):
+    def offers_a_link():
+        with urlopen(f"{server}/sign-in/forgotten/") as answer:
+            return b"Email me a link" in answer.read()
+
+    assert not offers_a_link()
+    store.save({"CHASE_MAIL_HOST": "127.0.0.1"}, by=operator.user)
+    wait_for(offers_a_link)
+    store.save({"CHASE_MAIL_HOST": ""}, by=operator.user)
+    wait_for(lambda: not offers_a_link())

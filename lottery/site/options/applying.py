@@ -13,6 +13,7 @@ from django.db import connection
 from lottery.site.options import store, values
 
 LOOK_EVERY_SECONDS = 1
+FIRST_LOOK_SECONDS = 2
 
 _turns = threading.Lock()
 # Only what differs from this is set, which leaves alone whatever another settings module chose.
@@ -40,11 +41,14 @@ def refresh_if_possible() -> None:
 
 
 def follow() -> None:
-    """On a thread of its own, so that no request pays for it."""
+    """On a thread of its own, so that no request pays for it. It waits a while for a first look."""
+    looked = threading.Event()
 
     def look() -> None:
         while True:
-            time.sleep(LOOK_EVERY_SECONDS)
             refresh_if_possible()
+            looked.set()
+            time.sleep(LOOK_EVERY_SECONDS)
 
     threading.Thread(target=look, name="settings", daemon=True).start()
+    looked.wait(FIRST_LOOK_SECONDS)
