@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from games.engines.rules import PRESETS
-from games.play.between_games import leaders
+from games.play.between_games import leaders, so_far
 from games.play.cookie import player_of, with_player
 from games.play.forms import CodeForm, JoinForm, PrivateTableForm
 from games.tables import feed, playing, seating
@@ -97,7 +97,7 @@ def phone(request: PageRequest, code: str, player: Player) -> HttpResponse:
             "is_taken": table.one_device and any(not seat.is_bot for seat in table.seated),
         }
         return render(request, "games/join.html", context)
-    context |= {"accepted": all(seat.accepted for seat in mine)}
+    context |= {"accepted": all(seat.accepted for seat in mine), "so_far": so_far(table, player)}
     return render(
         request, "games/phone.html", context | {"feed": reverse("play-live", args=[code])}
     )

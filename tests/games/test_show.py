@@ -96,6 +96,18 @@ def test_whoever_wins_a_last_tie_is_not_marked_as_a_loser(host, stack, last_tie,
     assert table.look("Ann")["you"]["says"]["result"] == says
 
 
+def test_a_phone_adds_up_its_holders_games_at_every_table(manager, client, stack):
+    allow_stakes(manager)
+    for cards, said in (("9S 2H", "CA$2.00 down"), ("9S 2H", "CA$4.00 down")):
+        stack(cards)
+        table = Sitting(manager, "Ann", rules={"lives": 1, "stake": "2"})
+        url = f"/play/{table.code}/"
+        client.post(url, {"name": "Ben", "adult": "on"})
+        ok(table.deal().move("Ann", "stand"))
+        client.post(f"{url}move/", {"step": table.look()["step"], "action": "stand"})
+        assert f"All your finished games: {said}" in client.get(url).text
+
+
 def test_old_maid_tells_its_loser_plainly_and_kindly(host, clock, stack):
     table = Sitting(host, "Ann Ben", game="old_maid").deal()
     safe, loser = (
@@ -122,7 +134,7 @@ def test_the_host_mutes_the_tv_which_shows_the_leaders_between_games(host, clien
 
 def test_solo_play_offers_the_british_and_american_games_by_name(client, db):
     page, american = client.get("/play/").text, "/play/new/pub/?preset=american"
-    assert "The British game" in page and "Screw Your Neighbor" in page and american in page
+    assert "The British game" in page and "The American game" in page and american in page
     form = client.get(american).context["form"]
     typed = {field.name: field.value() or field.field.choices[0][0] for field in form.rule_fields()}
     typed |= {"name": "Ann", "bots": 1, "easy": "on"}

@@ -71,6 +71,7 @@ function drawInTurn([frame, ...rest]) {
   staging = frame && setTimeout(() => drawInTurn(rest), frame.stays);
   table = frame || latest;
   draw(table, previous);
+  document.dispatchEvent(new CustomEvent("table:drawn", { detail: table }));
   awaitDeadline();
 }
 
