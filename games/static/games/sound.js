@@ -2,6 +2,7 @@
 
 import { byId, word } from "./table.js";
 
+// eslint-disable-next-line compat/compat -- an older Safari has the second
 const Context = window.AudioContext || window.webkitAudioContext;
 const audio = Context && new Context();
 const button = byId("sound");
