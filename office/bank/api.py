@@ -11,7 +11,7 @@ from office.bank import matches, statements, transfers
 from office.bank.accounts import account_of, accounts_for, choose_account, require_account
 from office.bank.columns import WORDS
 from office.bank.desk import SHOWN, desk_of
-from office.bank.models import MatchKind
+from office.bank.models import Match, MatchKind
 from office.bank.ofx import LARGEST_OFX
 from office.bank.reconciling import keep_reckoning, reckon
 from office.books.api import Amount, BooksApi
@@ -201,7 +201,10 @@ class BankMatch(Shape):
     kind = field.ChoiceField(MatchKind.choices)
     amount = Amount()
     aside = Amount()
-    entries = field.PrimaryKeyRelatedField(many=True, read_only=True)  # type: ignore[var-annotated]
+    entries = field.SerializerMethodField(help_text="Those that it recorded, such as a fee.")
+
+    def get_entries(self, match: Match) -> list[int]:
+        return list(match.entries.values_list("pk", flat=True))
 
 
 class Matches(BooksApi):

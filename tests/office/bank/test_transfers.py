@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import UTC, datetime
 
 import pytest
@@ -10,7 +10,7 @@ from office.bank.models import BankLine
 from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused
 from tickets.orders.models import Order, Payment
-from tickets.orders.placing import place_order
+from tickets.orders.placing import OrderRequest, place_many
 
 
 @pytest.fixture
@@ -99,7 +99,10 @@ def test_money_that_was_in_time_for_a_sealed_draw_is_owed_back(on, shop, treasur
 @pytest.mark.slow
 def test_thousands_are_confirmed_once_while_the_till_sells(transactional_db, shop, treasurer, game):
     lottery, asked = game.lottery, {"bundle": 3, "name": "Sample Buyer", "of_age": True}
-    placed = [place_order(lottery=lottery, email=f"b{n}@example.org", **asked) for n in range(4000)]
+    requests = [OrderRequest(email=f"b{n}@example.org", **asked) for n in range(4000)]
+    placed = [
+        one for n in range(0, 4000, 200) for one in place_many(lottery, requests[n : n + 200])
+    ]
     treasurer.upload(*(f",E-TRANSFER SAMPLE {order},10" for order in placed))
 
     def press():
@@ -113,6 +116,7 @@ def test_thousands_are_confirmed_once_while_the_till_sells(transactional_db, sho
         while not all(each.done() for each in presses):
             game.sell()
             part_way.add(Payment.objects.count())
+            wait(presses, timeout=0.2)
     assert sum(each.result().done.total() for each in presses) == 4000
     assert (Payment.objects.count(), BankLine.objects.filter(match=None).count()) == (4000, 0)
     assert not Order.objects.exclude(status="paid").exists()
