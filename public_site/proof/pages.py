@@ -33,7 +33,7 @@ from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery
 from public_site.page.results import Result, results_of
 from public_site.proof import copies, workings
-from public_site.proof.stamps import stamps_of
+from public_site.proof.stamps import seals_of, stamps_of
 
 RANGES_SHOWN = 200
 
@@ -143,6 +143,7 @@ def _explained(lottery: Lottery, result: Result) -> dict[str, Any]:
     ]
     used = [turn.ticket_method for turn in week.attempts] or [week.ticket_method]
     used += [turn.card_method for turn in week.attempts if turn.card] or [week.card_method]
+    seals = seals_of(lottery, week)
     ranges = workings.placed_ranges(week)
     named = [week.round, *(turn.round for turn in week.attempts)]
     return {
@@ -156,16 +157,14 @@ def _explained(lottery: Lottery, result: Result) -> dict[str, Any]:
         "rounds": [(number, relays.address(number)) for number in named if number],
         "ranges": ranges[:RANGES_SHOWN],
         "more_ranges": len(ranges) > RANGES_SHOWN,
-        "stamped": stamps_of(lottery, week),
+        "stamped": stamps_of(lottery, seals),
         "notices": notices_of(lottery, week=week.number),
-        "steps": [] if week.imported else _steps(lottery, week),
+        "steps": [] if week.imported else _steps(week, {seal: n for seal, n, _reply in seals}),
     }
 
 
-def _steps(lottery: Lottery, week: WeekRecord) -> list[tuple[str, workings.Step]]:
+def _steps(week: WeekRecord, events: dict[str, int]) -> list[tuple[str, workings.Step]]:
     by_software = [(n, turn) for n, turn in enumerate(week.attempts, 1) if turn.entropy]
-    seals = [week.seal, *(turn.seal for _n, turn in by_software)]
-    events = dict(lottery.journal.filter(hash__in=seals).values_list("hash", "n"))
 
     def hashing(title: str, seal: str | None) -> tuple[str, workings.Step]:
         return title, workings.redo_seal(seal or "", events[seal or ""])

@@ -9,9 +9,11 @@ from django.conf import settings
 
 from draws.proof.stamp import FalseStamp, Stamp, read_stamp
 from draws.proof.stamps import verdict
-from draws.timestamps.models import Timestamp
 from lottery.journal.state import WeekRecord
 from lottery.weeks.models import Lottery
+
+# A seal or pick's hash and number, once for each of its replies, or once with None.
+Seal = tuple[str, int, Any]
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,19 @@ class Stamped:
     stamps: list[tuple[Stamp, str]]
 
 
-def stamps_of(lottery: Lottery, week: WeekRecord) -> list[Stamped]:
-    """Empty where timestamps were never switched on, so that the page says nothing of them."""
+def seals_of(lottery: Lottery, week: WeekRecord) -> list[Seal]:
     seals = [seal for seal in (week.seal, *(turn.seal for turn in week.attempts)) if seal]
-    replies = list(
-        Timestamp.objects.filter(entry__lottery=lottery, entry__hash__in=seals)
-        .order_by("pk")
-        .values_list("entry__hash", "reply")
-    )
+    entries = lottery.journal.filter(hash__in=seals).order_by("stamps__pk")
+    return list(entries.values_list("hash", "n", "stamps__reply"))
+
+
+def stamps_of(lottery: Lottery, seals: list[Seal]) -> list[Stamped]:
+    """Empty where timestamps were never switched on, so that the page says nothing of them."""
+    replies = [(seal, reply) for seal, _n, reply in seals if reply is not None]
     if not replies and (lottery.is_practice or not settings.TIMESTAMP_AUTHORITIES):
         return []
-    entries = lottery.journal.filter(hash__in=seals).order_by("n").values_list("hash", "body")
-    events: dict[str, Any] = {seal: json.loads(body) for seal, body in entries}
+    entries = lottery.journal.filter(n__in=[n for _seal, n, _reply in seals]).order_by("n")
+    events = {seal: json.loads(body) for seal, body in entries.values_list("hash", "body")}
     shown = {seal: Stamped(event.get("envelope"), []) for seal, event in events.items()}
     for seal, reply in replies:
         # `audit` reports one that has been damaged.
