@@ -27,7 +27,7 @@ def pot(request: PageRequest, code: str) -> HttpResponse:
     table, org = find_table(code, of=request.organisation), request.organisation.slug
     if request.method != "POST":
         others = Table.objects.filter(organisation=request.organisation).select_related("event")
-        others = others.exclude(status=Status.CLOSED).order_by("pk")
+        others = others.filter(status__in=[Status.LOBBY, Status.FINISHED]).order_by("pk")
         context = {
             "table": table,
             "takers": [other for other in others if pots.can_take(other, table)],

@@ -1,14 +1,15 @@
 from collections import Counter
+from typing import Any
 
 from django.db import migrations
 
 from lottery.money import allocate
 
 
-def find_who_staked_each_pot(apps, schema_editor):
+def find_who_staked_each_pot(apps: Any, schema_editor: Any) -> None:
     """Follows each table's games, as games/tables/shares.py does from now on."""
     for table in apps.get_model("games", "Table").objects.filter(rules_data__stake__gt=0):
-        pot = []
+        pot: list[dict[str, Any]] = []
         for game in table.games.filter(is_finished=True).order_by("number"):
             results = list(game.results.order_by("pk"))
             weights = Counter({share["name"]: share["amount"] for share in pot})

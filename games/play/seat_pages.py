@@ -52,4 +52,5 @@ def own_seat(request: PageRequest, code: str, template: str, player: Player) -> 
         request.organisation = table.organisation
     context = table_context(table, player) | offers_context(table, mine)
     context |= {"follows": if_they_go(table, mine[0]), "feed": reverse("play-live", args=[code])}
+    context["is_dealt_in"] = table.status == Status.PLAYING and mine[0].place is not None
     return render(request, template, context)

@@ -272,9 +272,16 @@ class Pub:
             "move table": lambda: corrections.move_table(event=pick(self.events), **there),
             "join people": join_people,
         }
-        [name] = self.random.choices(list(acts), [16, 1, 1, 1, 0.5, 1, 2, 2, 4, 2, 2, 1, 1])
-        with suppress(Refusal):
-            self.done[name] += bool(acts[name]())
+        if self.random.random() < 0.5:
+            names = ["play"]
+        else:
+            # The least done go first, so that a short story meets every kind.
+            names = sorted(self.random.sample(list(acts), 4), key=self.done.__getitem__)
+        for name in names:
+            with suppress(Refusal):
+                if acts[name]() or name == "play":
+                    self.done[name] += 1
+                    break
         return None
 
 

@@ -4,6 +4,7 @@ import { card } from "../lottery/cards.js";
 import { announce, serverNow, tick } from "../lottery/live.js";
 import { cutsOnShow } from "./cut.js";
 import { bounceOff, celebrate, flyFrom, pop, runDown, swell } from "./motion.js";
+import { drawNotice } from "./notice.js";
 import { handOf, seatBox, turn, turningCard } from "./seats.js";
 import { byId, element, fill, nameOf, word } from "./table.js";
 
@@ -148,6 +149,7 @@ export function drawScene(table, previous, own = {}) {
     swell(byId("pot"));
   }
   drawTimer(table);
+  drawNotice(table, previous);
   if (moved) {
     game.querySelectorAll(".shout").forEach((bubble) => (bubble.textContent = ""));
     if (wait) game.querySelectorAll(".lost .tag, .won .tag").forEach((tag) => pop(tag, wait));

@@ -71,7 +71,6 @@ function drawInTurn([frame, ...rest]) {
   staging = frame && setTimeout(() => drawInTurn(rest), frame.stays);
   table = frame || latest;
   draw(table, previous);
-  document.dispatchEvent(new CustomEvent("table:drawn", { detail: table }));
   awaitDeadline();
 }
 
