@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from time import monotonic
 
 from django.db import models
 from django.utils.translation import gettext as _
@@ -30,7 +31,8 @@ from tickets.orders.payments import PaymentRequest, confirm_many
 
 MOST_AT_ONCE = 10_000
 # So many share one hold on the lottery. Sales go on between one group and the next.
-GROUP = 25
+# A slow or busy machine takes fewer, to keep each hold near these seconds.
+GROUP, SMALLEST_GROUP, HOLD_SECONDS = 25, 4, 0.25
 
 
 class Verdict(models.TextChoices):
@@ -169,10 +171,14 @@ def confirm_transfers(
         lines = waiting_lines(account).filter(**{"pk__lte": through} if through else {})
         transfers = sort_transfers(collect(account), list(lines[:MOST_AT_ONCE]), closing_day)
     ready, pressed = [each for each in transfers if each.verdict in READY], Pressed()
-    for start in range(0, len(ready), GROUP):
-        group = ready[start : start + GROUP]
+    size = SMALLEST_GROUP
+    while group := ready[: min(size, GROUP)]:
+        del ready[: len(group)]
         with account_held(lottery, by) as account:
+            began = monotonic()
             recorded = _record(account, group, closing_day, pressed, by)
+        fitting = int(len(group) * HOLD_SECONDS / max(monotonic() - began, 0.001))
+        size = max(min(fitting, 2 * len(group)), SMALLEST_GROUP)
         # Apart, so that the lottery is held no longer than its payments take.
         with account_held(lottery, by) as account:
             now = sort_transfers(collect(account), _still_open(account, group), closing_day)
