@@ -220,7 +220,7 @@ def compared(arguments):
 
 
 def test_the_best_bot_loses_fewer_lives_than_the_threshold_by_more_than_the_margin():
-    (row,) = json.loads(compared("--players 2 --deals 1500 --seed 7 --json"))
+    (row,) = json.loads(compared("--players 2 --deals 8000 --seed 7 --json"))
     assert row["saved"] > row["margin"] > 0
     assert [row.players for row in published() if row.saved > row.margin] == list(TABLES)
     assert "95% margin" in compared("--players 3 --deals 2")
