@@ -155,6 +155,9 @@ def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, A
     turn = sealed.attempts[-1] if week.state != WeekState.SEALED else None
     picked = turn if week.state == WeekState.PICKED else None
     seal, round_number = (picked.seal, picked.round) if picked else (sealed.seal, sealed.round)
+    # A seal proves a draw by dice or software only if the room saw it before the random value.
+    awaits_ticket = week.state == WeekState.SEALED and not sealed.entropy
+    method = sealed.card_method if picked else sealed.ticket_method
     relay = next(iter(settings.DRAND_RELAYS), None)
     is_runner_up = turn.runner_up if turn else not sealed.needs_a_card
     if is_runner_up:
@@ -167,6 +170,8 @@ def _facts(request: PageRequest, week: Week, earlier: list[Week]) -> dict[str, A
         "turn": turn,
         "sale": drawn_sale(week) if turn else None,
         "seal": seal,
+        "must_show_seal": (picked or awaits_ticket) and not method.is_physical,
+        "is_by_drum": sealed.ticket_method.is_physical,
         "seal_url": public_url(f"{reverse('check-draw', args=[lottery.slug])}?seal={seal}"),
         "round": round_number,
         "round_due": round_number and beacon.due(round_number),

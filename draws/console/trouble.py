@@ -81,7 +81,10 @@ def _ask(
 @in_lane(NIGHT)
 @page(Role.HOST)
 def postpone(request: PageRequest, number: int) -> HttpResponse:
-    intro = _("Once a ticket has been drawn, the draw stands, and this delays only the claim.")
+    intro = _(
+        "If a ticket has already been drawn, it is still the winning ticket. Postponing then"
+        " only gives its holder longer to claim."
+    )
     week = request.lottery.week(number)
     return _ask(
         request,
@@ -138,7 +141,8 @@ def unseal(request: PageRequest, number: int) -> HttpResponse:
         "Sales stay closed, and the list of tickets can be put right. The old seal stays on record."
     )
     act = partial(unseal_week, number=number)
-    return _ask(request, PublicReasonForm, act, title=_("Withdraw the seal"), intro=intro)
+    title = _("Withdraw the seal")
+    return _ask(request, PublicReasonForm, act, title=title, intro=intro, explained="seal")
 
 
 @in_lane(NIGHT)
@@ -149,7 +153,10 @@ def by_hand(request: PageRequest, number: int) -> HttpResponse:
         PublicReasonForm,
         partial(depart, number=number),
         title=_("Finish this week by hand"),
-        intro=_("The rest of this week uses a drum and envelopes, and is listed as unproved."),
+        intro=_(
+            "You finish this week with a real drum and envelopes. The public can't check that by"
+            " computer, so the week is marked as unproved."
+        ),
         confirm=_("This week can then never be proved. Go on?"),
     )
 
@@ -184,8 +191,10 @@ def cancel(request: PageRequest) -> HttpResponse:
         CancelForm,
         changes.cancel_lottery,
         title=_("Cancel the lottery"),
+        explained="reserve",
         intro=_(
-            "Every ticket of the open week is owed back to its buyer. Prizes already won stand."
+            "Everyone who bought a ticket for this week is owed a refund. Prizes that have"
+            " already been won must still be paid."
         ),
         confirm=_("Cancel the whole lottery? It can't be undone."),
     )

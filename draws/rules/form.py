@@ -95,7 +95,7 @@ class RulesForm(forms.Form):
     seed = _Amount(_("Seed"), _("You add this to the jackpot in week 1."))
     step = _Amount(_("Weekly step"), _("You add this in every later week."))
     guarantee = _Amount(_("Guarantee"), _("You top the jackpot up to this if it is won early."))
-    reserve_percent = _Percent(_("Reserve, % of sales"), _("It seeds the next game."))
+    reserve_percent = _Percent(_("Reserve, % of sales"), _("It starts the next game’s jackpot."))
     cap = _Amount(_("Cap on the jackpot"))
     cap_overflow = _choice(
         _("At the cap"),

@@ -86,6 +86,7 @@ def must_go(request: PageRequest) -> HttpResponse:
         form,
         act,
         then=back,
+        explained="must_go",
         done=_("The amendment is public."),
         title=title,
         intro=intro,

@@ -18,7 +18,6 @@ from lottery.clock import Clock
 from lottery.errors import Refusal
 from lottery.journal.store import board_of, state_of
 from lottery.languages import as_venue
-from lottery.rules.house import Method
 from lottery.sweeps import carrying_on, room_for
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
@@ -37,7 +36,7 @@ def run_schedules() -> None:
                 carrying_on("The schedule of lottery", week.lottery_id),
                 as_venue(week.lottery.locale),
             ):
-                if Method.BEACON in (week.rules.ticket_method, week.rules.card_method):
+                if week.rules.uses_beacon:
                     by_beacon.append(week)
                 elif not _run(week, wait=False):
                     locked_out.append(week)

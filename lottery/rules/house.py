@@ -196,6 +196,15 @@ class Rules:
         return self.online_prices or self.prices
 
     @property
+    def uses_beacon(self) -> bool:
+        return Method.BEACON in (self.ticket_method, self.card_method)
+
+    @property
+    def keeps_reserve(self) -> bool:
+        overflows = self.cap is not None and self.cap_overflow == Overflow.RESERVE
+        return bool(self.reserve_percent) or overflows
+
+    @property
     def can_be_must_go(self) -> bool:
         return self.must_go_week is not None or (
             self.cap is not None and self.cap_overflow == Overflow.MUST_GO

@@ -16,6 +16,7 @@ from lottery.accounts.models import Role
 from lottery.cards import ALL_CARDS
 from lottery.look.cards import spoken_name, sprite_url
 from lottery.look.chart import Chart
+from lottery.look.terms import TERMS
 from lottery.qr import qr_svg
 
 register = template.Library()
@@ -92,6 +93,14 @@ def qr(text: str, label: str = "") -> str:
     drawing = qr_svg(text)
     named = format_html('<svg role="img" aria-label="{}"', label or _("QR code for %s") % text)
     return named + mark_safe(drawing.removeprefix("<svg"))
+
+
+@register.inclusion_tag("components/explain.html")
+def explain(*always: str, **only_if: object) -> dict[str, Any]:
+    """What some words mean, folded into one line. A keyword's term is left out if it is false."""
+    wanted = dict.fromkeys(always, True) | only_if
+    terms = [(TERMS[key], is_used) for key, is_used in wanted.items()]
+    return {"terms": [term for term, is_used in terms if is_used]}
 
 
 @register.inclusion_tag("components/chart.html")

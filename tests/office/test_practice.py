@@ -205,11 +205,11 @@ def test_home_lists_what_is_left_to_set_up_until_the_first_seal(game, manager, s
         return found and re.findall(r'secondary"[^>]*>([^<]+)<', found[0])
 
     own = ["Add the number", "Add a contact", "Set the night", "Invite someone"]
-    assert left() == [*own, "Start a practice night"]
+    assert left() == ["Guide to a first night", *own, "Start a practice night"]
     ok(game.post("settings", {"licence_number": "1", "contact": "The bar", "schedule": WEEKLY}))
     User.objects.update(is_operator=True)
     settings.PUBLIC_URL, settings.BACKUP_COPY_DIR = "http://localhost:8000", None
     settings.MAIL_CONFIGURED = True
-    assert left()[:-1] == ["Invite someone", "Use on Wi-Fi", "Add a second folder"]
+    assert left()[1:-1] == ["Invite someone", "Use on Wi-Fi", "Add a second folder"]
     game.sell(), game.step("close")
     assert left() is None

@@ -159,7 +159,10 @@ def unsign(request: PageRequest, cash_up_id: int) -> HttpResponse:
         then=reverse("cash-up", args=[lottery.slug, cash_up_id]),
         done=_("The sign-off is withdrawn."),
         title=_("Withdraw the sign-off"),
-        intro=_("The count stands. Its difference leaves the books until someone signs again."),
+        intro=_(
+            "The count is kept. Any amount short or over is taken out of the books until someone"
+            " signs the count again."
+        ),
         button=_("Withdraw the sign-off"),
     )
 

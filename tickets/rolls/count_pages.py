@@ -159,7 +159,7 @@ def _tell(request: PageRequest, tally: Tally) -> None:
         "takings": formats.money(tally.takings, lottery),
     }
     if tally.is_declared:
-        done += " " + _("That rests on the money alone, so a shortage wouldn't show.")
+        done += " " + _("No bundles were entered, so the app can't tell if money is missing.")
     if tally.cash_up:
         done += " " + _("A second person should sign for the cash, on the cash-up page.")
     messages.success(request, done)

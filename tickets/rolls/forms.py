@@ -145,7 +145,10 @@ class TakeBackForm(BundlesForm, SoldForm):
     takings = AmountField(
         label=_("Money taken"),
         required=False,
-        help_text=_("Cash and card, without the float. Only the bundles can show a shortage."),
+        help_text=_(
+            "Cash and card, without the float. To find out whether any is missing, enter the"
+            " bundles too."
+        ),
     )
 
     def clean(self) -> dict[str, Any]:

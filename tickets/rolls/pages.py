@@ -139,6 +139,7 @@ def void(request: PageRequest, roll_id: int) -> HttpResponse:
         void_range,
         done=_("The range is void, and the public page says so. Swap any stubs in the drum."),
         title=_("Void a bad range"),
+        explained="void",
         intro=_(
             "For misprinted, repeated or stolen tickets on %s. Enter any that were sold first: each"
             " is then replaced, in order, by a fresh number, and the week's takings don't change."

@@ -18,6 +18,7 @@ import lottery.site.options.pages
 import lottery.site.options.second_folder
 import lottery.site.options.timestamps
 import lottery.site.pages
+import office.guide.pages
 import office.home.pages
 import public_site.proof.pages
 import public_site.receipts.pages
@@ -33,6 +34,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         lottery.branding.pages.stylesheet,
         name="colour-css",
     ),
+    path("guide/", office.guide.pages.guide, name="guide"),
     path("healthz", lottery.site.health.probes.ready),
     path("installation/", lottery.site.pages.installation, name="installation"),
     path("installation/backups/<str:name>", lottery.site.pages.download, name="download-backup"),

@@ -37,7 +37,7 @@ def test_a_stub_that_is_not_sealed_offers_two_ways_on(game, host):
     game.step("close")
     page = press(host, "draw", number="99").text
     assert 'value="99"' in page
-    assert "a manager corrects the range" in page
+    assert "a manager corrects the numbers" in page
     assert "Correct the range" not in page
     assert "The stub is set aside" in press(host, "set-aside", number="99").text
 
