@@ -43,6 +43,13 @@ class Forbidden(Refusal):
         super().__init__("forbidden", detail)
 
 
+class Limited(Forbidden):
+    """The role would do, but it lies beyond the caller's lotteries."""
+
+    def __init__(self, detail: str) -> None:
+        Refusal.__init__(self, "limited", detail)
+
+
 class NotFound(Refusal):
     status = 404
 

@@ -91,6 +91,8 @@ class Membership(models.Model):
     # A volunteer sells for one lottery, for one shift.
     only_lottery = models.ForeignKey("lottery.Lottery", models.PROTECT, null=True, related_name="+")
     ends_at = models.DateTimeField(null=True)
+    # Staff may be limited to chosen lotteries: the `series` of each. Null is no limit.
+    reach = ArrayField(models.BigIntegerField(), null=True)
 
     objects: ClassVar[CurrentMembers] = CurrentMembers()
     past_and_present: ClassVar[models.Manager["Membership"]] = models.Manager()
@@ -131,4 +133,6 @@ class Link(models.Model):
     email = models.EmailField(default="")
     role = models.CharField(max_length=10, choices=Role, default=Role.SELLER)
     lottery = models.ForeignKey("lottery.Lottery", models.PROTECT, null=True, related_name="+")
+    # What an invitation's member will have.
+    reach = ArrayField(models.BigIntegerField(), null=True)
     clears_second_factor = models.BooleanField(default=False)

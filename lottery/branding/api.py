@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.conf import settings
-from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,11 +8,12 @@ from rest_framework.response import Response
 
 from lottery.accounts.models import Organisation, Role
 from lottery.branding.colour import BAIZE
-from lottery.branding.services import set_branding
+from lottery.branding.services import logo_path, set_branding, set_lottery_logo
 from lottery.web.access import Access
 from lottery.web.address import public_url
 from lottery.web.api import Api
 from lottery.web.fields import Base64Field
+from lottery.weeks.models import Lottery
 
 
 class BrandingChange(serializers.Serializer[Any]):
@@ -53,12 +53,41 @@ class BrandingApi(Api):
 
 
 def _answer(venue: Organisation) -> Response:
-    logo = public_url(f"{reverse('logo', args=[venue.slug])}?v={venue.logo_version}")
     return Response(
         {
             "name": venue.name,
             "colour": venue.colour or BAIZE,
-            "logo_url": logo if venue.logo_version else None,
+            "logo_url": _logo_url(venue),
             "languages": venue.languages,
         }
     )
+
+
+def _logo_url(venue: Organisation, lottery: Lottery | None = None) -> str | None:
+    return public_url(path) if (path := logo_path(venue, lottery)) else None
+
+
+class LogoChange(serializers.Serializer[Any]):
+    logo = Base64Field(
+        allow_blank=True, help_text="A picture in base64. Empty goes back to the organisation's."
+    )
+
+
+class LogoShown(serializers.Serializer[Any]):
+    logo_url = serializers.URLField(allow_null=True)
+    is_own = serializers.BooleanField(help_text="False if it is the organisation's, or none.")
+
+
+class LotteryLogoApi(Api):
+    access = Access(read="member", write=Role.MANAGER)
+    longest_text = BrandingApi.longest_text
+
+    @extend_schema(summary="The logo that a lottery wears", responses=LogoShown)
+    def get(self, request: Request, slug: str) -> Response:
+        url = _logo_url(self.lottery.organisation, self.lottery)
+        return Response({"logo_url": url, "is_own": bool(self.lottery.logo_version)})
+
+    @extend_schema(summary="Give it a logo of its own", request=LogoChange, responses=LogoShown)
+    def post(self, request: Request, slug: str) -> Response:
+        set_lottery_logo(lottery=self.lottery, by=self.actor, **self.body(LogoChange))
+        return self.get(request, slug)

@@ -1,6 +1,7 @@
 from django.db import models
 
 from lottery.accounts.models import Organisation
+from lottery.weeks.models import Lottery
 
 
 class Logo(models.Model):
@@ -9,4 +10,12 @@ class Logo(models.Model):
     organisation = models.OneToOneField(Organisation, models.PROTECT, primary_key=True)
     png = models.BinaryField()
     # A few kilobytes, for the top of each page on a poor signal.
+    thumbnail = models.BinaryField()
+
+
+class LotteryLogo(models.Model):
+    """It takes the place of the organisation's."""
+
+    lottery = models.OneToOneField(Lottery, models.PROTECT, primary_key=True, related_name="+")
+    png = models.BinaryField()
     thumbnail = models.BinaryField()

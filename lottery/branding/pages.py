@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import Role
 from lottery.branding.colour import BAIZE, colour_css
-from lottery.branding.services import logo_png, set_branding
+from lottery.branding.services import logo_png, set_branding, set_lottery_logo
 from lottery.errors import NotFound
+from lottery.web.forms import posted
 from lottery.web.pages import PageRequest, errors_on, page
 
 
@@ -60,13 +61,33 @@ def branding(request: PageRequest) -> HttpResponse:
     return render(request, "lottery/branding.html", {"form": form})
 
 
+class LogoForm(forms.Form):
+    logo = BrandingForm.base_fields["logo"]
+
+
+@page(Role.MANAGER)
+def lottery_branding(request: PageRequest) -> HttpResponse:
+    is_removal = "remove" in request.POST
+    form = LogoForm(posted(request), request.FILES or None)
+    form.fields["logo"].required = not is_removal
+    if form.is_valid():
+        with errors_on(form):
+            upload = b"" if is_removal else form.cleaned_data["logo"].read()
+            set_lottery_logo(lottery=request.lottery, logo=upload, by=request.actor)
+            messages.success(request, _("Saved. Your pages now look like this one."))
+            return redirect(request.path)
+    return render(request, "lottery/lottery_logo.html", {"form": form})
+
+
 @page("anyone")
 def logo(request: PageRequest, thumbnail: bool) -> HttpResponse:
-    png = logo_png(request.organisation, thumbnail=thumbnail)
+    lottery = getattr(request, "lottery", None)
+    png = logo_png(request.organisation, thumbnail=thumbnail, lottery=lottery)
     if png is None:
         raise NotFound(str(_("There is nothing at this address.")))
     response = HttpResponse(png, content_type="image/png")
-    if request.GET.get("v") == request.organisation.logo_version:
+    version = (lottery and lottery.logo_version) or request.organisation.logo_version
+    if request.GET.get("v") == version:
         patch_cache_control(response, public=True, max_age=365 * 86400, immutable=True)
     return response
 

@@ -83,14 +83,16 @@ def create_lottery(
     preset: str,
     rules: Mapping[str, Any] = {},
     schedule: Schedule | None = None,
+    in_series_of: Lottery | None = None,
     **details: Any,
 ) -> Lottery:
     """`rules` changes the preset, and the rest is as for `draft_lottery`. Week 1 goes on sale."""
-    by.require(Role.MANAGER, organisation)
+    by.require(Role.MANAGER, in_series_of or organisation)
     house_rules = preset_rules(preset, find_currency(currency), rules)
     check_unattended(schedule, house_rules)
     lottery = draft_lottery(currency=currency, preset=preset, **details)
     lottery.organisation, lottery.schedule = organisation, schedule
+    lottery.first_game_id = in_series_of.series if in_series_of else None
     taken = Lottery.objects.values_list("slug", flat=True)
     lottery.slug = lottery.slug or free_slug(lottery.name, taken, otherwise="lottery")
     try:
@@ -102,6 +104,18 @@ def create_lottery(
     open_week(lottery, 1)
     record(lottery, "created", by=by)
     return lottery
+
+
+def create_like(source: Lottery, rules: Rules, *, by: Actor, **changes: Any) -> Lottery:
+    """With its details, currency, time zone and schedule. `changes` are as for `create_lottery`."""
+    same = {name: getattr(source, name) for name in (*DETAILS, "time_zone", "preset", "schedule")}
+    return create_lottery(
+        organisation=source.organisation,
+        by=by,
+        currency=source.currency_code,
+        rules=write_rules(rules, source.currency),
+        **same | changes,
+    )
 
 
 def practice_name(name: str, locale: str) -> str:

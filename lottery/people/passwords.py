@@ -59,8 +59,7 @@ def mail_reset_link(*, email: str) -> None:
 def reset_link_for_member(
     *, organisation: Organisation, user_id: int, clear_second_factor: bool = False, by: Actor
 ) -> Issued:
-    lock_people(organisation, by)
-    user = find_member(organisation, user_id).user
+    user = find_member(organisation, user_id, lock_people(organisation, by, narrowed=True)).user
     if user.is_volunteer:
         raise Conflict("volunteer", _("A volunteer has no password. Show them a new till code."))
     if user_id == by.user_id:

@@ -72,7 +72,7 @@ def meant_for(link: Link) -> User | None:
 
 @transaction.atomic
 def withdraw_till_pass(*, lottery: Lottery, by: Actor) -> None:
-    lock_people(lottery.organisation, by)
+    lock_people(lottery.organisation, by, narrowed=True).require(Role.MANAGER, lottery)
     open_passes(lottery).delete()
 
 

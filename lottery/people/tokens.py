@@ -1,4 +1,4 @@
-"""API tokens. Each acts as one member, with whatever role that member has now."""
+"""API tokens. Each acts as one member, with whatever role and lotteries they have now."""
 
 import hashlib
 import secrets
@@ -11,15 +11,16 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from lottery import prepared
-from lottery.accounts.actor import Actor
+from lottery.accounts.actor import Actor, as_reach
 from lottery.accounts.models import Membership, Organisation, Role, Token
 from lottery.activity.log import record
 from lottery.errors import Conflict, Forbidden, NotFound
+from lottery.people.members import members_of
 
 MOST_TOKENS = 100
 
 _HOLDER = """
-SELECT user_id, organisation_id, role FROM lottery_token
+SELECT user_id, organisation_id, role, reach FROM lottery_token
 JOIN lottery_membership member ON member.id = membership_id WHERE digest = %s
 """
 
@@ -38,7 +39,7 @@ def issue_token(*, membership: Membership, name: str) -> str:
 @transaction.atomic
 def create_token(*, organisation: Organisation, name: str, by: Actor) -> tuple[Token, str]:
     """People make tokens only for themselves, so the log says truly who acted."""
-    by.require(by.role, organisation)
+    by.require_role(by.role, organisation)
     own = organisation.memberships.filter(user__in=[by.user_id], ends_at=None)
     membership = own.select_for_update().first()
     if membership is None:
@@ -52,7 +53,7 @@ def create_token(*, organisation: Organisation, name: str, by: Actor) -> tuple[T
 
 
 def visible_tokens(*, organisation: Organisation, by: Actor) -> QuerySet[Token]:
-    tokens = Token.objects.filter(membership__organisation=organisation)
+    tokens = Token.objects.filter(membership__in=members_of(organisation, by))
     if not by.can(Role.AUDITOR):
         tokens = tokens.filter(membership__user__in=[by.user_id])
     return tokens.select_related("membership__user").order_by("pk")
@@ -60,12 +61,12 @@ def visible_tokens(*, organisation: Organisation, by: Actor) -> QuerySet[Token]:
 
 @transaction.atomic
 def revoke_token(*, organisation: Organisation, token_id: int, by: Actor) -> None:
-    by.require(by.role, organisation)
+    by.require_role(by.role, organisation)
     token = visible_tokens(organisation=organisation, by=by).filter(pk=token_id).first()
     if token is None:
         raise NotFound(_("There is no such token. It may have been revoked already."))
     if token.membership.user_id != by.user_id:
-        by.require(Role.MANAGER, organisation)
+        by.require_role(Role.MANAGER, organisation)
     token.delete()
     record(organisation, "token_revoked", by=by, token=token_id)
 
@@ -75,8 +76,8 @@ class BearerToken(BaseAuthentication):
         scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        for user, organisation, role in prepared.run(_HOLDER, [digest(secret.strip())]):
-            return None, Actor(user, organisation, Role(role))
+        for user, organisation, role, reach in prepared.run(_HOLDER, [digest(secret.strip())]):
+            return None, Actor(user, organisation, Role(role), as_reach(reach))
         raise AuthenticationFailed(_("This token is unknown or has been revoked."))
 
     def authenticate_header(self, request: Request) -> str:

@@ -13,11 +13,13 @@ from django.utils.translation import gettext as _
 from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
+from lottery.branding.services import logo_path
 from lottery.cards import ALL_CARDS
 from lottery.look.cards import spoken_name, sprite_url
 from lottery.look.chart import Chart
 from lottery.look.terms import TERMS
 from lottery.qr import qr_svg
+from lottery.web.access import is_beyond
 
 register = template.Library()
 
@@ -62,10 +64,19 @@ def nav(
 ) -> str:
     """One entry of a menu or a row of tabs, marked on its page, or on every page of a `section`."""
     url, here = reverse(name, args=arguments), context["request"].path
+    if is_beyond(getattr(context["request"], "actor", None), url):
+        return ""
     current = "page" if here == url else "true" if section and here.startswith(url) else ""
     mark = current and format_html(' aria-current="{}"', current)
     note = about and format_html('<p class="help">{}</p>', about)
     return format_html('<li><a href="{}"{}>{}</a>{}</li>', url, mark, label, note)
+
+
+@register.simple_tag(takes_context=True)
+def logo_address(context: template.Context, name: str) -> str:
+    request = context.get("request")
+    organisation = getattr(request, "organisation", None)
+    return logo_path(organisation, getattr(request, "lottery", None), name) if organisation else ""
 
 
 @register.simple_tag

@@ -4,8 +4,10 @@ from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
+from urllib.parse import urlsplit
 
 from django.http import HttpRequest
+from django.urls import resolve
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
@@ -23,10 +25,18 @@ _BY_SLUG = Query(lambda: Lottery.objects.filter(slug=given("slug")), "organisati
 
 @dataclass(frozen=True)
 class Access:
-    """Who may read a route (GET), and who may write to it. Auditors may read everything."""
+    """Who may read a route (GET), and who may write to it. Auditors may read everything.
+
+    Staff who are limited to chosen lotteries are kept from any other lottery's routes, and from
+    each of the organisation's that needs a role.
+    """
 
     read: Who
     write: Who
+    # An organisation's route that lets them in, because it keeps them to their own part.
+    narrowed: bool = False
+    # A lottery's route that they may only read, because its writes reach beyond that lottery.
+    shared: bool = False
 
     def needs(self, method: str | None) -> Who:
         return self.read if method in ("GET", "HEAD", "OPTIONS") else self.write
@@ -34,7 +44,27 @@ class Access:
     def check(self, actor: Actor, method: str | None, thing: Organisation | Lottery) -> None:
         who = self.needs(method)
         auditing = method in ("GET", "HEAD") and actor.role == Role.AUDITOR
-        actor.require(who if isinstance(who, Role) and not auditing else actor.role, thing)
+        role = who if isinstance(who, Role) and not auditing else actor.role
+        if isinstance(thing, Organisation) and (self.narrowed or not isinstance(who, Role)):
+            actor.require_role(role, thing)
+        else:
+            actor.require(role, thing)
+        if self.shared and method == "POST":
+            actor.require(role, Organisation(pk=actor.organisation_id))
+
+    def is_read_only(self, actor: Actor) -> bool:
+        lacks_role = isinstance(self.write, Role) and not actor.can(self.write)
+        return lacks_role or (self.shared and actor.is_limited)
+
+
+def is_beyond(actor: Actor | None, path: str) -> bool:
+    """Whether a link leads to one of the organisation's pages that their limit keeps them from."""
+    if not (actor and actor.is_limited):
+        return False
+    if "org" not in (match := resolve(urlsplit(path).path)).kwargs:
+        return False
+    access: Access = match.func.access  # type: ignore[attr-defined]
+    return isinstance(access.read, Role) and not access.narrowed
 
 
 def find_lottery(slug: str) -> Lottery:

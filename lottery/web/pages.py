@@ -22,7 +22,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
-from lottery.accounts.models import Membership, Organisation, Role, User
+from lottery.accounts.models import Membership, Organisation, User
 from lottery.errors import BadInput, Conflict, Forbidden, NotFound, Refusal, Removed
 from lottery.languages import follow_account
 from lottery.prepared import Query, given
@@ -57,13 +57,16 @@ def page(
     limit: Limit | None = None,
     longest_text: int = LONGEST_TEXT,
     crowd: bool = False,
+    narrowed: bool = False,
+    shared: bool = False,
 ) -> Callable[[View], View]:
     """Declare who may use a page. With `atomic=False` the view runs its own transactions.
 
     Each POST counts against `limit` for the visitor's address, whether or not it succeeds.
     A `crowd` shares one `request.lottery`, which in a rush is up to half a second old.
+    `narrowed` and `shared` are as in `Access`.
     """
-    access = Access(read, write or read)
+    access = Access(read, write or read, narrowed, shared)
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -138,11 +141,11 @@ def _admit(request: PageRequest, access: Access) -> None:
     if member is None:
         raise _not_a_member(request.user, request.organisation)
     request.actor = Actor.of(member)
-    access.check(request.actor, request.method, request.organisation)
     lottery = getattr(request, "lottery", None)
+    access.check(request.actor, request.method, lottery or request.organisation)
     if lottery and member.only_lottery_id not in (None, lottery.pk):
         raise Forbidden(_("Your till code was for another lottery. Ask a manager."))
-    request.read_only = isinstance(access.write, Role) and not request.actor.can(access.write)
+    request.read_only = access.is_read_only(request.actor)
 
 
 def _not_a_member(user: User, organisation: Organisation) -> Refusal:

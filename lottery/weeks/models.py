@@ -69,6 +69,12 @@ class Lottery(AtAVenue):
     # Set on a copy that is for rehearsing. Lists of lotteries ask for `practice_of=None`.
     practice_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="practices")
     practice_ends_at = models.DateTimeField(null=True)
+    # Set on a next game and a practice night. See `series`.
+    first_game = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    # Set by lottery.branding. Without one, it wears the organisation's logo.
+    logo_version = models.CharField(max_length=12, default="", db_default="")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
     suspended_because = models.CharField(max_length=500, default="")
@@ -91,6 +97,11 @@ class Lottery(AtAVenue):
     @schedule.setter
     def schedule(self, schedule: Schedule | None) -> None:
         self.schedule_json = None if schedule is None else schedule.as_json()
+
+    @property
+    def series(self) -> int:
+        """The same for all of a lottery's games and practice nights. Staff are limited by it."""
+        return self.first_game_id or self.pk
 
     @property
     def topic(self) -> str:

@@ -16,6 +16,7 @@ _TRANSFERS = _("Transfers now go to: {transfer_to}")
 
 _LOTTERIES = {
     "created": _("Set the lottery up."),
+    "copied": _("Took its rules and settings from {name}."),
     "details_changed": {
         "account": _("Changed their name or email address."),
         "lottery": _("Changed the details. {changed:details}"),
@@ -31,12 +32,19 @@ _LOTTERIES = {
     "verifier_chosen": _("Chose the copy of the verifier at {url}."),
     "verifier_removed": _("Went back to this site's own copy of the verifier."),
     "branding_changed": _("Changed the name, logo or colour of the venue."),
+    "logo_changed": {
+        "set": _("Gave the lottery a logo of its own."),
+        "removed": _("Went back to the organisation's logo."),
+    },
     "mail_sent_again": _("Queued {count} failed mail again."),
 }
 _PEOPLE = {
     "invited": _("Invited someone as {role:role}."),
+    "invited_to": _("Invited someone as {role:role}, only for: {names}."),
     "invitation_withdrawn": _("Withdrew an invitation."),
     "member_joined": _("Account {account} joined as {role:role}."),
+    "member_limited": _("Limited account {account} to: {names}."),
+    "limit_lifted": _("Gave account {account} every lottery."),
     "member_removed": _("Removed account {account}."),
     "backup_key": {
         "on": _("Account {account} set the backups’ passphrase, with recovery sheet {sheet}."),

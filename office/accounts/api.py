@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -79,6 +81,8 @@ class ProgramCodes(Shape):
 
 
 class Codes(BooksApi):
+    access = replace(BooksApi.access, shared=True)
+
     @extend_schema(responses=ProgramCodes, summary="The organisation's accounts in a program")
     def get(self, request: Request, slug: str, program: str) -> Response:
         return self.answer(ProgramCodes, codes_of(self.lottery, program))

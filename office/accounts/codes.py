@@ -31,7 +31,7 @@ def set_codes(
     *, lottery: Lottery, program: str, by: Actor, codes: Mapping[str, str], tax_rate: str = ""
 ) -> AccountCodes:
     """A blank takes a code away, and a heading that is left out keeps its own."""
-    by.require(Role.MANAGER, lottery)
+    by.require(Role.MANAGER, lottery.organisation)
     lottery.require_real()
     for heading, code in codes.items():
         if heading not in HEADINGS:

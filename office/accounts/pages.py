@@ -115,7 +115,7 @@ def journal(request: PageRequest, number: int, program: str) -> HttpResponseBase
     return journal_file(months.find_month(request.lottery, number), program)
 
 
-@page(Role.MANAGER)
+@page(Role.MANAGER, shared=True)
 def account_codes(request: PageRequest, program: str) -> HttpResponse:
     lottery = request.lottery
     kept = codes_of(lottery, program)

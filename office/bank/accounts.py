@@ -2,23 +2,44 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from lottery.accounts.actor import Actor
+from lottery.accounts.actor import SYSTEM, Actor, Reach
 from lottery.accounts.models import Role
 from lottery.activity.log import record
-from lottery.errors import BadInput, Conflict
+from lottery.errors import BadInput, Conflict, Limited
 from lottery.weeks.models import Lottery
+from lottery.weeks.reach import within
 from office.bank.models import BankAccount, Banking, BookItem
 
 
-def accounts_for(lottery: Lottery) -> QuerySet[BankAccount]:
-    """Those that it could use."""
+def accounts_for(lottery: Lottery, to: Actor = SYSTEM) -> QuerySet[BankAccount]:
+    """Those that it could use. To limited staff, only those that serve none but their own."""
     ours = BankAccount.objects.filter(organisation=lottery.organisation_id)
+    if to.reach is not None:
+        ours = ours.exclude(bankings=None).exclude(pk__in=_beyond(lottery, to.reach))
     return ours.filter(currency_code=lottery.currency_code).order_by("pk")
+
+
+def _beyond(lottery: Lottery, reach: Reach) -> QuerySet[Any, Any]:
+    others = Lottery.objects.filter(organisation=lottery.organisation_id).exclude(within(reach))
+    return Banking.objects.filter(lottery__in=others).values("account")
+
+
+def is_out_of_reach(lottery: Lottery, reach: Reach) -> bool:
+    """A statement can't be divided, so it is for those who reach all that its account serves."""
+    own = Banking.objects.filter(lottery=lottery)
+    return reach is not None and own.filter(account__in=_beyond(lottery, reach)).exists()
+
+
+def require_in_reach(lottery: Lottery, reach: Reach) -> None:
+    if is_out_of_reach(lottery, reach):
+        detail = _("This bank account also serves a lottery that isn't yours. Ask a manager.")
+        raise Limited(detail)
 
 
 def account_of(lottery: Lottery) -> BankAccount | None:
@@ -47,6 +68,7 @@ def account_held(lottery: Lottery, by: Actor) -> Iterator[BankAccount]:
     by.require(Role.MANAGER, lottery)
     with transaction.atomic():
         lock(account := require_account(lottery))
+        require_in_reach(lottery, by.reach)
         yield account
 
 
@@ -57,7 +79,8 @@ def choose_account(
     """With no `account`, a new one is made. Otherwise a `name` renames it."""
     by.require(Role.MANAGER, lottery)
     lottery.require_real()
-    chosen = accounts_for(lottery).filter(pk=account).first() if account else None
+    require_in_reach(lottery, by.reach)
+    chosen = accounts_for(lottery, by).filter(pk=account).first() if account else None
     if account and not chosen:
         raise BadInput("account", _("Choose one of this organisation's accounts."))
     old = BankAccount.objects.filter(bankings__lottery=lottery).first()

@@ -8,7 +8,13 @@ from rest_framework.response import Response
 from lottery.web.fields import Base64Field, CountField, ReasonBody, Shape, text
 from lottery.web.lanes import REPORTS
 from office.bank import matches, statements, transfers
-from office.bank.accounts import account_of, accounts_for, choose_account, require_account
+from office.bank.accounts import (
+    account_of,
+    accounts_for,
+    choose_account,
+    require_account,
+    require_in_reach,
+)
 from office.bank.columns import WORDS
 from office.bank.desk import SHOWN, desk_of
 from office.bank.models import Match, MatchKind
@@ -35,6 +41,11 @@ def _many(child: Any, **options: Any) -> field.ListField:
     return field.ListField(child=child, max_length=matches.MOST_IN_A_MATCH, **options)
 
 
+class BankApi(BooksApi):
+    def check_permissions(self, request: Request) -> None:
+        require_in_reach(self.lottery, self.actor.reach)
+
+
 class BankAccountAnswer(Shape):
     id = field.IntegerField()
     name = field.CharField()
@@ -50,10 +61,11 @@ class BankAccountBody(Shape):
     name = text(100)
 
 
-class Account(BooksApi):
+class Account(BankApi):
     @extend_schema(responses=BankAccounts, summary="The lottery's bank account")
     def get(self, request: Request, slug: str) -> Response:
-        found = {"account": account_of(self.lottery), "choices": accounts_for(self.lottery)}
+        choices = accounts_for(self.lottery, self.actor)
+        found = {"account": account_of(self.lottery), "choices": choices}
         return self.answer(BankAccounts, found)
 
     @extend_schema(
@@ -106,7 +118,7 @@ class BankDesk(Shape):
     open_lines = field.IntegerField()
 
 
-class Desk(BooksApi):
+class Desk(BankApi):
     @extend_schema(responses=BankDesk, summary="What has still to be matched with the bank")
     def get(self, request: Request, slug: str) -> Response:
         with one_moment(self.lottery):
@@ -146,7 +158,7 @@ class BankFile(Shape):
     dry_run = field.BooleanField(required=False)
 
 
-class Statements(BooksApi):
+class Statements(BankApi):
     write_lane = REPORTS
     secret_answers = True
     longest_text = 2 * LARGEST_OFX
@@ -177,7 +189,7 @@ class Statements(BooksApi):
         return self.answer(BankImport, answer, 201 if done.statement else 200)
 
 
-class UndoStatement(BooksApi):
+class UndoStatement(BankApi):
     lane = REPORTS
 
     @extend_schema(request=ReasonBody, responses={204: None}, summary="Take a statement out")
@@ -207,7 +219,7 @@ class BankMatch(Shape):
         return list(match.entries.values_list("pk", flat=True))
 
 
-class Matches(BooksApi):
+class Matches(BankApi):
     @extend_schema(
         request=BankMatchBody, responses={201: BankMatch}, summary="Match lines with the books"
     )
@@ -220,7 +232,7 @@ class BankUndoBody(Shape):
     reason = text(500)
 
 
-class UndoMatch(BooksApi):
+class UndoMatch(BankApi):
     @extend_schema(request=BankUndoBody, responses={204: None}, summary="Undo a match")
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         body = self.body(BankUndoBody)
@@ -243,7 +255,7 @@ class BankPressed(Shape):
     refused = field.DictField(child=field.CharField(), help_text="Why, by line.")
 
 
-class Transfers(BooksApi):
+class Transfers(BankApi):
     lane = REPORTS
     atomic = False
 
@@ -258,7 +270,7 @@ class BankOrderBody(BankTiming):
     order = field.CharField(max_length=20)
 
 
-class LineToOrder(BooksApi):
+class LineToOrder(BankApi):
     @extend_schema(
         request=BankOrderBody, responses={201: BankMatch}, summary="Pay one line to an order"
     )
@@ -274,7 +286,7 @@ class BankStartBody(Shape):
     aside = Signed(required=False, help_text="Money in the account that was no lottery's.")
 
 
-class Start(BooksApi):
+class Start(BankApi):
     lane = REPORTS
 
     @extend_schema(
@@ -311,7 +323,7 @@ class BankReckoning(Shape):
     line_count = field.IntegerField()
 
 
-class Reconciliation(BooksApi):
+class Reconciliation(BankApi):
     secret_answers = True
 
     @extend_schema(parameters=[BankDay], responses=BankReckoning, summary="The bank, reconciled")

@@ -6,6 +6,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from lottery import formats
+from lottery.accounts.actor import Actor
 from lottery.web.forms import AmountField, DayField, LotteryForm
 from lottery.weeks.models import Lottery
 from office.bank.accounts import accounts_for
@@ -69,9 +70,11 @@ class AccountForm(LotteryForm):
         help_text=_("For a new account, or to rename this one."),
     )
 
-    def __init__(self, data: QueryDict | None, *, lottery: Lottery, **options: Any) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, lottery: Lottery, to: Actor, **options: Any
+    ) -> None:
         super().__init__(data, lottery=lottery, **options)
-        known = accounts_for(lottery).values_list("pk", "name")
+        known = accounts_for(lottery, to).values_list("pk", "name")
         offer(self, "account", [*known, ("", str(_("A new account")))])
 
 

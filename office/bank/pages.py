@@ -23,7 +23,13 @@ from lottery.web.forms import ReasonForm, form_page, posted
 from lottery.web.lanes import REPORTS, in_lane
 from lottery.web.pages import PageRequest, errors_on, page
 from office.bank import matches, statements, transfers
-from office.bank.accounts import account_of, accounts_for, choose_account, lotteries_of
+from office.bank.accounts import (
+    account_of,
+    accounts_for,
+    choose_account,
+    lotteries_of,
+    require_in_reach,
+)
 from office.bank.desk import SHOWN, desk_of
 from office.bank.forms import (
     AccountForm,
@@ -67,6 +73,15 @@ def _desk(request: PageRequest) -> str:
     return reverse("bank", args=[request.lottery.slug])
 
 
+def in_reach(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def checked(request: PageRequest, **named: Any) -> HttpResponse:
+        require_in_reach(request.lottery, request.actor.reach)
+        return view(request, **named)
+
+    return checked
+
+
 def with_a_statement(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """The view also gets the account. Until it has a statement, there is only the first page."""
 
@@ -82,6 +97,7 @@ def with_a_statement(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
 
 @in_lane(REPORTS, only_writes=True)
 @page(Role.AUDITOR, write=Role.MANAGER, atomic=False)
+@in_reach
 def bank(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
     lottery.require_real()
@@ -143,13 +159,19 @@ def _press(request: PageRequest) -> None:
 
 
 @page(Role.MANAGER)
+@in_reach
 def account(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
     lottery.require_real()
-    usual = account_of(lottery) or accounts_for(lottery).first()
+    usual = account_of(lottery) or accounts_for(lottery, request.actor).first()
     return form_page(
         request,
-        AccountForm(posted(request), lottery=lottery, initial={"account": usual and usual.pk}),
+        AccountForm(
+            posted(request),
+            lottery=lottery,
+            to=request.actor,
+            initial={"account": usual and usual.pk},
+        ),
         partial(choose_account, lottery=lottery, by=request.actor),
         then=_desk(request),
         done=_("Saved."),
@@ -164,6 +186,7 @@ def account(request: PageRequest) -> HttpResponse:
 
 @in_lane(REPORTS, only_writes=True)
 @page(Role.MANAGER, longest_text=2 * LARGEST_OFX)
+@in_reach
 def upload(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
     lottery.require_real()
@@ -198,6 +221,7 @@ def upload(request: PageRequest) -> HttpResponse:
 
 @in_lane(REPORTS, only_writes=True)
 @page(Role.MANAGER)
+@in_reach
 def undo_statement(request: PageRequest, statement_id: int) -> HttpResponse:
     lottery = request.lottery
     statement = statements.find_statement(lottery, statement_id)
@@ -237,6 +261,7 @@ def _asked_line(request: PageRequest) -> BankLine | None:
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)
+@in_reach
 @with_a_statement
 def by_hand(request: PageRequest, account: BankAccount) -> HttpResponse:
     """For the `line` in its query. With none, it matches items that cancel each other."""
@@ -293,6 +318,7 @@ def _near(
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)
+@in_reach
 def one_match(request: PageRequest, match_id: int) -> HttpResponse:
     lottery = request.lottery
     match = matches.find_match(lottery, match_id)
@@ -322,6 +348,7 @@ def one_match(request: PageRequest, match_id: int) -> HttpResponse:
 
 @in_lane(REPORTS, only_writes=True)
 @page(Role.MANAGER)
+@in_reach
 @with_a_statement
 def start(request: PageRequest, account: BankAccount) -> HttpResponse:
     lottery, eve = request.lottery, matches.eve_of(account)
@@ -350,6 +377,7 @@ def start(request: PageRequest, account: BankAccount) -> HttpResponse:
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)
+@in_reach
 @with_a_statement
 def reconciliation(request: PageRequest, account: BankAccount) -> HttpResponse:
     """Its query may give a `day` and a `balance`. A POST keeps it."""

@@ -9,6 +9,7 @@ from lottery.accounts.models import Role
 from lottery.journal.store import board_of, shares_of
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery, Status
+from lottery.weeks.reach import lotteries_in, within
 from office.counts.pace import pace_of, raised
 from office.home.setting_up import left_to_set_up
 from office.home.to_do import to_do
@@ -24,7 +25,8 @@ def home(request: PageRequest) -> HttpResponse:
     members = list(request.user.memberships.select_related("organisation")) if signed_in else []
     running = Lottery.objects.filter(status__in=LIVE, practice_of=None)
     if len(members) == 1:
-        member, running = members[0], running.filter(organisation=members[0].organisation)
+        (member,) = members
+        running = running.filter(within(member.reach), organisation=member.organisation)
         lotteries = [member.only_lottery] if member.only_lottery else list(running[:2])
         if len(lotteries) != 1:
             return redirect("organisation", member.organisation.slug)
@@ -38,7 +40,7 @@ def home(request: PageRequest) -> HttpResponse:
 
 @page("member")
 def organisation(request: PageRequest) -> HttpResponse:
-    real = request.organisation.lotteries.filter(practice_of=None)
+    real = lotteries_in(request.organisation, request.actor.reach)
     slugs = real.order_by("-id").values_list("slug", flat=True)
     weeks = sorted((recent_weeks(slug, 1)[0] for slug in slugs), key=lambda w: w.lottery.has_ended)
     rows = [(week.lottery, week, shares_of(week).pot) for week in weeks]

@@ -11,6 +11,7 @@ from lottery.accounts.models import Role, User
 from lottery.journal.store import state_of
 from lottery.web.address import public_reach
 from lottery.weeks.models import Week
+from lottery.weeks.reach import staff_of
 from office.home.to_do import Task
 
 
@@ -33,7 +34,7 @@ def _in_the_lottery(week: Week) -> Iterator[tuple[str, str, str]]:
         yield _("Winners aren't told whom to contact."), _("Add a contact"), details
     if not lottery.schedule_json:
         yield _("Buyers aren't told when the draw is."), _("Set the night"), details
-    if organisation.memberships.filter(ends_at=None).count() == 1:
+    if staff_of(lottery).filter(ends_at=None).count() == 1:
         people = reverse("people", args=[organisation.slug])
         yield _("Counting cash takes a second person."), _("Invite someone"), people
 

@@ -20,6 +20,7 @@ from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.lifecycle.calendar import EARLY_START, postponed_to
+from lottery.web.access import is_beyond
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week, WeekState
 from office.books.models import EntryKind
 from office.reports.reminders import reminders
@@ -126,7 +127,12 @@ def _money(week: Week, actor: Actor) -> Iterator[Task]:
         detail = _("Buyers are owed %s.") % formats.money(due, lottery)
         yield task(Role.HOST, detail, _("Pay refunds"), "refunds")
     if actor.can(Role.MANAGER):
-        yield from _put_to(Role.MANAGER, card_troubles(lottery))
+        for trouble in _put_to(Role.MANAGER, card_troubles(lottery)):
+            if is_beyond(actor, trouble.path):
+                detail = " ".join([trouble.detail, _("Tell a manager of the whole organisation.")])
+                yield task(Role.MANAGER, detail, _("Card payments"), "card-payments")
+            else:
+                yield trouble
     if actor.can(Role.MANAGER) and (cash := cash_in_hand(lottery)) < 0:
         detail = _(
             "The books show %s in cash. Enter any paper count that was undone, undo a wrong"

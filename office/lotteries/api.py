@@ -16,6 +16,8 @@ from lottery.rules.schedule import DAYS_BETWEEN, Schedule
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, Shape, text
+from lottery.weeks.reach import lotteries_in
+from office.lotteries.copying import copy_lottery
 from office.lotteries.next_game import start_next_game
 from office.lotteries.venue import change_currency, change_time_zone
 
@@ -65,7 +67,7 @@ class Lotteries(Api):
         summary="The organisation's lotteries",
     )
     def get(self, request: Request) -> Response:
-        own = self.organisation.lotteries.filter(practice_of=None).order_by("id")
+        own = lotteries_in(self.organisation, self.actor.reach)
         return Response([read_lottery(slug) for slug in own.values_list("slug", flat=True)])
 
     @extend_schema(request=NewLottery, responses={201: LotteryAnswer}, summary="Set up a lottery")
@@ -118,3 +120,22 @@ class NextGame(Api):
     def post(self, request: Request, slug: str) -> Response:
         game = start_next_game(lottery=self.lottery, by=self.actor, **self.body(NextGameBody))
         return Response(read_lottery(game.slug), status=201)
+
+
+class CopyBody(DetailsBody):
+    name = field.CharField(max_length=100)
+    slug = field.RegexField(SLUG, max_length=50, required=False)
+    time_zone = field.CharField(max_length=64, required=False)
+    schedule = ScheduleBody(required=False, allow_null=True)
+    with_look = field.BooleanField(
+        required=False, help_text="Copy its logo, story, photograph and sponsor too."
+    )
+
+
+class Copy(Api):
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER, shared=True)
+
+    @extend_schema(request=CopyBody, responses={201: LotteryAnswer}, summary="Copy a lottery")
+    def post(self, request: Request, slug: str) -> Response:
+        made = copy_lottery(lottery=self.lottery, by=self.actor, **self.body(CopyBody))
+        return Response(read_lottery(made.slug), status=201)

@@ -123,5 +123,16 @@ class SetupForm(RulesForm, SettingsForm):
         return PastWeek(number=given["this_week"] - 1, opening=jackpot, turns=tuple(turns))
 
 
+class CopyForm(forms.Form):
+    name = forms.CharField(label=_("Name of the new lottery"), max_length=100)
+    place = DetailsForm.base_fields["place"]
+    licence_number = DetailsForm.base_fields["licence_number"]
+    contact = DetailsForm.base_fields["contact"]
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones)
+    with_look = forms.BooleanField(
+        label=_("Copy its logo, story, photograph and sponsor too"), required=False
+    )
+
+
 class NextGameForm(forms.Form):
     name = forms.CharField(label=_("Name of the next game"), max_length=100)

@@ -1,22 +1,24 @@
 """The next game starts from the last: its rules, its settings, its subscribers and its reserve."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.branding.services import copy_logo
 from lottery.errors import Conflict
 from lottery.journal.store import state_of
 from lottery.ledger.models import Account
 from lottery.ledger.postings import move, post
 from lottery.lifecycle.next_game import fresh_seed, reserves_to_carry, this_and_earlier
-from lottery.lifecycle.setup import DETAILS, create_lottery
+from lottery.lifecycle.setup import create_like
 from lottery.rules.house import Rules
 from lottery.rules.prizes import Occasion
-from lottery.rules.spelling import write_rules
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 from office.bank.models import Banking
@@ -43,27 +45,14 @@ def start_next_game(*, lottery: Lottery, by: Actor, name: str = "", slug: str = 
             raise Conflict("next_game_exists", _("The next game has already been started."))
         reserves = reserves_to_carry(lottery)
         carried = sum(reserves.values())
-        rules = replace(_lasting_rules(lottery), seed=fresh_seed(lottery) + carried)
-        details = {detail: getattr(lottery, detail) for detail in DETAILS}
-        game = create_lottery(
-            organisation=lottery.organisation,
-            by=by,
-            slug=slug,
-            currency=lottery.currency_code,
-            time_zone=lottery.time_zone,
-            preset=lottery.preset,
-            rules=write_rules(rules, lottery.currency),
-            schedule=lottery.schedule,
-            **details | {"name": name or lottery.name},
+        rules = replace(lasting_rules(lottery), seed=fresh_seed(lottery) + carried)
+        game = create_like(
+            lottery, rules, by=by, in_series_of=lottery, slug=slug, name=name or lottery.name
         )
+        copy_logo(lottery, to=game)
         game.previous, game.carried_in, game.takes_orders = lottery, carried, lottery.takes_orders
         game.save(update_fields=["previous", "carried_in", "takes_orders"])
-        for model in SETTINGS:
-            for row in model.objects.filter(lottery=lottery).values():
-                model.objects.create(**row | {"id": None, "lottery_id": game.pk})
-        if not CardAccount.objects.serving(game):
-            # Pretend payments don't pass from the sample lottery to another.
-            OrderTerms.objects.filter(lottery=game, by_card=True).update(by_card=False, at_bar=True)
+        copy_settings(SETTINGS, lottery, to=game)
         carry_subscribers(lottery.subscriptions.all(), to=game)
         for source, amount in reserves.items():
             legs = move(amount, debit=Account.RESERVE_CARRIED, credit=Account.BANK)
@@ -74,7 +63,16 @@ def start_next_game(*, lottery: Lottery, by: Actor, name: str = "", slug: str = 
         return game
 
 
-def _lasting_rules(lottery: Lottery) -> Rules:
+def copy_settings(models: Iterable[Any], lottery: Lottery, *, to: Lottery) -> None:
+    for model in models:
+        for row in model.objects.filter(lottery=lottery).values():
+            model.objects.create(**row | {"id": None, "lottery_id": to.pk})
+    if not CardAccount.objects.serving(to):
+        # Pretend payments don't pass from the sample lottery to another.
+        OrderTerms.objects.filter(lottery=to, by_card=True).update(by_card=False, at_bar=True)
+
+
+def lasting_rules(lottery: Lottery) -> Rules:
     """A must-go night that was called to end a game is no rule of the next, nor are its prizes."""
     last, published = lottery.latest_week().rules, state_of(lottery).rule_sets
     first = published[0][1] if published else last

@@ -1,4 +1,4 @@
-"""Setting a lottery up, its settings, and its next game."""
+"""Setting a lottery up, its settings, its copies and its next game."""
 
 from dataclasses import asdict
 from typing import Any
@@ -22,11 +22,13 @@ from lottery.lifecycle.places import PLACES
 from lottery.money import Currency
 from lottery.rules.presets import PRESETS, preset_rules
 from lottery.rules.spelling import write_rules
+from lottery.web.doubts import is_sure
 from lottery.web.forms import form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page
 from lottery.weeks.models import Lottery
 from office.history.services import import_weeks
-from office.lotteries.forms import NextGameForm, SettingsForm, SetupForm
+from office.lotteries.copying import copy_doubts, copy_lottery
+from office.lotteries.forms import CopyForm, NextGameForm, SettingsForm, SetupForm
 from office.lotteries.next_game import start_next_game
 from office.lotteries.venue import change_currency, change_time_zone, why_currency_stays
 
@@ -182,5 +184,29 @@ def next_game(request: PageRequest) -> HttpResponse:
         % carried,
         "button": _("Start it"),
         "back": reverse("lottery", args=[lottery.slug]),
+    }
+    return render(request, "components/form_page.html", context)
+
+
+@page(Role.MANAGER, shared=True)
+def copy(request: PageRequest) -> HttpResponse:
+    lottery = request.lottery
+    lottery.require_real()
+    form = CopyForm(posted(request), initial={"time_zone": lottery.time_zone})
+    if form.is_valid() and is_sure(form, copy_doubts(lottery, **form.cleaned_data)):
+        with errors_on(form):
+            made = copy_lottery(lottery=lottery, by=request.actor, **form.cleaned_data)
+            messages.success(request, _("This is the copy. Check its draw night before you sell."))
+            return redirect("lottery", made.slug)
+    context = {
+        "form": form,
+        "title": _("Copy this lottery"),
+        "intro": _(
+            "The copy has this lottery's rules, prices and schedule, a full deck, and books of its"
+            " own. Its online orders stay off until you switch them on. You can change anything"
+            " before its first sale, or cancel it."
+        ),
+        "button": _("Make the copy"),
+        "back": reverse("all-settings", args=[lottery.slug]),
     }
     return render(request, "components/form_page.html", context)

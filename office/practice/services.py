@@ -14,14 +14,14 @@ from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
+from lottery.branding.services import copy_logo
 from lottery.cards import JOKERS
 from lottery.journal.store import board_of, record_of, shares_of
-from lottery.lifecycle.setup import DETAILS, create_lottery, practice_name
+from lottery.lifecycle.setup import create_like, practice_name
 from lottery.people.members import lock_people
 from lottery.people.till_passes import open_passes, volunteers_of
 from lottery.rules.board import Board
 from lottery.rules.house import Rules
-from lottery.rules.spelling import write_rules
 from lottery.slugs import free_slug
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
@@ -43,8 +43,7 @@ def start_practice(*, lottery: Lottery, by: Actor, afresh: bool = False) -> Lott
 
     `lottery` is the real one, or any practice of it. The real one is read, and never locked.
     """
-    by.require(Role.MANAGER, lottery)
-    lock_people(lottery.organisation, by)
+    lock_people(lottery.organisation, by, narrowed=True).require(Role.MANAGER, lottery)
     (week,) = recent_weeks(real_lottery(lottery).slug, 1)
     real = week.lottery
     if (practice := real.open_practice()) and not afresh:
@@ -59,8 +58,7 @@ def start_practice(*, lottery: Lottery, by: Actor, afresh: bool = False) -> Lott
 @transaction.atomic
 def put_away(*, lottery: Lottery, by: Actor) -> None:
     """Given a real lottery, it is the practice night that is open, if any."""
-    by.require(Role.MANAGER, lottery)
-    lock_people(lottery.organisation, by)
+    lock_people(lottery.organisation, by, narrowed=True).require(Role.MANAGER, lottery)
     if not (practice := lottery if lottery.is_practice else lottery.open_practice()):
         return
     with locked(practice):
@@ -76,20 +74,19 @@ def _copy(week: Week, by: Actor) -> Lottery:
     """The live week as it stood before its night, with no schedule, licence or online orders."""
     real, sealed = week.lottery, record_of(week)
     board = sealed.board_before if sealed else board_of(week)
-    details = {name: getattr(real, name) for name in DETAILS}
-    details |= {"name": practice_name(real.name, real.locale), "licence_number": ""}
     taken = Lottery.objects.values_list("slug", flat=True)
-    practice = create_lottery(
-        organisation=real.organisation,
+    practice = create_like(
+        real,
+        _rules_for(board, week.rules),
         by=by,
+        in_series_of=real,
         # The proof names its lottery by this, and so does each file that is saved.
         slug=free_slug(f"practice-{real.slug}", taken, otherwise="practice"),
-        currency=real.currency_code,
-        time_zone=real.time_zone,
-        preset=real.preset,
-        rules=write_rules(_rules_for(board, week.rules), real.currency),
-        **details,
+        name=practice_name(real.name, real.locale),
+        licence_number="",
+        schedule=None,
     )
+    copy_logo(real, to=practice)
     practice.practice_of, practice.practice_ends_at = real, clock.now() + LASTS
     practice.save(update_fields=["practice_of", "practice_ends_at"])
     if week.number > 1:

@@ -4,12 +4,13 @@ from collections import defaultdict
 
 from django.conf import settings
 
-from lottery.accounts.models import Membership, Role
+from lottery.accounts.models import Role
 from lottery.languages import offered, speaking
 from lottery.outbox.mail import send_later
 from lottery.sweeps import carrying_on
 from lottery.web.address import public_url
 from lottery.weeks.models import Lottery
+from lottery.weeks.reach import staff_of
 from office.reports.reminders import reminders
 
 
@@ -23,7 +24,7 @@ def remind_managers() -> None:
 
 
 def _remind(lottery: Lottery) -> None:
-    managers = Membership.objects.filter(organisation=lottery.organisation, role=Role.MANAGER)
+    managers = staff_of(lottery).filter(role=Role.MANAGER)
     readers = defaultdict(list)
     for user_id, address, chosen in managers.values_list("user", "user__email", "user__language"):
         readers[offered(chosen, lottery.locale)].append((user_id, address))

@@ -1,9 +1,14 @@
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
+from lottery.accounts.actor import Reach
 from lottery.errors import NotFound
+from lottery.weeks.models import Lottery
+from office.bank.accounts import is_out_of_reach, require_in_reach
 from office.tables import bank, counts, draws, money, orders, paper, sales
 from office.tables.exceptions import EXCEPTIONS
-from office.tables.log import ACTIONS, LOG
+from office.tables.log import ACTIONS, LOG, Actions, own_actions
 from office.tables.table import Table
 
 TABLES = [
@@ -38,6 +43,28 @@ TABLES = [
     orders.REFUNDS,
     draws.DECK,
 ]
+
+
+_OF_THE_ACCOUNT = {
+    table.name for table in (bank.BANK_LINES, bank.BANK_MATCHES, bank.BANK_RECONCILIATIONS)
+}
+
+
+def tables_for(lottery: Lottery, reach: Reach) -> list[Table]:
+    """Limited staff get none of the organisation's log, nor a bank account that others share."""
+    hidden = _OF_THE_ACCOUNT if is_out_of_reach(lottery, reach) else ()
+    return [_narrowed(table, reach) for table in TABLES if table.name not in hidden]
+
+
+def table_for(lottery: Lottery, reach: Reach, name: str) -> Table:
+    if name in _OF_THE_ACCOUNT:
+        require_in_reach(lottery, reach)
+    return _narrowed(find_table(name), reach)
+
+
+def _narrowed(table: Table, reach: Reach) -> Table:
+    is_wider = reach is not None and isinstance(table, Actions)
+    return replace(table, rows=own_actions) if is_wider else table
 
 
 def find_table(name: str) -> Table:

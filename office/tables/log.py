@@ -38,6 +38,10 @@ def _actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
     return Activity.objects.filter(own, organisation=lottery.organisation_id)
 
 
+def own_actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
+    return Activity.objects.filter(lottery=lottery)
+
+
 def _tickets(lottery: Lottery, search: str) -> list[Wanted]:
     rolls = lottery.rolls.values_list("series", flat=True)
     return tickets_in(search, series_in(lottery.sales.all()).union(rolls))

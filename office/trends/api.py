@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -89,6 +91,8 @@ class SellersOutlets(Shape):
 
 
 class Outlets(BooksApi):
+    access = replace(BooksApi.access, shared=True)
+
     @extend_schema(responses=SellersOutlets, summary="Each seller's outlet")
     def get(self, request: Request, slug: str) -> Response:
         return self.answer(SellersOutlets, {"sellers": placed(self.lottery)})

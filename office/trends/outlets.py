@@ -32,7 +32,7 @@ def placed(lottery: Lottery) -> list[Placed]:
 @transaction.atomic
 def set_outlets(*, lottery: Lottery, outlets: Mapping[int, str], by: Actor) -> None:
     """By seller. A blank takes one away, and a seller who is left out stays where they are."""
-    by.require(Role.MANAGER, lottery)
+    by.require(Role.MANAGER, lottery.organisation)
     lottery.require_real()
     known = {each.seller: each for each in placed(lottery)}
     if strangers := outlets.keys() - known.keys():

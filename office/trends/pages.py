@@ -72,7 +72,7 @@ def board(request: PageRequest) -> HttpResponseBase:
     return board_file(request.lottery)
 
 
-@page(Role.MANAGER)
+@page(Role.MANAGER, shared=True)
 def outlets(request: PageRequest) -> HttpResponse:
     lottery, form = request.lottery, forms.Form(posted(request))
     for each in placed(lottery):

@@ -18,6 +18,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from lottery import clock
+from lottery.accounts.actor import Reach, as_reach, as_stored
 from lottery.errors import Conflict, Unavailable
 from lottery.health.models import Pulse
 from lottery.sweeps import alone_at, carrying_on
@@ -25,7 +26,7 @@ from lottery.web.lanes import EXPORTS, is_abandoned, move_to
 from lottery.weeks.models import Lottery
 from office.books.reading import one_moment
 from office.files.download import download
-from office.tables.catalogue import find_table
+from office.tables.catalogue import table_for
 from office.tables.filters import FilterForm
 from office.tables.table import Filters, Table
 from office.workspace.exports import Check, file_name, table_file, write_everything, write_table
@@ -45,15 +46,16 @@ class Abandoned(Conflict):
 
 
 def export_file(
-    request: HttpRequest, lottery: Lottery, extension: str, table_name: str = ""
+    request: HttpRequest, lottery: Lottery, extension: str, table_name: str = "", *, reach: Reach
 ) -> FileResponse:
     """A table under the request's filters, or with no table the full export."""
-    table, filters = _asked(table_name, request.GET)
+    table, filters = _asked(lottery, reach, table_name, request.GET)
     if table and not _is_long(lottery, table, filters):
         return table_file(lottery, table, filters, extension)
     move_to(EXPORTS)
     export = Export(slug=lottery.slug, table=table_name, query=urlencode(filters))
     export.extension, export.language = extension, translation.get_language() or "en"
+    export.reach = as_stored(reach)
     with ExitStack() as waiting:
         places = (alone_at(f"export place {n}") for n in range(MOST_PENDING))
         if not any(map(waiting.enter_context, places)):
@@ -77,8 +79,10 @@ def make_exports() -> None:
             Export.objects.filter(pk=export.pk, is_ready=False).delete()
 
 
-def _asked(table_name: str, query: QueryDict) -> tuple[Table | None, Filters]:
-    table = find_table(table_name) if table_name else None
+def _asked(
+    lottery: Lottery, reach: Reach, table_name: str, query: QueryDict
+) -> tuple[Table | None, Filters]:
+    table = table_for(lottery, reach, table_name) if table_name else None
     return table, FilterForm(query, table).or_refuse().filters if table else {}
 
 
@@ -134,13 +138,13 @@ def _make(export: Export) -> None:
 
 
 def _write(out: IO[bytes], export: Export, check: Check) -> None:
-    lottery = Lottery.objects.get(slug=export.slug)
+    lottery, reach = Lottery.objects.get(slug=export.slug), as_reach(export.reach)
     with translation.override(export.language):
-        table, filters = _asked(export.table, QueryDict(export.query))
+        table, filters = _asked(lottery, reach, export.table, QueryDict(export.query))
         if table:
             write_table(out, lottery, table, filters, export.extension, check)
         else:
-            write_everything(out, lottery, export.extension, check)
+            write_everything(out, lottery, export.extension, check, reach)
 
 
 def _stop_if_abandoned(request: HttpRequest) -> None:

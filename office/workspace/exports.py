@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.http import FileResponse
 
 from draws.timestamps.api import timestamps_text
+from lottery.accounts.actor import Reach
 from lottery.journal.store import proof_text
 from lottery.weeks.models import Lottery
 from office.books.reading import one_moment
@@ -17,15 +18,12 @@ from office.files.download import download
 from office.files.sheet import ROWS_AT_ONCE, Sheet
 from office.files.workbook import write_workbook
 from office.reports import printing
-from office.tables.catalogue import TABLES
+from office.tables.catalogue import tables_for
 from office.tables.log import LOG
 from office.tables.table import Filters, Table
 
 # Called between batches of rows. It raises to stop the work.
 Check = Callable[[], object]
-
-# The log only repeats the actions and the sales.
-_EVERYTHING = [table for table in TABLES if table is not LOG]
 
 
 def file_name(lottery: Lottery, table: Table | None, extension: str) -> str:
@@ -58,13 +56,19 @@ def write_table(
 
 
 def write_everything(
-    out: IO[bytes], lottery: Lottery, extension: str = "zip", check: Check = lambda: None
+    out: IO[bytes],
+    lottery: Lottery,
+    extension: str = "zip",
+    check: Check = lambda: None,
+    reach: Reach = None,
 ) -> None:
     """A zip of CSV files with the proof, the rules and the filed reports, or one workbook."""
     with one_moment(lottery), ExitStack() as stack:
         sheets = {
             table.name: stack.enter_context(_sheet(lottery, table, {}, extension, check))
-            for table in _EVERYTHING
+            for table in tables_for(lottery, reach)
+            # The log only repeats the actions and the sales.
+            if table.name != LOG.name
         }
         if extension == "xlsx":
             write_workbook(out, sheets.values(), lottery.currency)

@@ -1,5 +1,6 @@
 """Both tables are unlogged, which keeps them out of every backup and of PostgreSQL's own log."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 
@@ -13,6 +14,8 @@ class Export(models.Model):
     query = models.TextField()
     extension = models.TextField()
     language = models.TextField()
+    # The asker's, if they are limited to chosen lotteries.
+    reach = ArrayField(models.BigIntegerField(), null=True)
     is_ready = models.BooleanField(default=False)
 
 

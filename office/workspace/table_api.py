@@ -9,7 +9,7 @@ from lottery.web.lanes import EXPORTS, REPORTS
 from office.books.api import BooksApi, files
 from office.books.reading import one_moment
 from office.files.sheet import Kind
-from office.tables.catalogue import TABLES, find_table
+from office.tables.catalogue import TABLES, table_for, tables_for
 from office.tables.filters import FilterForm
 from office.tables.showing import PAGE_SIZE, as_json, table_page
 from office.workspace.export_queue import export_file
@@ -45,13 +45,14 @@ class RowsAnswer(Shape):
 class Tables(BooksApi):
     @extend_schema(responses=TableAnswer(many=True), summary="The tables and their filters")
     def get(self, request: Request, slug: str) -> Response:
-        return Response(TableAnswer(TABLES, many=True).data)
+        tables = tables_for(self.lottery, self.actor.reach)
+        return Response(TableAnswer(tables, many=True).data)
 
 
 class TableRows(BooksApi):
     @extend_schema(parameters=_FILTERS, responses=RowsAnswer, summary="A page of a table")
     def get(self, request: Request, slug: str, name: str) -> Response:
-        table = find_table(name)
+        table = table_for(self.lottery, self.actor.reach, name)
         form = FilterForm(request.query_params, table).or_refuse()
         with one_moment(self.lottery):
             shown = table_page(table, self.lottery, form.filters, form.page_number)
@@ -69,7 +70,7 @@ class TableFile(BooksApi):
 
     @extend_schema(parameters=_FILTERS, responses=files("csv", "xlsx"), summary="A whole table")
     def get(self, request: Request, slug: str, name: str, extension: str) -> HttpResponseBase:
-        return export_file(request, self.lottery, extension, name)
+        return export_file(request, self.lottery, extension, name, reach=self.actor.reach)
 
 
 class FullExport(BooksApi):
@@ -77,4 +78,4 @@ class FullExport(BooksApi):
 
     @extend_schema(responses=files("zip", "xlsx"), summary="Every table, at one moment")
     def get(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
-        return export_file(request, self.lottery, extension)
+        return export_file(request, self.lottery, extension, reach=self.actor.reach)

@@ -5,7 +5,7 @@ from lottery.accounts.models import Role
 from lottery.web.lanes import EXPORTS, REPORTS, in_lane
 from lottery.web.pages import PageRequest, page
 from office.books.reading import one_moment
-from office.tables.catalogue import TABLES, find_table
+from office.tables.catalogue import table_for, tables_for
 from office.tables.filters import FilterForm
 from office.tables.money import LEDGER, balance_of
 from office.tables.showing import table_page
@@ -14,12 +14,13 @@ from office.workspace.export_queue import export_file
 
 @page(Role.AUDITOR, write=Role.MANAGER)
 def tables(request: PageRequest) -> HttpResponse:
-    return render(request, "office/books/tables.html", {"tables": TABLES})
+    offered = tables_for(request.lottery, request.actor.reach)
+    return render(request, "office/books/tables.html", {"tables": offered})
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)
 def one_table(request: PageRequest, name: str) -> HttpResponse:
-    table = find_table(name)
+    table = table_for(request.lottery, request.actor.reach, name)
     form = FilterForm(request.GET, table)
     if not form.is_valid():
         return render(
@@ -41,10 +42,10 @@ def one_table(request: PageRequest, name: str) -> HttpResponse:
 @in_lane(REPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def one_table_file(request: PageRequest, name: str, extension: str) -> HttpResponseBase:
-    return export_file(request, request.lottery, extension, name)
+    return export_file(request, request.lottery, extension, name, reach=request.actor.reach)
 
 
 @in_lane(EXPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def everything(request: PageRequest, extension: str) -> HttpResponseBase:
-    return export_file(request, request.lottery, extension)
+    return export_file(request, request.lottery, extension, reach=request.actor.reach)

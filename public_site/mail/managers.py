@@ -9,12 +9,14 @@ from lottery.accounts.models import Role, User
 from lottery.activity.models import Activity
 from lottery.outbox.mail import send_later
 from lottery.web.address import public_url
+from lottery.weeks.reach import staff_of
 from lottery.wording.reading import said
 from tickets.buyers.mail import in_language
 
 
 def managers(action: Activity) -> QuerySet[User]:
-    members = action.organisation.memberships.filter(role=Role.MANAGER)
+    assert action.lottery
+    members = staff_of(action.lottery).filter(role=Role.MANAGER)
     return User.objects.filter(pk__in=members.values("user"))
 
 

@@ -27,7 +27,7 @@ from tickets.sales.records import tickets_in_draw
 
 def one_file(lottery: Lottery) -> str:
     now, venue = Standing.of(lottery, None), lottery.organisation
-    logo = logo_png(venue, thumbnail=True)
+    logo = logo_png(venue, thumbnail=True, lottery=lottery)
     colour = colour_css(venue.colour) if venue.colour else ""
     context = {
         "now": now,

@@ -33,7 +33,7 @@ class Picture:
 
     def png(self, lottery: Lottery) -> bytes:
         venue = lottery.organisation
-        logo = logo_png(venue)
+        logo = logo_png(venue, lottery=lottery)
         left = 200 if logo else 60
         top, step, size = (410, 46, 33) if len(self.lines) < 4 else (400, 38, 29)
         rows = [

@@ -1,16 +1,24 @@
 """Nothing here names a route: each is found, and held to the rule that it declares."""
 
+import re
 from itertools import product
 
 import pytest
 from django.http import HttpResponse
 from django.urls import path
 
+from lottery.accounts.models import Organisation, Role, User
+from office.tables.catalogue import TABLES
+from tests.access.crawl import Page
 from tests.access.routes import all_routes
 from tests.access.text import WORD, mark_all_text
 from tests.access.world import STAFF
+from tests.support.lotteries import start_game
+from tests.support.people import hire
+from tickets.links.models import NamedLink
 
-CALLERS = (*STAFF, "volunteer", "outsider", "nobody")
+LIMITED = ("limited", "elsewhere")
+CALLERS = (*STAFF, *LIMITED, "volunteer", "outsider", "nobody")
 # Written out afresh, as a second opinion on lottery.accounts.actor.
 ADMITTED = {
     "anyone": set(CALLERS),
@@ -27,6 +35,12 @@ def undeclared(routes):
     return [str(route) for route in routes if route.access is None]
 
 
+def is_beyond(route, method, who, rule):
+    if "slug" in route.samples:
+        return who == "elsewhere" or (route.access.shared and method == "POST")
+    return rule != "member" and not route.access.narrowed
+
+
 def refusal_due(route, method, who):
     """The status that must turn this caller away, or None if the rule lets them in."""
     rule = route.access.read if method == "GET" else route.access.write
@@ -37,6 +51,8 @@ def refusal_due(route, method, who):
     if who == "outsider":
         # Where the address names no organisation, they act in their own.
         return 404 if route.is_scoped and rule != "signed_in" else None
+    if who in LIMITED:
+        return 403 if rule != "signed_in" and is_beyond(route, method, who, rule) else None
     return None if who in ADMITTED[rule] or (who, method) == ("auditor", "GET") else 403
 
 
@@ -108,3 +124,54 @@ def test_nothing_typed_in_one_organisation_shows_in_anothers(world, routes):
     shown = {str(r): world.ask("stranger", "GET", r.path(**own)).text for r in readable}
     assert "Sample New" in shown["/o/<org>/people/"]
     assert [route for route, text in shown.items() if WORD in text] == []
+
+
+def limited_newcomer(world):
+    """Adds a lottery to the sample organisation, and a manager who is limited to it."""
+    lottery = start_game(world.people["manager"], "sample-own", name="Sample Own").lottery
+    return lottery, hire(world.organisation, Role.MANAGER, "Sample Local", [lottery])
+
+
+def test_own_lotterys_address_does_not_reach_another_lotterys_rows(world, routes):
+    private = {route: world.real_values(route) for route in routes if route.access.read != "anyone"}
+    lottery, person = limited_newcomer(world)
+    world.admit("local", person)
+    own, faults, tried = {"slug": lottery.slug, "org": world.organisation.slug}, [], 0
+    for route, rows in private.items():
+        for values, method in product(product(*rows.values()), route.methods) if rows else []:
+            address = route.path(**own, **dict(zip(rows, values, strict=True)))
+            answer = world.ask("local", method, address)
+            tried += 1
+            is_shared = route.access.shared and method == "GET"
+            if answer.wrote or not (answer.status in (400, 403, 404) or is_shared):
+                faults.append(f"{method} {address}: {answer.status} {answer.wrote}")
+    assert tried > 5
+    assert faults == []
+
+
+def test_limited_staff_are_shown_and_offered_nothing_beyond_their_lotteries(world, routes):
+    mark_all_text()
+    # These two are the same for every lottery.
+    Organisation.objects.update(name="Sample Group")
+    NamedLink.objects.all().delete()
+    others = list(world.organisation.lotteries.values_list("slug", flat=True))
+    lottery, person = limited_newcomer(world)
+    User.objects.filter(pk=world.people["manager"].user.pk).update(name="Sample Founder")
+    world.admit("local", person)
+    own = {"slug": lottery.slug, "org": world.organisation.slug}
+    staff = [r for r in routes if "GET" in r.methods and r.access.read != "anyone"]
+    paths = [route.path(**own) for route in staff]
+    paths += [f"/api/v1/lotteries/sample-own/tables/{table.name}/" for table in TABLES]
+    shown = {path: world.ask("local", "GET", path) for path in paths}
+    assert "Sample Own" in shown["/o/demo/comparison/"].text
+    assert "Sample Local" in shown["/o/demo/people/"].text
+    foreign = re.compile("|".join([WORD, *(f"/(staff|l)/{slug}/" for slug in others)]))
+    assert [path for path, answer in shown.items() if foreign.search(answer.text)] == []
+    links = {
+        link.partition("?")[0]
+        for path, answer in shown.items()
+        if answer.is_html and answer.status == 200
+        for link in Page(path, answer.text).links
+        if link.startswith("/o/")
+    }
+    assert [link for link in links if world.ask("local", "GET", link).status == 403] == []

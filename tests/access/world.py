@@ -54,7 +54,7 @@ class World:
         manager = self.people["manager"]
         User.objects.filter(pk=manager.user.pk).update(is_operator=True)
         self.organisation = manager.membership.organisation
-        start_game(manager, "sample-fresh").play_week("7H")
+        (fresh := start_game(manager, "sample-fresh")).play_week("7H")
         lotteries = self.organisation.lotteries.annotate(played=Count("weeks"))
         self.lottery = lotteries.order_by("-played", "pk")[0]
         invite(
@@ -62,6 +62,9 @@ class World:
         )
         code = issue_till_pass(lottery=self.lottery, by=manager.actor)
         self.people["volunteer"] = Person(join_till(link=code.link, name="Sample Volunteer"))
+        # Managers who are limited to the lottery in each address, and to another.
+        for who, only in (("limited", self.lottery), ("elsewhere", fresh.lottery)):
+            self.people[who] = hire(self.organisation, Role.MANAGER, f"Sample {who}", [only])
         self.tokens, self.sessions = {}, {}
         for who, person in self.people.items():
             self.admit(who, person)

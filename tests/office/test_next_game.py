@@ -9,7 +9,7 @@ from tests.public_site.mail.test_subscriptions import ask, link_in, subscribe
 from tests.support.lotteries import Game, ok, refused
 from tests.support.orders import TRANSFER_TO, Shop
 
-CARRIED = {"RuleSet", "Subscription", *(model.__name__ for model in SETTINGS)}
+CARRIED = {"RuleSet", "Subscription", "LotteryLogo", *(model.__name__ for model in SETTINGS)}
 LEFT = {
     "It is that game's own record": "Lottery Week Activity JournalEntry TurnedCard Sale Order"
     " AuditResult BuyerCount Month Restoration Report",
@@ -21,9 +21,9 @@ LEFT = {
     "A till code lets a volunteer into one game": "Membership Link",
 }
 KEPT_FIELDS = {*DETAILS, "organisation", "currency_code", "minor_digits", "time_zone", "preset"}
-KEPT_FIELDS |= {"schedule_json", "takes_orders"}
+KEPT_FIELDS |= {"schedule_json", "takes_orders", "logo_version"}
 OWN_FIELDS = {"id", "slug", "previous", "carried_in", "status", "suspended_because", "next_ticket"}
-OWN_FIELDS |= {"events", "head", "created_at", "practice_of", "practice_ends_at"}
+OWN_FIELDS |= {"events", "head", "created_at", "practice_of", "practice_ends_at", "first_game"}
 
 
 def test_all_that_hangs_off_a_lottery_is_carried_or_left_on_purpose():

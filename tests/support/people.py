@@ -49,11 +49,13 @@ class Person:
         return client
 
 
-def hire(organisation, role, name=None):
+def hire(organisation, role, name=None, only=None):
+    """`only` lists the lotteries that they are limited to."""
     name = name or f"Sample {role}"
     email = f"{name.lower().replace(' ', '.')}@{organisation.slug}.example"
     user = User.objects.create(email=email, name=name, password=make_password(PASSWORD))
-    return Person(Membership.objects.create(organisation=organisation, user=user, role=role))
+    reach = only and [lottery.series for lottery in only]
+    return Person(organisation.memberships.create(user=user, role=role, reach=reach))
 
 
 @pytest.fixture

@@ -49,7 +49,7 @@ class Links(Api):
 
 
 class OneLink(Api):
-    access = Access(read=Role.AUDITOR, write=Role.MANAGER)
+    access = Access(read=Role.AUDITOR, write=Role.MANAGER, shared=True)
 
     @extend_schema(
         summary="Rename or retire a link", request=NamedLinkChange, responses=NamedLinkAnswer

@@ -42,7 +42,7 @@ def links(request: PageRequest) -> HttpResponse:
     )
 
 
-@page(Role.MANAGER)
+@page(Role.MANAGER, shared=True)
 def one_link(request: PageRequest, namedlink_id: int) -> HttpResponse:
     lottery = request.lottery
     link = find_link(lottery, namedlink_id)

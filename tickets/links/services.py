@@ -49,6 +49,7 @@ def change_link(
     name: str | None = None,
     is_retired: bool | None = None,
 ) -> NamedLink:
+    by.require(Role.MANAGER, lottery.organisation)
     _begin(lottery, by)
     link = find_link(lottery, link_id)
     link.is_retired = link.is_retired if is_retired is None else is_retired

@@ -12,6 +12,7 @@ from lottery.matching import same_name
 from lottery.people.till_passes import volunteer_named
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Week
+from lottery.weeks.reach import staff_of
 from tickets.rolls.lookup import stretches
 from tickets.rolls.models import Fate, Issue
 from tickets.rolls.numbers import read_run
@@ -32,8 +33,7 @@ def find_issue(lottery: Lottery, issue_id: int) -> Issue:
 
 def roll_sellers(lottery: Lottery) -> QuerySet[User]:
     """Staff who sell, and anyone who has been given a range before."""
-    staff = lottery.organisation.memberships.exclude(role=Role.AUDITOR)
-    staff = staff.filter(Q(only_lottery=None) | Q(only_lottery=lottery))
+    staff = staff_of(lottery).exclude(role=Role.AUDITOR)
     holders = Issue.objects.filter(roll__lottery=lottery)
     known = Q(pk__in=staff.values("user")) | Q(pk__in=holders.values("seller"))
     return User.objects.filter(known).order_by("name", "pk")

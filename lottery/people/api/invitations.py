@@ -11,6 +11,7 @@ from lottery.people.till_passes import issue_till_pass, withdraw_till_pass
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import CountField, Shape
+from lottery.weeks.reach import lotteries_in, reach_named
 
 
 class LinkSerializer(serializers.Serializer[Any]):
@@ -19,20 +20,35 @@ class LinkSerializer(serializers.Serializer[Any]):
     expires_at = serializers.DateTimeField(source="link.expires_at")
 
 
+class LotteriesField(serializers.ListField):
+    """Slugs for a reach, which is null for the whole organisation."""
+
+    child = serializers.SlugField(max_length=50)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(source="reach", allow_null=True, max_length=1000, **options)
+
+    def to_representation(self, data: Any) -> list[str]:
+        games = lotteries_in(self.context["view"].organisation, data)
+        return list(games.values_list("slug", flat=True))
+
+
 class InvitationSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(read_only=True)
     email = serializers.EmailField(max_length=254)
     role = serializers.ChoiceField(Role.choices)
+    lotteries = LotteriesField(required=False, help_text="Only these. The default is your own.")
     expires_at = serializers.DateTimeField(read_only=True)
 
 
 class InvitationsApi(Api):
-    access = Access(Role.AUDITOR, Role.MANAGER)
+    access = Access(Role.AUDITOR, Role.MANAGER, narrowed=True)
     secret_answers = True
 
     @extend_schema(summary="List open invitations", responses=InvitationSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return Response(InvitationSerializer(open_invitations(self.organisation), many=True).data)
+        found = open_invitations(self.organisation, self.actor)
+        return Response(InvitationSerializer(found, many=True, context={"view": self}).data)
 
     @extend_schema(
         summary="Invite someone", request=InvitationSerializer, responses={201: LinkSerializer}
@@ -43,13 +59,14 @@ class InvitationsApi(Api):
             organisation=self.organisation,
             email=given["email"],
             role=Role(given["role"]),
+            reach=reach_named(self.organisation, given.get("reach")),
             by=self.actor,
         )
         return Response(LinkSerializer(issued).data, status=201)
 
 
 class WithdrawApi(Api):
-    access = Access(Role.MANAGER, Role.MANAGER)
+    access = Access(Role.MANAGER, Role.MANAGER, narrowed=True)
 
     @extend_schema(summary="Withdraw an invitation", request=None, responses={204: None})
     def post(self, request: Request, invitation_id: int) -> Response:

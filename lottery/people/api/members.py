@@ -6,11 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lottery.accounts.models import Membership, Role
-from lottery.people.api.invitations import LinkSerializer
-from lottery.people.members import change_role, find_member, members_of, remove_member
+from lottery.people.api.invitations import LinkSerializer, LotteriesField
+from lottery.people.members import change_role, find_member, limit_member, members_of, remove_member
 from lottery.people.passwords import reset_link_for_member
 from lottery.web.access import Access
 from lottery.web.api import Api
+from lottery.weeks.reach import reach_named
 
 
 class MemberSerializer(serializers.Serializer[Any]):
@@ -18,6 +19,7 @@ class MemberSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="user.name")
     email = serializers.SerializerMethodField()
     role = serializers.ChoiceField(Role.choices)
+    lotteries = LotteriesField(help_text="The games that they are limited to, or null for all.")
     second_factor = serializers.BooleanField(source="user.has_second_factor")
     ends_at = serializers.DateTimeField(allow_null=True, help_text="When a volunteer's shift ends.")
 
@@ -27,6 +29,10 @@ class MemberSerializer(serializers.Serializer[Any]):
 
 class RoleSerializer(serializers.Serializer[Any]):
     role = serializers.ChoiceField(Role.choices)
+
+
+class ReachSerializer(serializers.Serializer[Any]):
+    lotteries = LotteriesField(help_text="Each brings its other games. Null lifts the limit.")
 
 
 class ResetSerializer(serializers.Serializer[Any]):
@@ -39,19 +45,21 @@ class MeApi(Api):
     @extend_schema(summary="The member that this token acts as", responses=MemberSerializer)
     def get(self, request: Request) -> Response:
         assert self.actor.user_id
-        return Response(MemberSerializer(find_member(self.organisation, self.actor.user_id)).data)
+        member = find_member(self.organisation, self.actor.user_id)
+        return Response(MemberSerializer(member, context={"view": self}).data)
 
 
 class MembersApi(Api):
-    access = Access(Role.AUDITOR, Role.MANAGER)
+    access = Access(Role.AUDITOR, Role.MANAGER, narrowed=True)
 
     @extend_schema(summary="List the members", responses=MemberSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return Response(MemberSerializer(members_of(self.organisation), many=True).data)
+        found = members_of(self.organisation, self.actor)
+        return Response(MemberSerializer(found, many=True, context={"view": self}).data)
 
 
 class RoleApi(Api):
-    access = Access(Role.MANAGER, Role.MANAGER)
+    access = Access(Role.MANAGER, Role.MANAGER, narrowed=True)
     secret_answers = True
 
     @extend_schema(
@@ -62,11 +70,28 @@ class RoleApi(Api):
         member = change_role(
             organisation=self.organisation, user_id=user_id, role=role, by=self.actor
         )
-        return Response(MemberSerializer(member).data)
+        return Response(MemberSerializer(member, context={"view": self}).data)
+
+
+class ReachApi(Api):
+    access = Access(Role.MANAGER, Role.MANAGER, narrowed=True)
+    secret_answers = True
+
+    @extend_schema(
+        summary="Limit a member to chosen lotteries, or lift that",
+        request=ReachSerializer,
+        responses=MemberSerializer,
+    )
+    def post(self, request: Request, user_id: int) -> Response:
+        reach = reach_named(self.organisation, self.body(ReachSerializer)["reach"])
+        member = limit_member(
+            organisation=self.organisation, user_id=user_id, reach=reach, by=self.actor
+        )
+        return Response(MemberSerializer(member, context={"view": self}).data)
 
 
 class RemoveApi(Api):
-    access = Access(Role.MANAGER, Role.MANAGER)
+    access = Access(Role.MANAGER, Role.MANAGER, narrowed=True)
 
     @extend_schema(summary="Remove a member, and their tokens", request=None, responses={204: None})
     def post(self, request: Request, user_id: int) -> Response:
@@ -75,7 +100,7 @@ class RemoveApi(Api):
 
 
 class ResetLinkApi(Api):
-    access = Access(Role.MANAGER, Role.MANAGER)
+    access = Access(Role.MANAGER, Role.MANAGER, narrowed=True)
     secret_answers = True
 
     @extend_schema(

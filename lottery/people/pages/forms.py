@@ -1,9 +1,12 @@
+from collections import Counter
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from lottery.accounts.actor import Actor, Reach
 from lottery.accounts.models import Role
+from lottery.weeks.models import Lottery
 
 ROLES = [
     (Role.SELLER, _("Seller: sells tickets")),
@@ -113,6 +116,34 @@ class RoleForm(forms.Form):
 class InviteForm(RoleForm):
     email = _email("off")
     field_order = ["email"]
+
+
+class ReachField(forms.MultipleChoiceField):
+    """Cleans to a `Reach`. The whole organisation has a tick of its own, so no slip gives it."""
+
+    ALL = "all"
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, games: list[Lottery], *, by: Actor, initial: Reach) -> None:
+        whole = [] if by.is_limited else [(self.ALL, _("All of them, and any new ones"))]
+        names = Counter(game.name for game in games)
+        super().__init__(
+            label=_("Lotteries"),
+            help_text=_("Each comes with its earlier and later games, and its practice nights."),
+            choices=[
+                *whole,
+                *((g.series, f"{g} ({g.slug})" if names[g.name] > 1 else g.name) for g in games),
+            ],
+            initial=[self.ALL] if initial is None else list(initial),
+            error_messages={"required": _("Choose at least one lottery.")},
+        )
+
+    def clean(self, value: Any) -> Reach:
+        if self.ALL not in (ticked := super().clean(value)):
+            return frozenset(map(int, ticked))
+        if len(ticked) > 1:
+            raise forms.ValidationError(_("Tick either all of them, or only the chosen ones."))
+        return None
 
 
 class TokenForm(forms.Form):

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from lottery.accounts.models import Organisation, Purpose, Role
 from lottery.people import invitations, organisations
 from lottery.people.links import find_link
+from lottery.people.members import names_in
 from lottery.people.pages.forms import FirstOrganisationForm, NewcomerForm, NewOrganisationForm
 from lottery.people.pages.once import show_once, shown_once
 from lottery.people.pages.sign_in import let_in
@@ -81,6 +82,7 @@ def invitation(request: PageRequest, secret: str) -> HttpResponse:
         "form": form,
         "email": link.email,
         "role": Role(link.role).label,
+        "only": link.reach and names_in(link.organisation, link.reach),
         "is_signed_in": is_signed_in,
         "must_sign_in": invitations.must_sign_in(link),
     }

@@ -21,6 +21,7 @@ from lottery.web.address import public_reach
 from lottery.web.doubts import is_sure
 from lottery.web.forms import posted
 from lottery.web.pages import PageRequest, errors_on, page, posted_number
+from lottery.weeks.reach import staff_of
 
 # This cookie only spares a question. It lets nobody in.
 LAST_VOLUNTEER = "last_volunteer"
@@ -69,8 +70,8 @@ def till_pass(request: PageRequest, secret: str) -> HttpResponse:
     assert link.lottery
     request.lottery, request.organisation = link.lottery, link.lottery.organisation
     till = reverse("till", args=[link.lottery.slug])
-    member = request.organisation.memberships.filter(user__pk=request.user.pk).first()
-    if member and Actor.of(member).can(Role.SELLER) and member.only_lottery in (None, link.lottery):
+    member = staff_of(link.lottery).filter(user__pk=request.user.pk).first()
+    if member and Actor.of(member).can(Role.SELLER):
         return redirect(till)
     form, meant = NameForm(posted(request)), till_passes.meant_for(link)
     if meant:

@@ -10,6 +10,7 @@ import lottery.people.api.members
 import lottery.people.api.organisations
 import lottery.people.api.tokens
 import lottery.web.schema
+import office.group.api
 import office.lotteries.api
 import office.members.api
 import office.privacy.api
@@ -33,6 +34,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "club-members/<int:clubmember_id>/remove/", tickets.members.api.RemoveClubMember.as_view()
     ),
     path("club-members/import/", office.members.api.ImportMembers.as_view()),
+    path("comparison/", office.group.api.Comparison.as_view()),
     path("exclusions/", tickets.exclusions.api.Exclusions.as_view()),
     path("exclusions/<int:exclusion_id>/lift/", tickets.exclusions.api.LiftExclusion.as_view()),
     path("ineligible/", draws.ineligible.api.People.as_view()),
@@ -47,6 +49,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("mail/send-again/", lottery.outbox.api.SendAgainApi.as_view()),
     path("me/", lottery.people.api.members.MeApi.as_view()),
     path("members/", lottery.people.api.members.MembersApi.as_view()),
+    path("members/<int:user_id>/lotteries/", lottery.people.api.members.ReachApi.as_view()),
     path("members/<int:user_id>/remove/", lottery.people.api.members.RemoveApi.as_view()),
     path("members/<int:user_id>/reset-link/", lottery.people.api.members.ResetLinkApi.as_view()),
     path("members/<int:user_id>/role/", lottery.people.api.members.RoleApi.as_view()),

@@ -3,6 +3,7 @@
 from django.urls import URLPattern, URLResolver, path, re_path
 
 import draws.rules.pages
+import lottery.branding.pages
 import public_site.cause.pages
 import public_site.check.pages
 import public_site.mail.pages
@@ -21,6 +22,13 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("check/", public_site.check.pages.check, name="check"),
     path("check/live/", public_site.check.pages.news, name="ticket-news"),
     path("enter/", tickets.till.entries.enter, name="enter"),
+    path(
+        "logo-small.png",
+        lottery.branding.pages.logo,
+        {"thumbnail": True},
+        name="lottery-logo-small",
+    ),
+    path("logo.png", lottery.branding.pages.logo, {"thumbnail": False}, name="lottery-logo"),
     path("mine/", public_site.mine.pages.ask, name="ask-my-tickets"),
     path("mine/<str:secret>/", public_site.mine.pages.my_tickets, name="my-tickets"),
     path("order/", tickets.orders.public_pages.order, name="order"),

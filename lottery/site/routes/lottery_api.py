@@ -10,6 +10,7 @@ import draws.results.api
 import draws.rules.api
 import draws.schedule.api
 import draws.timestamps.api
+import lottery.branding.api
 import lottery.people.api.invitations
 import office.accounts.api
 import office.audit.api
@@ -77,6 +78,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("catch-up/sales/<int:sale_id>/undo/", office.recovery.api.UndoMissedSales.as_view()),
     path("cause/", public_site.cause.api.CauseApi.as_view()),
     path("check/", public_site.check.api.Check.as_view()),
+    path("copy/", office.lotteries.api.Copy.as_view()),
     path("counts/<int:tally_id>/undo/", tickets.rolls.api.UndoTally.as_view()),
     path("deck/", draws.deck.api.Custody.as_view()),
     path("deposits/", tickets.cash_up.api.Deposits.as_view()),
@@ -94,6 +96,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("links/", tickets.links.api.Links.as_view()),
     path("links/<int:namedlink_id>/", tickets.links.api.OneLink.as_view()),
     path("live/", draws.results.api.Live.as_view(), name="live"),
+    path("logo/", lottery.branding.api.LotteryLogoApi.as_view()),
     path("mine/", public_site.mine.api.AskForLink.as_view()),
     path("mine/<str:secret>/", public_site.mine.api.MyTickets.as_view()),
     path("months/", office.accounts.api.Months.as_view()),

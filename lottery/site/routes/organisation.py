@@ -7,6 +7,7 @@ import lottery.branding.pages
 import lottery.outbox.pages
 import lottery.people.pages.people
 import lottery.people.pages.tokens
+import office.group.pages
 import office.home.pages
 import office.lotteries.pages
 import office.members.pages
@@ -25,6 +26,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("club-members/<int:clubmember_id>/", tickets.members.pages.member, name="club-member"),
     path("club-members/import/", office.members.pages.upload, name="import-club-members"),
     path("club-members/new/", tickets.members.pages.member, name="new-club-member"),
+    path("comparison/", office.group.pages.comparison, name="comparison"),
     path("ineligible/", draws.ineligible.pages.people, name="ineligible"),
     path("logo-small.png", lottery.branding.pages.logo, {"thumbnail": True}, name="logo-small"),
     path("logo.png", lottery.branding.pages.logo, {"thumbnail": False}, name="logo"),

@@ -9,6 +9,7 @@ import draws.deck.pages
 import draws.prizes.pages
 import draws.rules.must_go
 import draws.rules.pages
+import lottery.branding.pages
 import lottery.people.pages.volunteers
 import office.accounts.pages
 import office.audit.pages
@@ -147,6 +148,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("catch-up/", office.recovery.pages.catch_up, name="catch-up"),
     path("catch-up/sales/<int:sale_id>/undo/", office.recovery.pages.undo, name="undo-missed"),
     path("cause/", public_site.cause.pages.cause, name="cause"),
+    path("copy/", office.lotteries.pages.copy, name="copy-lottery"),
     path("corrections/", draws.corrections.pages.weeks, name="corrections"),
     path("corrections/<int:number>/", draws.corrections.pages.one_week, name="correct-week"),
     path(
@@ -181,6 +183,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("issues/<int:issue_id>/take-back/", tickets.rolls.count_pages.back, name="take-back"),
     path("links/", tickets.links.pages.links, name="named-links"),
     path("links/<int:namedlink_id>/", tickets.links.pages.one_link, name="named-link"),
+    path("logo/", lottery.branding.pages.lottery_branding, name="lottery-branding"),
     path("next-game/", office.lotteries.pages.next_game, name="next-game"),
     path("night/", draws.console.pages.night, name="night"),
     path("order-settings/", tickets.orders.staff_pages.terms, name="order-settings"),
