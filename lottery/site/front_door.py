@@ -16,6 +16,7 @@ from django.http.request import split_domain_port
 from lottery.site.health import probes
 from lottery.web.address import reach
 from lottery.web.groups import Pending
+from lottery.web.middleware import share_with_any_origin
 
 _FORWARDED = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO")
 # A key of `request.META`.
@@ -37,6 +38,7 @@ class FrontDoor:
             # Only until process_view, so that SecurityMiddleware doesn't send it to HTTPS.
             request.is_secure = lambda: True  # type: ignore[method-assign]
         response = self.get_response(request)
+        share_with_any_origin(request, response)
         if in_hall:
             del response["Strict-Transport-Security"]
             for cookie in response.cookies.values():

@@ -62,7 +62,7 @@ class Api(APIView):
     # False for a POST that calls an outside service. It runs its own transactions, and must be
     # safe to repeat, since no idempotency key is stored for it.
     atomic: ClassVar[bool] = True
-    # True for a public route that a page on any other site may read, refusals included.
+    # True for a public route that a page on any other site may read. See `share_with_any_origin`.
     any_origin: ClassVar[bool] = False
     longest_text: ClassVar[int] = LONGEST_TEXT
     http_method_names = ["get", "head", "post"]
@@ -71,8 +71,6 @@ class Api(APIView):
     lottery: Lottery
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        if self.any_origin:
-            self.headers["Access-Control-Allow-Origin"] = "*"
         self._admit(request, kwargs.get("slug"))
         super().initial(request, *args, **kwargs)
         if request.method == "POST":

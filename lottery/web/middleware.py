@@ -30,6 +30,14 @@ def security_headers(respond: Respond) -> Respond:
     return middleware
 
 
+def share_with_any_origin(request: HttpRequest, response: HttpResponseBase) -> None:
+    """Outside the view, so that another site can read a redirect, an outage or a crash too."""
+    if (path := request.path_info).startswith("/api/"):
+        match = request.resolver_match or is_valid_path(path) or is_valid_path(f"{path}/")
+        if match and getattr(getattr(match.func, "view_class", None), "any_origin", False):
+            response["Access-Control-Allow-Origin"] = "*"
+
+
 def api_shortcut(respond: Respond) -> Respond:
     """The API takes tokens and never cookies, so it skips all the middleware below this one."""
     respond_to_api = with_error_pages(_call_api)

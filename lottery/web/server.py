@@ -25,7 +25,7 @@ from lottery.live.hub import Hub, Receive, Send
 from lottery.live.response import LiveResponse
 from lottery.web import lanes
 from lottery.web.groups import GROUPED, answer_together
-from lottery.web.middleware import CONTENT_SECURITY_POLICY
+from lottery.web.middleware import CONTENT_SECURITY_POLICY, share_with_any_origin
 from lottery.web.problems import problem
 from lottery.web.traffic import Full, Traffic
 from lottery.web.turning_away import turn_away
@@ -166,6 +166,7 @@ def _refuse(scope: Scope, code: str) -> HttpResponse:
     request = request_from(scope | {"headers": wanted, "query_string": b""}, BytesIO())
     response = turn_away(request, code)
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    share_with_any_origin(request, response)
     return response
 
 

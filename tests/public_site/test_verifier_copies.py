@@ -2,8 +2,12 @@
 
 import re
 from html import unescape
+from unittest.mock import Mock
 from urllib.parse import parse_qsl
 
+from django.db import OperationalError
+
+from lottery.web.server import _refuse
 from public_site.proof.copies import FILE
 from tests.support.lotteries import ok, refused
 
@@ -29,9 +33,24 @@ def test_any_site_may_read_the_proof_and_the_lottery_but_nothing_private(game, c
     def allowed(answer):
         return answer.headers.get("Access-Control-Allow-Origin")
 
-    for path in ("legion/", "legion/proof.json", "nowhere/proof.json"):
-        assert allowed(client.get(f"/api/v1/lotteries/{path}")) == "*"
+    for end in ("", "/", "/proof.json", "/timestamps.json"):
+        for slug in ("legion", "nowhere"):
+            assert allowed(client.get(f"/api/v1/lotteries/{slug}{end}")) == "*"
+        assert allowed(client.post(f"/api/v1/lotteries/legion{end}")) == "*"
     assert allowed(game.manager.api.get("/api/v1/lotteries/legion/books/")) is None
+
+
+def test_any_site_may_read_why_it_has_no_proof(game, client, monkeypatch):
+    path, client.raise_request_exception = "/api/v1/lotteries/legion/proof.json", False
+    answers = [_refuse({"method": "GET", "path": path, "headers": []}, "busy")]
+    for error in (OperationalError, RuntimeError):
+        monkeypatch.setattr("draws.results.api.proof_text", Mock(side_effect=error))
+        answers.append(client.get(path))
+    assert [(each.status_code, each["Access-Control-Allow-Origin"]) for each in answers] == [
+        (503, "*"),
+        (503, "*"),
+        (500, "*"),
+    ]
 
 
 def test_a_receipt_fills_in_the_proof_the_tickets_and_then_the_seal(game, client):
