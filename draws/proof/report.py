@@ -63,6 +63,8 @@ class Report:
     # Each seal and pick, where timestamps were given, and how many of those failed.
     timestamps: list[StampReport] = field(default_factory=list)
     false_timestamps: int = 0
+    # Each beacon step that the timestamps given don't show to have come before its round.
+    unshown: list[str] = field(default_factory=list)
 
     @property
     def holds(self) -> bool:
@@ -89,11 +91,14 @@ class Report:
         yield from _section("Worth knowing", self.notices)
         stamped = [stamp.words for stamp in self.timestamps]
         yield from _section("Outside timestamps", stamped and [*stamped, NOT_STAMPED])
+        yield from _section("Only the organiser's clock vouches for these", self.unshown)
         yield from _section("What you asked about", self.confirmed)
         yield from _section("Problems", self.problems)
         if self.holds:
             yield from _section("What no proof can show", list(ALWAYS_ON_TRUST))
             yield f"The proof holds. It has {self.events} events, and its head is {self.head}."
+            if self.unshown:
+                yield "But the timestamps do NOT show that every beacon draw was fixed in time."
         elif self.false_timestamps:
             yield "The proof is consistent, but its timestamps do NOT hold."
         elif self.consistent:

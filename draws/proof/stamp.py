@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from asn1crypto import cms
+from asn1crypto import cms, tsp
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes
@@ -44,6 +45,7 @@ REASONS = {
     "other_hash": "it is a timestamp of something else",
     "replayed": "it answers an earlier request",
     "unsigned": "its signature is wrong",
+    "expired": "its certificate wasn't valid at the time that it gives",
 }
 
 
@@ -72,7 +74,7 @@ def read_stamp(answer: bytes, event_hash: str, nonce: int | None = None) -> Stam
     try:
         if len(answer) > LONGEST_REPLY:
             raise FalseStamp("unreadable")
-        reply = decode_timestamp_response(answer)
+        reply = decode_timestamp_response(_in_order(answer))
         if reply.status != PKIStatus.GRANTED:
             raise FalseStamp("refused")
         facts, imprint = reply.tst_info, reply.tst_info.message_imprint
@@ -92,17 +94,26 @@ def read_stamp(answer: bytes, event_hash: str, nonce: int | None = None) -> Stam
         raise FalseStamp("unreadable") from None
 
 
+def _in_order(answer: bytes) -> bytes:
+    """OpenSSL sends a chain of certificates unsorted, which rfc3161-client won't read.
+
+    No signature covers their order.
+    """
+    with suppress(*_MALFORMED):
+        chain = tsp.TimeStampResp.load(answer)["time_stamp_token"]["content"]["certificates"]
+        return answer.replace(chain.contents, b"".join(sorted(each.dump() for each in chain)), 1)
+    return answer
+
+
 def _signer(reply: TimeStampResponse, at: datetime) -> x509.Certificate:
     """rfc3161-client checks a signature only up to a root, and the app is given none."""
     [named] = reply.signed_data.signer_infos
-    certificates = map(x509.load_der_x509_certificate, reply.signed_data.certificates)
+    certificates = map(x509.load_der_x509_certificate, set(reply.signed_data.certificates))
     wanted = (named.issuer, named.serial_number)
     [signer] = [each for each in certificates if (each.issuer, each.serial_number) == wanted]
     uses = signer.extensions.get_extension_for_class(x509.ExtendedKeyUsage)
     if not uses.critical or ExtendedKeyUsageOID.TIME_STAMPING not in uses.value:
         raise FalseStamp("unreadable")
-    if not signer.not_valid_before_utc <= at <= signer.not_valid_after_utc:
-        raise InvalidSignature
 
     signed = cms.ContentInfo.load(reply.time_stamp_token())["content"]
     [info] = signed["signer_infos"]
@@ -119,4 +130,6 @@ def _signer(reply: TimeStampResponse, at: datetime) -> x509.Certificate:
         key.verify(signature, message, padding.PKCS1v15(), digest)
     else:
         raise FalseStamp("unreadable")
+    if not signer.not_valid_before_utc <= at <= signer.not_valid_after_utc:
+        raise FalseStamp("expired")
     return signer

@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -78,6 +78,29 @@ def check_timestamps(
         for event_hash, event in events.items()
         if event["type"] in STAMPED or event_hash in true
     ]
+    report.unshown = list(_unshown(events, withdrawn, true))
+
+
+def _unshown(
+    events: Mapping[str, Event], withdrawn: Set[str | None], true: Mapping[str, list[Stamp]]
+) -> Iterator[str]:
+    """Where only the organiser's clock says that a beacon's result wasn't known yet."""
+    # A stamp covers every earlier event, so a withdrawal may be shown by the next seal's.
+    earliest: dict[int, Stamp | None] = {}
+    since: Stamp | None = None
+    for event_hash, event in reversed(list(events.items())):
+        since = earliest[event["n"]] = best([*true[event_hash], *filter(None, [since])])
+    undone = (event for event in events.values() if event["type"] == "unsealed")
+    for event_hash, event in events.items():
+        step, done = event, "made"
+        if event_hash in withdrawn:
+            step, done = next(undone), "withdrawn"
+        if "round" in event and verdict(event, earliest[step["n"]]) != "before_round":
+            what = "seal" if event["type"] == "sealed" else "pick"
+            yield (
+                f"Week {event['week']}: no timestamp shows that the {what} in event {event['n']}"
+                f" was {done} before round {event['round']} was due, and its result could be known."
+            )
 
 
 def _check(

@@ -118,15 +118,19 @@ def _check_ticket(report: Report, state: State, text: str, as_sealed: dict[int, 
     else:
         report.problems.append("Write the ticket as its series and number, such as E:17.")
         return
-    for week in state.weeks:
+    # An imported week's tickets are held to no list, so a later roll may repeat one.
+    for week in sorted(state.weeks, key=lambda week: week.imported):
         turn = next((turn for turn in week.attempts if turn.ticket == ticket), None)
         if turn or ticket in week.entries:
             if turn:
                 fate = "was drawn, then forfeited" if turn.forfeit else "was drawn"
             else:
                 fate = "wasn't drawn" if week.settled else "hasn't been drawn so far"
-            late = not week.imported and ticket not in as_sealed[week.number]
-            note = " It wasn't in the seal: a correction added it." if late else ""
+            note = ""
+            if week.imported:
+                note = " It wasn't in a seal: that week was imported."
+            elif ticket not in as_sealed[week.number]:
+                note = " It wasn't in the seal: a correction added it."
             report.confirmed.append(f"Ticket {ticket} was in week {week.number}, and {fate}.{note}")
             return
     report.problems.append(

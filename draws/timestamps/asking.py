@@ -33,6 +33,7 @@ CAUSES = {
     "other_hash": _("It stamped something else, so its answer wasn’t kept."),
     "replayed": _("It repeated an old answer, which wasn’t kept."),
     "unsigned": _("Its signature was wrong, so its answer wasn’t kept."),
+    "expired": _("Its certificate is out of date, so its answer wasn’t kept."),
 }
 
 

@@ -42,4 +42,8 @@ def stamps_of(lottery: Lottery, seals: list[Seal]) -> list[Stamped]:
         with suppress(FalseStamp):
             stamp = read_stamp(bytes(reply), seal)
             shown[seal].stamps.append((stamp, verdict(events[seal], stamp)))
+    for each in shown.values():
+        # An authority that was down, or was added later, takes nothing from one that was in time.
+        in_time = [pair for pair in each.stamps if pair[1] in ("before_round", "prompt")]
+        each.stamps[:] = in_time or each.stamps
     return list(shown.values())

@@ -3,21 +3,25 @@ import io
 import json
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from zipfile import ZipFile
 
 import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
+from draws.proof import stamps as checking
 from draws.proof.stamp import FalseStamp, read_stamp
 from draws.proof.stamps import read_roots
+from draws.proof.verifier import verify as verify_files
 from draws.timestamps import asking, sweep
 from draws.timestamps.models import AuthorityFailure, Timestamp
 from lottery.site.backups import archive
 from office.workspace.exports import write_everything
 from tests.support.books import audit_lottery, tamper
 from tests.support.lotteries import ok, start_game
+from tests.support.proofs import GENESIS, Chain, as_file, due
 
 BEACON = {"ticket_method": "beacon", "card_method": "beacon"}
 PAGE = "/installation/settings/timestamps/"
@@ -69,7 +73,7 @@ def test_each_seal_and_pick_is_stamped_once_by_each_authority(game, add_authorit
     sweep.stamp_due()
     assert stamps(game) == []
     assert "timestamp" not in proof_page(game, client)
-    proof, first, second = game.proof(), add_authority(), add_authority(key="rsa")
+    proof, first, second = game.proof(), add_authority(), add_authority(key="rsa", chained=True)
     assert "Not stamped yet" in proof_page(game, client)
     for _sweep in range(3):
         sweep.stamp_due()
@@ -79,6 +83,8 @@ def test_each_seal_and_pick_is_stamped_once_by_each_authority(game, add_authorit
     assert (len(first.asked), len(second.asked), game.proof()) == (2, 2, proof)
     reply = bytes(Timestamp.objects.get(authority=first.url, entry__hash=week.seal).reply)
     first.openssl(f"ts -verify -in /dev/stdin -CAfile root.pem -digest {week.seal}", reply)
+    reply = bytes(Timestamp.objects.get(authority=second.url, entry__hash=week.seal).reply)
+    second.openssl(f"ts -verify -in /dev/stdin -CAfile root.pem -digest {week.seal}", reply)
     assert entry(week.seal, reply) in listed
     assert client.get(f"{game.url}timestamps.json")["Access-Control-Allow-Origin"] == "*"
 
@@ -188,6 +194,48 @@ def test_a_beacons_seal_is_said_to_be_stamped_before_its_round_or_too_late(
         )
         page = proof_page(game, client)
         assert (shown in page, "Stamped late" in page) == (True, game is not online)
+        assert ("do NOT show" in verify(game, stamps(game), authority.root)[1]) == (game is offline)
+
+
+def test_a_withdrawal_counts_as_in_time_only_if_a_later_stamp_is(add_authority, monkeypatch):
+    """An organiser could see the result, and then date the seal's withdrawal earlier."""
+    authority = add_authority()
+    chain = Chain(ticket_method="beacon").seal(round=123)
+    first = chain.head
+    second = chain.this_week("unsealed").seal(round=1000).head
+    listed = json.dumps({"timestamps": [entry(h, authority.stamp(h)) for h in (first, second)]})
+
+    def unshown(second_at):
+        def dated(answer, seal):
+            at = datetime.fromtimestamp(GENESIS if seal == first else second_at, UTC)
+            return replace(read_stamp(answer, seal), at=at)
+
+        monkeypatch.setattr(checking, "read_stamp", dated)
+        roots = [authority.root.read_bytes()]
+        report = verify_files(as_file(chain.events), timestamps=listed.encode(), trust=roots)
+        assert [stamp.verdict for stamp in report.timestamps] == ["before_round"] * 2
+        return report.unshown
+
+    assert unshown(due(123) - 2) == []
+    [said] = unshown(due(123))
+    assert "the seal in event 2 was withdrawn before round 123" in said
+
+
+def test_a_late_second_authority_casts_no_doubt_on_a_prompt_first(
+    game, add_authority, clock, client, monkeypatch
+):
+    clock.set(datetime.now(UTC))
+    sealed(game)
+    add_authority(), add_authority()
+    sweep.stamp_due()
+
+    def dated(answer, seal):
+        stamp = read_stamp(answer, seal)
+        return replace(stamp, at=stamp.at + timedelta(days="tsa2" in stamp.signer))
+
+    monkeypatch.setattr("public_site.proof.stamps.read_stamp", dated)
+    page = proof_page(game, client)
+    assert (page.count(">Stamped<"), "Stamped late" in page) == (1, False)
 
 
 def test_verify_fails_a_false_stamp_and_names_an_unreadable_file(game, add_authority, verify):
@@ -214,6 +262,15 @@ def test_verify_fails_a_false_stamp_and_names_an_unreadable_file(game, add_autho
             stamp = read_stamp(true[:at] + bytes([true[at] ^ 1]) + true[at + 1 :], seal)
             assert stamp.at == real.at
             assert stamp.signer == real.signer or not stamp.is_trusted(roots)
+
+    authority.expire("root")
+    code, said = verify(game, [entry(seal, true)], authority.root)
+    assert (code, "isn't a trusted authority" in said) == (1, True)
+    authority.expire("signer")
+    code, said = verify(game, [entry(seal, authority.stamp(seal))], authority.root)
+    assert (code, "certificate wasn't valid" in said) == (1, True)
+    sweep.stamp_due()
+    assert (causes(), stamps(game)) == ({authority.url: "expired"}, [])
 
 
 def test_a_practice_night_is_not_stamped(game, add_authority):

@@ -3,9 +3,12 @@
 import subprocess
 import threading
 from contextlib import suppress
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 
 from draws.timestamps import sweep
 
@@ -51,19 +54,43 @@ class Asked(BaseHTTPRequestHandler):
 class Authority(ThreadingHTTPServer):
     """`instead` takes a query, and gives a reply or a status in place of the honest one."""
 
-    def __init__(self, folder, key):
+    def __init__(self, folder, key, chained):
         super().__init__(("127.0.0.1", 0), Asked)
         self.folder, self.root = folder, folder / "root.pem"
         self.asked, self.instead, self.closing = [], None, threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/"
         folder.mkdir()
         (folder / "tsa.cnf").write_text(_CONFIG)
-        for name, more in [("root", ""), ("signer", "-CA root.pem -CAkey root.key")]:
-            self.openssl(
-                f"req -x509 -config tsa.cnf -extensions {name} -nodes -newkey {_KEYS[key]}"
-                f" -subj /CN=Sample-{folder.name}-{name} -keyout {name}.key -out {name}.pem {more}"
-            )
+        self.issue("root", "root")
+        if chained:
+            # OpenSSL sends the signer's first. Where that is the longer, it isn't DER's order.
+            self.issue("middle", "root", by="root")
+            (folder / "tsa.cnf").write_text(f"{_CONFIG}certs = middle.pem\n")
+        self.issue("signer", "signer", key, by="middle" if chained else "root")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def issue(self, name, use, key="ec", by=""):
+        self.openssl(
+            f"req -x509 -config tsa.cnf -extensions {use} -nodes -newkey {_KEYS[key]}"
+            f" -subj /CN=Sample-{self.folder.name}-{name} -keyout {name}.key -out {name}.pem"
+            f" {by and f'-CA {by}.pem -CAkey {by}.key'}"
+        )
+
+    def expire(self, name):
+        """Reissues the root's or the signer's certificate, for a year that is over."""
+        file = self.folder / f"{name}.pem"
+        old = x509.load_pem_x509_certificate(file.read_bytes())
+        new = (
+            x509.CertificateBuilder(extensions=list(old.extensions))
+            .issuer_name(old.issuer)
+            .subject_name(old.subject)
+            .public_key(old.public_key())
+            .serial_number(old.serial_number)
+            .not_valid_before(datetime(2020, 1, 1, tzinfo=UTC))
+            .not_valid_after(datetime(2021, 1, 1, tzinfo=UTC))
+        )
+        key = serialization.load_pem_private_key((self.folder / "root.key").read_bytes(), None)
+        file.write_bytes(new.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM))
 
     def openssl(self, arguments, given=b""):
         command = ["openssl", *arguments.split()]
@@ -90,8 +117,8 @@ def add_authority(settings, tmp_path, monkeypatch):
     monkeypatch.setattr(sweep, "_stamped_to", {})
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
-    def add(listed=True, key="ec"):
-        started.append(authority := Authority(tmp_path / f"tsa{len(started) + 1}", key))
+    def add(listed=True, key="ec", chained=False):
+        started.append(authority := Authority(tmp_path / f"tsa{len(started) + 1}", key, chained))
         if listed:
             settings.TIMESTAMP_AUTHORITIES = [*settings.TIMESTAMP_AUTHORITIES, authority.url]
         return authority
