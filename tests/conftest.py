@@ -19,6 +19,7 @@ pytest_plugins = [
     "tests.support.authority",
     "tests.support.stripe.fixtures",
     "tests.support.browser",
+    "tests.support.verifier_page",
     "tests.games.tables",
 ]
 

@@ -11,29 +11,24 @@ from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from lottery.journal.store import proof_text
-from public_site.proof.copies import FILE
 from tests.draws.test_any_lottery import AnyLottery
 from tests.support.forgeries import Wanderer, forged
-from tests.support.proofs import PLAIN, Chain, as_file, beacon_and_dice, due, eventful, sample
-from tests.support.verifier_page import Judge, VerifierPage
+from tests.support.proofs import PACK, PLAIN, Chain, as_file, beacon_and_dice, due, eventful, sample
+from tests.support.verifier_page import Judge
 
 RELEASED = Path(__file__).parents[1] / "site" / "backups"
 slow = pytest.mark.slow
 
 
 @pytest.fixture
-def judge(_chromium):
-    with _chromium.new_context() as context:
-        page = VerifierPage(context.new_page()).page
-        page.goto(FILE.as_uri())
-        yield Judge(page, Random(1))
+def judge(verifier):
+    return Judge(verifier.page, Random(1))
 
 
 def with_forgeries(judge, text, forgeries):
     events = json.loads(text)["events"]
-    assert judge.file(text, events) is None
-    for _ in range(forgeries if events else 0):
-        judge(forged(events, judge.random))
+    others = [forged(events, judge.random) for _ in range(forgeries if events else 0)]
+    assert judge.files([(text, events), *((as_file(each), each) for each in others)])[0] is None
 
 
 @pytest.mark.parametrize("lotteries", [3, pytest.param(40, marks=slow)])
@@ -41,9 +36,13 @@ def test_on_any_lottery_and_forgeries_of_it(judge, organisation, clock, lotterie
     proofs = []
 
     class Kept(AnyLottery):
+        # Only its proofs are wanted. Its own test checks these, and audits each lottery.
+        the_books_balance = no_prize_is_negative_or_made_up = the_deck_is_consistent = None
+
         def teardown(self):
             if self.lottery:
                 proofs.append(proof_text(self.lottery).encode())
+            self.lottery = None
             super().teardown()
 
     run_state_machine_as_test(
@@ -114,13 +113,13 @@ def test_on_the_edges_of_the_format(judge):
         Chain(claim_minutes=1).seal().draw().wait(59).forfeit(),
         *(Chain().seal([[series, 1, 5]]) for series in ("ß", "ς", "e", "a b", "a" * 201, "\ud800")),
     ]
-    assert [judge(chain.events) for chain in sound] == [None] * len(sound)
-    assert all(judge(chain.events) for chain in unsound)
+    assert judge.all(chain.events for chain in sound) == [None] * len(sound)
+    assert all(judge.all(chain.events for chain in unsound))
 
     honest = as_file(events := Chain(opened={"lottery": "légion"}).play().events)
-    for encoding in ("utf-8-sig", "utf-16"):
-        assert judge.file(honest.decode().encode(encoding), events) is None
-    for old, new in [
+    resaved = [(honest.decode().encode(encoding), events) for encoding in ("utf-8-sig", "utf-16")]
+    assert judge.files(resaved) == [None, None]
+    edits = [
         *((b'"number": 1', b'"number": ' + odd) for odd in (b"1.0", b"1e0", b"-0", b"null")),
         (b'"won": false', b'"won": true, "w\\u006fn": false'),
         (b'"card": "KC"', b'"card": "QC"'),
@@ -128,8 +127,13 @@ def test_on_the_edges_of_the_format(judge):
         (b'"format"', b'"more": 1, "format"'),
         (b"proof/1", b"proof/2"),
         (b"]}", b"]"),
-    ]:
-        assert judge.file(honest.replace(old, new), events)
+    ]
+    assert all(judge.files([(honest.replace(old, new), events) for old, new in edits]))
+
+    # Each ticket that may be asked about was imported, then sealed, added later, or neither.
+    turns = [{"series": "E", "number": n, "card": card} for n, card in enumerate(PACK[1:31])]
+    chain = Chain().bring_in(turns=turns).seal([["E", 10, 19]]).correct(2, entries=[["E", 10, 25]])
+    assert judge.all([chain.events] * 20) == [None] * 20
 
 
 def test_its_arithmetic_is_exact_without_bigint(judge):

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from public_site.proof.copies import FILE
@@ -15,22 +14,6 @@ from tests.support.verifier_page import VerifierPage
 PROOF = "http://legion.example/api/v1/lotteries/sample/proof.json"
 
 
-@pytest.fixture
-def opened(_chromium):
-    """Opens a copy of the page, with no app behind it."""
-    errors = []
-    with _chromium.new_context(viewport=PHONE) as context:
-
-        def open_copy(address=None):
-            verifier = VerifierPage(page := context.new_page())
-            page.on("pageerror", lambda error: errors.append(str(error)))
-            page.goto(address or FILE.as_uri())
-            return verifier
-
-        yield open_copy
-    assert errors == []
-
-
 def test_a_receipt_leads_to_a_check_of_its_tickets_here_or_on_another_site(game, device, server):
     receipt = game.sell(3)["receipt_url"]
     verifier = VerifierPage(page := device())
@@ -38,17 +21,26 @@ def test_a_receipt_leads_to_a_check_of_its_tickets_here_or_on_another_site(game,
     def follow():
         page.goto(receipt)
         page.get_by_role("link", name="Check the draw yourself").click()
+        page.wait_for_url(re.compile("verifier.html#"))
         return verifier.verdict()
 
     assert follow() == "early"
     game.play_week("2S")
     assert follow() == "holds"
-    for said in ("E 1–3: in the list for week 1", "Your seal is in", "proves less", "timestamps"):
+    for said in (
+        "E 1–3: in the list for week 1",
+        "came with your link",
+        "proves less",
+        "timestamps",
+    ):
         assert said in verifier.text
     screenshot(page, "verifier-holds")
 
     page.goto(FILE.as_uri())
-    assert verifier.check(f"{server}/l/{game.slug}/", ticket="2") == "holds"
+    page.fill("#proof", f"{server}/l/{game.slug}/")
+    page.fill("#ticket", "#2")
+    page.press("#ticket", "Enter")
+    assert verifier.verdict() == "holds"
     assert "proves less" not in verifier.text
     assert verifier.check(f"{server}/l/nowhere/") == "unreadable"
     assert "404" in verifier.text
@@ -61,8 +53,7 @@ def test_a_receipt_leads_to_a_check_of_its_tickets_here_or_on_another_site(game,
     assert page.url.startswith(copy) and "proves less" not in verifier.text
 
 
-def test_on_plain_http_it_remembers_seals_and_is_loud_when_one_is_dropped(opened):
-    verifier = opened("http://news.example/verifier.html")
+def test_on_plain_http_it_remembers_seals_and_is_loud_when_one_is_dropped(verifier):
     page = verifier.page
     assert page.evaluate("crypto.subtle") is None
 
@@ -88,6 +79,7 @@ def test_on_plain_http_it_remembers_seals_and_is_loud_when_one_is_dropped(opened
     assert serve(Chain().play("5S"), "http://moved.example/proof.json") == "rewritten"
     page.emulate_media(color_scheme="dark")
     screenshot(page, "verifier-rewritten")
+    page.emulate_media(color_scheme="light")
     assert verifier.check(as_file(Chain(seed="1.00").events)) == "rewritten"
 
     assert serve(honest()) == "rewritten"
@@ -97,16 +89,25 @@ def test_on_plain_http_it_remembers_seals_and_is_loud_when_one_is_dropped(opened
     assert verifier.verdict() == "holds"
     assert serve(honest().seal()) == serve(honest().seal().this_week("unsealed")) == "holds"
     assert "A seal that you saw has been withdrawn" in verifier.text
-    assert serve(Chain(max_redraws=1).play(), "http://other.example/proof.json") == "holds"
-    assert "another lottery of this name" in verifier.text
+    for verdict in ("namesake", "holds"):
+        assert serve(Chain(max_redraws=1).play(), "http://other.example/proof.json") == verdict
+        assert "another lottery of this name" in verifier.text
+    assert serve(Chain(opened={"lottery": "anew"}).play(), f"{PROOF}.json") == "holds"
+    assert "It has seen: " in verifier.text and "sample" in verifier.text
 
-    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('Full'); }; }")
+    page.evaluate("""() => {
+        const { setItem } = Storage.prototype;
+        Storage.prototype.setItem = () => {
+            Storage.prototype.setItem = setItem;
+            throw new Error("Full");
+        };
+    }""")
     assert verifier.check(PROOF) == "holds"
     assert "won't let the page keep" in verifier.text
 
 
-def test_a_beacon_holds_only_if_drands_relays_serve_it(opened):
-    verifier, proof = opened(), as_file(beacon_and_dice().events)
+def test_a_beacon_holds_only_if_drands_relays_serve_it(verifier):
+    proof = as_file(beacon_and_dice().events)
     assert verifier.check(proof, ticket="RED 4001-4073") == "holds"
     assert "2 of 2" in verifier.text and len(verifier.asked) == 4
 
@@ -119,7 +120,7 @@ def test_a_beacon_holds_only_if_drands_relays_serve_it(opened):
         (lambda host, n: beacon_json(n) if "api" in host else other(host, n), "partly", "disagree"),
         (lambda host, n: "<html>", "partly", "0 of 2"),
         (lambda host, n: beacon_json(123), "partly", "1 of 2"),
-        (lambda host, n: None, "partly", "no relay gave it"),
+        (lambda host, n: None, "partly", "none of drand's sites gave it"),
     ]:
         verifier.relays = relays
         assert verifier.check(proof) == verdict
@@ -127,8 +128,8 @@ def test_a_beacon_holds_only_if_drands_relays_serve_it(opened):
         assert ("The record holds" in verifier.text) == (verdict == "holds")
 
 
-def test_what_it_does_not_know_or_cannot_find_never_holds_and_text_stays_text(opened):
-    verifier, markup = opened(), "<img src=x onerror=alert(1)>"
+def test_what_it_does_not_know_or_cannot_find_never_holds_and_text_stays_text(verifier):
+    markup = "<img src=x onerror=alert(1)>"
     page, honest = verifier.page, as_file((chain := eventful()).events)
     for unknown in (
         as_file(Chain(**{markup: True}, opened={"lottery": markup}).events),
@@ -141,7 +142,9 @@ def test_what_it_does_not_know_or_cannot_find_never_holds_and_text_stays_text(op
         assert verifier.check(unknown) == "unknown"
     assert verifier.check(as_file(Chain(opened={"lottery": markup}).events)) == "empty"
     assert markup in verifier.text and page.locator("img").count() == 0
-    assert verifier.check(b"<html>") == "unreadable"
+    page.set_input_files("#file", {"name": "a.html", "mimeType": "text/html", "buffer": b"<html>"})
+    page.press("#seal", "Enter")
+    assert verifier.verdict() == "unreadable"
     assert verifier.check(as_file(Chain().seal().turn().settle(jackpot="3.00").events)) == "fails"
     assert re.search(r"the record has 3.00.CAD, but the rules give 30.00.CAD", verifier.text)
 
@@ -160,10 +163,34 @@ def test_what_it_does_not_know_or_cannot_find_never_holds_and_text_stays_text(op
     page.set_viewport_size(LAPTOP)
     page.locator("summary").first.click()
     screenshot(page, "verifier-french")
+    page.set_viewport_size(PHONE)
     assert verifier.asked == []
     # Each sentence has its French, with the same gaps.
     for english, french in page.evaluate("Object.values(WORDS)"):
         assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", french))
+
+
+def test_a_sound_record_gives_no_more_comfort_than_it_should(verifier):
+    def said(chain, verdict, **given):
+        verifier.page.evaluate("localStorage.clear()")
+        assert verifier.check(as_file(chain.events), **given) == verdict
+        return verifier.text
+
+    added = Chain().play().correct(1, entries=[["E", 1, 120]])
+    text = said(added, "partly", ticket="E 99-101", seal=added.sealed)
+    assert "after it was sealed" in text and "That list was corrected" in text
+    assert "but no list of tickets" in said(added, "holds", seal=added.events[1]["prev"])
+    assert "It has: E." in said(added, "ticketMissing", ticket="rouge 5")
+    assert "proves nothing about" in said(Chain().this_week("departed").play(), "holds")
+    assert "practice night" in said(Chain(opened={"lottery": "practice-sample"}).play(), "holds")
+    withdrawn = Chain(ticket_method="beacon").seal(round=123).this_week("unsealed")
+    assert "Only the organiser's clock" in said(withdrawn.seal(round=1000), "holds")
+
+    verifier.sites[PROOF] = as_file(Chain(opened={"lottery": "moved"}).play().play().events)
+    link = f"#proof={PROOF}&ticket=E:5&week=2&lang=fr"
+    verifier.page.evaluate("(link) => { history.replaceState(0, '', link); followLink(); }", link)
+    assert verifier.verdict() == "ticketMissing"
+    assert "Votre reçu est pour la semaine 2" in verifier.text
 
 
 def test_a_browser_that_cannot_run_it_says_so(_chromium):

@@ -106,7 +106,7 @@ class Wanderer:
     """
 
     def __init__(self, random, judge):
-        self.random, self.judge, self.events = random, judge, []
+        self.random, self.judge, self.events, self.spoilt = random, judge, [], []
         self.now, self.week, self.attempt = GENESIS, 1, 0
 
     def wander(self, steps):
@@ -124,6 +124,7 @@ class Wanderer:
                 self.step(self.random.choice(rare))
             if self.random.random() < 0.03:
                 self.step(self.random.choice(["departed", "departed", "cancelled"]))
+        self.judge.all(self.spoilt)
 
     def maybe(self, chance=0.3, **fields):
         return fields if self.random.random() < chance else {}
@@ -206,7 +207,7 @@ class Wanderer:
             return
         self.week, self.attempt = self.judge.position
         edit(spoilt := deepcopy(event), self.random)
-        self.judge([*self.events, spoilt])
+        self.spoilt.append([*self.events, spoilt])
         self.events.append(event)
 
     def put_right(self, event, fault):
