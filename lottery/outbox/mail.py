@@ -86,18 +86,21 @@ def send_later(
     dedupe_key: str | None = None,
     keep_for: timedelta = KEPT_FOR,
 ) -> bool:
-    if get_language() != settings.LANGUAGE_CODE:
-        text += "\n" + _("This message is machine-translated.") + "\n"
     mail = compose(
         organisation=organisation,
         recipient=recipient,
         subject=subject,
-        text=text,
+        text=text + translation_note(),
         headers=headers,
         dedupe_key=dedupe_key,
         keep_for=keep_for,
     )
     return queue([mail]) and can_mail(organisation)
+
+
+def translation_note() -> str:
+    is_english = get_language() == settings.LANGUAGE_CODE
+    return "" if is_english else "\n" + _("This message is machine-translated.") + "\n"
 
 
 def undelivered(organisation: Organisation) -> QuerySet[Mail]:

@@ -68,9 +68,11 @@ def test_pieces_and_a_wrong_passphrase_cost_no_second_upload(
         assert answer.json() == {"problem": ""}
     assert "2030-05-03 23:00 UTC" in client.get(address).text
     assert f"key on recovery sheet {key.sheet}" in client.post(address, {"secret": "wrong"}).text
+    from_another_window = {"secret": secret, "shown": "2030-04-26T23:00:00+00:00"}
+    assert "Another file was sent meanwhile" in client.post(address, from_another_window).text
     handover = Handover()
     assert not handover.is_asked()
-    client.post(address, {"secret": secret})
+    client.post(address, {"secret": secret, "shown": "2030-05-03T23:00:00+00:00"})
     assert handover.is_asked() and handover.status().hold
 
     with django_assert_num_queries(0):
@@ -134,7 +136,7 @@ def test_up_restores_from_the_browser_after_a_failure_and_runs_on_it(
         page.get_by_label("Backup file").set_input_files(good)
         page.get_by_role("button", name="Send the file").click()
         page.get_by_label("Passphrase").fill(PASSPHRASE)
-        page.get_by_label("Nothing was sold").check()
+        page.get_by_label("nothing was sold").check()
         screenshot(page, "restore-passphrase")
         page.get_by_role("button", name="Restore this backup").click()
         expect(page.get_by_role("heading", name="is restored")).to_be_visible(**patiently)

@@ -11,6 +11,7 @@ from django.test import Client
 from lottery.activity.models import Activity
 from lottery.errors import Conflict, Forbidden
 from lottery.health.models import Setting
+from lottery.languages import speaking
 from lottery.outbox import allowance
 from lottery.people import operators
 from lottery.people.users import create_volunteer
@@ -115,6 +116,15 @@ def test_mail_is_tested_before_it_is_saved_and_its_password_never_shown(operator
     assert not (settings.MAIL_CONFIGURED or Setting.objects.exists())
 
 
+def test_a_password_that_was_typed_by_mistake_can_be_taken_back(operator, smtp):
+    fields = {"host": "127.0.0.1", "port": smtp.port, "security": "none"}
+    fields |= {"sender": "bar@legion.example", "to": "pat@legion.example"}
+    said = operator.pages.post(f"{SETTINGS}mail/", fields | {"password": "autofilled"}).text
+    assert "A password needs its user name" in said
+    assert not saves(operator, "mail", **fields, typed=re.search(r'"typed" value="(.+?)"', said)[1])
+    assert "CHASE_MAIL_PASSWORD" not in store.saved()
+
+
 def test_the_environments_mail_can_be_tested_but_not_changed(operator, mail_server, monkeypatch):
     given = {"HOST": "127.0.0.1", "PORT": str(mail_server.port), "SECURITY": "none"}
     for name, value in given.items():
@@ -169,6 +179,10 @@ def test_the_second_folder_is_checked_and_gets_the_newest_backup(operator, tmp_p
     routine._copy()
     assert (stick / backup.name).exists()
     assert "Newest backup there" in operator.pages.get(SETTINGS).text
+    stick.rename(tmp_path / "unplugged")
+    routine._copy()
+    with speaking("fr"):
+        assert "dossier introuvable" in str(troubles.current())
     assert "only on this computer" in saves(operator, "second-folder", folder="")
     assert settings.BACKUP_COPY_DIR is None
 
@@ -221,11 +235,12 @@ def test_the_launcher_follows_the_switch_and_the_network(operator, tmp_path, mon
 @pytest.mark.parametrize("decision", ["use", "forget"])
 def test_restored_settings_wait_for_the_operator(operator, decision):
     mail = {"CHASE_MAIL_HOST": "mail.example", "CHASE_MAIL_PASSWORD": "open sesame"}
-    store.save(mail | {"CHASE_WIFI": "on"}, by=operator.user)
+    others = {"CHASE_WIFI": "on", "CHASE_TIMESTAMP_AUTHORITIES": "https://tsa.example/"}
+    store.save(mail | others, by=operator.user)
     assert "until whoever runs this installation confirms" in store.hold_after_restore()[0]
     said = operator.pages.get(SETTINGS).text
     assert ("mail.example" in said, "sesame" in said) == (True, False)
-    assert not (settings.MAIL_CONFIGURED or settings.OPEN_TO_WIFI)
+    assert not (settings.MAIL_CONFIGURED or settings.OPEN_TO_WIFI or settings.TIMESTAMP_AUTHORITIES)
     assert "settings" in [trouble.kind for trouble in troubles.current()]
     operator.pages.post(SETTINGS, {"restored": decision}, follow=True)
     assert ("open sesame" if decision == "use" else "") == settings.EMAIL_HOST_PASSWORD

@@ -40,19 +40,26 @@ class UploadForm(forms.Form):
 
 class RestoreForm(UnlockForm):
     nothing_since = forms.BooleanField(
-        label=gettext_lazy("Nothing was sold or drawn after this backup"),
+        label=gettext_lazy(
+            "This computer replaces the old one, and nothing was sold or drawn after this backup"
+        ),
         help_text=gettext_lazy(
-            "Tick this only if you are sure. Otherwise each lottery waits for a manager to enter "
-            "what happened since, so that no ticket is sold twice."
+            "Mail, scheduled draws and card payments then start at once, so never tick it for a "
+            "trial. Otherwise each lottery waits for a manager to enter what happened since."
         ),
         required=False,
     )
     despite_audit = forms.BooleanField(
         label=gettext_lazy("Restore it though it fails its audit"), required=False
     )
+    # Which backup the page showed, since another window may send another.
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, status: Status) -> None:
-        super().__init__(data, initial={"nothing_since": not status.hold})
+        shown = status.taken_at.isoformat()
+        self.is_stale = bool(data) and data.get("shown", shown) != shown
+        initial = {"nothing_since": not status.hold, "shown": shown}
+        super().__init__(None if self.is_stale else data, initial=initial)
         if not status.key:
             del self.fields["secret"]
         if status.problem != "audit":
@@ -126,11 +133,12 @@ def _confirm(request: PageRequest, handover: Handover, status: Status, link: str
             hold, despite_audit = not given["nothing_since"], given.get("despite_audit", False)
             handover.ask(link=link, secret=secret, hold=hold, despite_audit=despite_audit)
             return redirect(request.path)
+    problem = "replaced" if form.is_stale else status.problem
     context = {
         "form": form,
         "status": status,
         "sheet": sheet,
-        "problem": status.problem and wording.explain(status.problem, sheet),
+        "problem": problem and wording.explain(problem, sheet),
         "has_samples": Organisation.objects.exists(),
     }
     return render(request, _TEMPLATE, context)

@@ -8,7 +8,7 @@ from django.db.models import Max
 from lottery import clock
 from lottery.activity.models import Activity
 from lottery.health.models import Pulse
-from lottery.site.backups import encryption, shelf
+from lottery.site.backups import encryption, shelf, wording
 from lottery.site.folder import DataFolder
 from lottery.sweeps import alone_at
 from lottery.weeks.models import Lottery, Week, WeekState
@@ -49,7 +49,7 @@ def back_up(reason: str) -> str:
         shelf.add(reason)
     except OSError as error:
         _note("backup", problem=_cause(error))
-        return _cause(error)
+        return wording.disk_cause(_cause(error))
     _note("backup", problem="", **before)
     _copy()
     return ""

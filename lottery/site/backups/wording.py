@@ -1,4 +1,7 @@
-"""Why a backup couldn't be opened or restored, for someone who has only a browser."""
+"""Why a backup couldn't be made, opened or restored, for someone who has only a browser."""
+
+import errno
+import os
 
 from django.utils.translation import gettext_lazy as _
 
@@ -28,10 +31,26 @@ _CAUSES = {
         "to remove it."
     ),
     "set_up": _("Someone has set this installation up meanwhile, so nothing was restored."),
+    "replaced": _("Another file was sent meanwhile, so nothing was restored. Check this one."),
     "disk": _("The disk is too full for this backup. Free some space, then try again."),
     "interrupted": _("The app was stopped during the restore, so nothing was restored. Try again."),
     "failed": _("The restore failed, and nothing was changed. Try again, or try another backup."),
 }
+_DISK_CAUSES = {
+    errno.ENOENT: _("No such file or directory"),
+    errno.ENOSPC: _("No space left on device"),
+    errno.EACCES: _("Permission denied"),
+    errno.EPERM: _("Operation not permitted"),
+    errno.EROFS: _("Read-only file system"),
+    errno.EIO: _("Input/output error"),
+}
+
+
+def disk_cause(said: str) -> str:
+    """The system's own words, which are English, in the reader's language."""
+    for number, words in _DISK_CAUSES.items():
+        said = said.replace(os.strerror(number), str(words))
+    return said
 
 
 def explain(code: str, sheet: str = "") -> str:

@@ -15,6 +15,7 @@ from lottery.health import disk
 from lottery.health.models import Pulse
 from lottery.outbox.allowance import is_refused
 from lottery.outbox.mail import is_stuck
+from lottery.site.backups.wording import disk_cause
 from lottery.site.options import store
 
 KINDS = ("worker", "clock", "disk", "mail", "backup", "settings")
@@ -116,12 +117,12 @@ def _settings() -> Iterator[str]:
 
 def _backups(made: Pulse, copied: Pulse, encrypted: Pulse, now: datetime) -> Iterator[str]:
     if made.problem:
-        yield _("The last backup failed: %(cause)s.") % {"cause": made.problem}
+        yield _("The last backup failed: %(cause)s.") % {"cause": disk_cause(made.problem)}
     if made.at and now - made.at > OLD_BACKUP:
         yield _("The newest backup was made %(span)s ago.") % {"span": _span(now - made.at)}
     if encrypted.problem:
-        yield _("Some older backups couldn’t be encrypted: %s.") % encrypted.problem
+        yield _("Some older backups couldn’t be encrypted: %s.") % disk_cause(encrypted.problem)
     if copied.problem:
         yield _(
             "Backups aren’t reaching the second folder: %(cause)s. Is the USB stick plugged in?"
-        ) % {"cause": copied.problem}
+        ) % {"cause": disk_cause(copied.problem)}

@@ -93,9 +93,10 @@ class MailForm(OptionsForm):
 
     def __init__(self, request: PageRequest) -> None:
         data, self._purpose = posted(request), f"{_TYPED} by {request.user.pk}"
-        if data and data.get("password"):
+        # Emptying the user name too is how a password is taken back.
+        if data and (data.get("password") or not data.get("user")):
             data = data.copy()
-            data["typed"] = encrypted(self._purpose, request.POST["password"])
+            data["typed"] = encrypted(self._purpose, request.POST.get("password", ""))
         super().__init__(data, initial={"to": request.user.email})
         self.initial["security"] = self.initial.get("security", "starttls").lower()
         if not self.is_fixed and (self.data.get("typed") or self.saved.get("CHASE_MAIL_PASSWORD")):

@@ -9,6 +9,7 @@ from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 from django.utils.translation import gettext as _
 
+from lottery.outbox.mail import translation_note
 from lottery.outbox.replies import About, about, as_text
 from lottery.site.options import values
 
@@ -28,7 +29,8 @@ def send_test(given: values.Given, to: str) -> list[str]:
         timeout=PATIENCE_SECONDS,
     )
     subject = _("A test from Chase the Ace")
-    text = _("Mail works. Receipts, results and invitations will come from this address.")
+    text = _("Mail works. Receipts, results and invitations will come from this address.") + "\n"
+    text += translation_note()
     try:
         server.open()
         EmailMessage(subject, text, mail["DEFAULT_FROM_EMAIL"], [to], connection=server).send()

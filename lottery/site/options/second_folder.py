@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from lottery.site.autostart.plans import is_wsl
+from lottery.site.backups.wording import disk_cause
 from lottery.site.folder import DataFolder
 from lottery.site.options.forms import OptionsForm
 from lottery.site.options.pages import operators_only, options_page
@@ -62,7 +63,7 @@ class FolderForm(OptionsForm):
             with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
                 file.write(b"\n")
         except OSError as error:
-            cause = _("The app can’t write there: %s.") % error.strerror
+            cause = _("The app can’t write there: %s.") % disk_cause(error.strerror or "")
             raise forms.ValidationError(cause) from None
         return str(folder)
 

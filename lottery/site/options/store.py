@@ -56,8 +56,8 @@ def hold_after_restore() -> list[str]:
 
 def waiting_words() -> str:
     return _(
-        "The backup’s settings for mail, Wi-Fi, the public address and the second folder are off "
-        "until whoever runs this installation confirms them, under Installation settings."
+        "The backup’s settings for mail, Wi-Fi and the like are off until whoever runs this "
+        "installation confirms them, under Installation settings."
     )
 
 

@@ -19,7 +19,10 @@ MAIL = (
 )
 ADDRESS = ("CHASE_PUBLIC_URL", "CHASE_TRUSTED_PROXIES")
 # These reach beyond the computer, so a restored copy must not just start to use them.
-WAIT_AFTER_RESTORE = (*MAIL, *ADDRESS, "CHASE_WIFI", "CHASE_BACKUP_COPY")
+WAIT_AFTER_RESTORE = (
+    *(*MAIL, *ADDRESS),
+    *("CHASE_WIFI", "CHASE_BACKUP_COPY", "CHASE_TIMESTAMP_AUTHORITIES"),
+)
 # Stored encrypted, and never put on a page.
 SECRETS = {"CHASE_MAIL_PASSWORD"}
 

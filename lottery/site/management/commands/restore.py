@@ -20,7 +20,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--nothing-since",
             action="store_true",
-            help="Nothing was sold or drawn after this backup, so don't hold the lotteries.",
+            help="Nothing was sold or drawn after this backup, so carry on. Not for a trial.",
         )
         parser.add_argument(
             "--despite-audit", action="store_true", help="Keep the data even if its audit fails."
