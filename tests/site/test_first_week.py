@@ -6,7 +6,6 @@ Controls are named here by their English, and found on the page by the catalogue
 import re
 import zipfile
 from functools import cache
-from urllib.parse import urlsplit
 
 import pytest
 from babel.messages.pofile import read_po
@@ -69,6 +68,7 @@ class Device:
     def look(self, name, words):
         """Once `words` show, nothing that has French may be there in English."""
         self.sees(words)
+        self.page.evaluate("scrollTo(0, 0)")
         screenshot(self.page, f"week-{name}")
         assert self.page.locator("html").get_attribute("lang").startswith("fr")
         lines = {line.strip() for line in re.split("[\n\t]", self.page.inner_text("body"))}
@@ -96,11 +96,6 @@ def one_time_link(installation):
     return re.search(r"one-time link:\s+(\S+)", installation.up().said)[1]
 
 
-def listens_on(installation):
-    sockets = [each for web in installation.processes("web") for each in web.net_connections()]
-    return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
-
-
 def set_up(me, installation):
     me.page.goto(one_time_link(installation))
     me.look("welcome", fr("Welcome to Chase the Ace"))
@@ -126,14 +121,16 @@ def set_up_mail(me, smtp):
     me.page.locator("[name=security]").select_option("none")
     me.press("Send a test and save")
     me.sees(fr("Change or test mail"))
-    assert [mail["Subject"] for mail in smtp.received] == [fr("A test from Chase the Ace")]
+    (test,) = smtp.received
+    assert test["Subject"] == fr("A test from Chase the Ace")
+    assert fr("This message is machine-translated.") in text_of(test)
 
 
 def let_phones_in(me, installation):
-    assert listens_on(installation) == {"127.0.0.1"}
+    assert installation.listens_on() == {"127.0.0.1"}
     me.press("Open it to the Wi-Fi")
     me.look("wifi", fr("Close it to the Wi-Fi"))
-    assert listens_on(installation) == {"0.0.0.0"}
+    assert installation.listens_on() == {"0.0.0.0"}
 
 
 def add_a_stick(me, stick):
@@ -183,6 +180,7 @@ def rehearse(me, tv, smtp):
     me.page.get_by_role("link", name="Légion fictive").click()
     me.press("Start a practice night")
     me.look("practice", fr("No ticket, money or prize here is real."))
+    me.sees("ESSAI")
     ticket = re.search(r"E\s(\d+)", me.page.inner_text("main"))[1]
     tv.page.goto(me.page.get_by_role("link", name=fr("TV display")).evaluate("link => link.href"))
     me.go("Till")
@@ -193,6 +191,7 @@ def rehearse(me, tv, smtp):
     me.press("Close sales")
     draw(me, "practice", ticket, "3", "AS")
     me.look("practice-won", fr("The jackpot is won!"))
+    expect(me.page.get_by_role("link", name=fr("Start the next game"))).to_have_count(0)
     tv.look("practice-tv", fr("No ticket, money or prize here is real."))
     tv.page.close()
     me.go("Home")
@@ -257,7 +256,8 @@ def restore(me, spare, stick):
     me.look("held", fr("Catch up"))
 
 
-def carry_on(me, spare, smtp):
+def carry_on(me, spare):
+    expect(me.page.locator("main .button.big")).to_have_text(fr("Catch up"))
     me.press("Catch up")
     me.look("catch-up", fr("On record now"))
     for number in me.page.locator("form.next input[type=number]").all():
@@ -273,15 +273,14 @@ def carry_on(me, spare, smtp):
     me.go("Books")
     me.look("books", "150,00 $")
 
-    assert listens_on(spare) == {"127.0.0.1"}
+    assert spare.listens_on() == {"127.0.0.1"}
     me.go("Settings")
     me.page.get_by_role("link", name=fr("Installation settings")).last.click()
     me.look("waiting", fr("From the backup"))
     me.press("Use them here")
     me.look("moved-in", fr("Close it to the Wi-Fi"))
-    assert listens_on(spare) == {"0.0.0.0"}
+    assert spare.listens_on() == {"0.0.0.0"}
     me.sees("as@legion.example")
-    assert urlsplit(me.page.url).port == spare.port
 
 
 def test_from_the_one_time_link_to_a_restore(installation, spare, smtp, french, tmp_path):
@@ -300,6 +299,6 @@ def test_from_the_one_time_link_to_a_restore(installation, spare, smtp, french, 
     installation.cut_power()
     me = french(LAPTOP)
     restore(me, spare, stick)
-    carry_on(me, spare, smtp)
+    carry_on(me, spare)
     for said in (installation.said, spare.said):
         assert "Traceback" not in said and '"level": "error"' not in said

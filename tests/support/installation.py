@@ -165,6 +165,10 @@ class Installation:
 
         return processes.find(belongs)
 
+    def listens_on(self):
+        sockets = [each for web in self.processes("web") for each in web.net_connections()]
+        return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
+
     def kill(self, *parts):
         victims = [process for part in parts for process in self.processes(part)]
         assert processes.end(victims, signal.SIGKILL)
