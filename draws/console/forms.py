@@ -12,6 +12,7 @@ from draws.deck.widgets import CardField, EnvelopeField, WitnessesField
 from draws.ineligible.services import ineligible_match
 from draws.night import cards, claims, drawing, sealing
 from draws.night.absence import prizes_for
+from draws.night.models import AGE_PROOFS
 from draws.night.step import current_attempt
 from draws.night.stubs import ruling
 from lottery import formats
@@ -23,13 +24,6 @@ from lottery.rules.house import Method
 from lottery.weeks.models import Week, WeekState
 
 _BIG = {"class": "big", "inputmode": "numeric", "autocomplete": "off"}
-AGE_PROOFS = [
-    ("", _("Choose…")),
-    ("driving licence", _("Driving licence")),
-    ("passport", _("Passport")),
-    ("identity card", _("Other identity card")),
-    ("known to staff", _("Known to staff")),
-]
 
 
 class StepForm(forms.Form):

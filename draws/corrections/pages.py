@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from draws.console.forms import AGE_PROOFS
 from draws.console.forms import Claim as ClaimStep
 from draws.console.trouble import PublicReasonForm
 from draws.corrections import holders, services
@@ -18,7 +17,7 @@ from draws.corrections.consequences import consequences
 from draws.deck.widgets import CardField, WitnessesField
 from draws.ineligible.services import ineligible_match
 from draws.night.days import day_doubts
-from draws.night.models import Claim
+from draws.night.models import AGE_PROOFS, Claim
 from draws.results.notices import notices_of
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role

@@ -2,10 +2,19 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from lottery.accounts.models import User
 from lottery.clock import Clock
 from lottery.weeks.models import Week
+
+AGE_PROOFS = [
+    ("", _("Choose…")),
+    ("driving licence", _("Driving licence")),
+    ("passport", _("Passport")),
+    ("identity card", _("Other identity card")),
+    ("known to staff", _("Known to staff")),
+]
 
 
 class Claim(models.Model):
@@ -28,3 +37,8 @@ class Claim(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["week", "attempt"], name="one_claim_each")]
+
+    @property
+    def age_proof_words(self) -> str:
+        """The console's choices are stored in English, and the API takes any words."""
+        return self.age_proof and str(dict(AGE_PROOFS).get(self.age_proof, self.age_proof))

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
-from babel import Locale, UnknownLocaleError, numbers
+from babel import Locale, UnknownLocaleError, localedata, numbers
 from django.db import IntegrityError, transaction
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from lottery import formats
@@ -53,6 +54,13 @@ def check_time_zone(name: str) -> None:
 
 def usual_locale(currency: Currency) -> str:
     return _LOCALES.get(currency.code, "en_GB")
+
+
+def readers_locale(currency: Currency) -> str:
+    """The usual one, in the reader's language if that country has it: fr_CA, but no fr_AU."""
+    usual = usual_locale(currency)
+    own = f"{offered(get_language())}_{usual.partition('_')[2]}"
+    return own if localedata.exists(own) else usual
 
 
 def draft_lottery(

@@ -39,7 +39,7 @@ PRESETS = {
         help_line="ConnexOntario 1-866-531-2600",
     ),
     "atlantic": Preset(
-        "Atlantic Canada",
+        gettext_noop("Atlantic Canada"),
         _FIFTY_FIFTY | {"reshuffle": True, "claim_minutes": 15},
         time_zone="America/Halifax",
         help_line="Problem Gambling Help Line 1-888-347-8888",

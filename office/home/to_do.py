@@ -65,7 +65,10 @@ def _selling(week: Week, actor: Actor) -> Iterator[Task]:
     task = partial(_task, lottery)
     if lottery.status == Status.SUSPENDED:
         detail = _("This lottery is suspended: %s") % lottery.suspended_because
-        yield task(Role.MANAGER, detail, _("Resume it"), "resume")
+        if lottery.restorations.unfinished().exists():
+            yield task(Role.MANAGER, detail, _("Catch up"), "catch-up")
+        else:
+            yield task(Role.MANAGER, detail, _("Resume it"), "resume")
     if lottery.status != Status.RUNNING:
         return
     night = partial(task, Role.HOST, button=_("Run the draw night"), name="night")

@@ -85,6 +85,9 @@ def new_lottery(request: PageRequest) -> HttpResponse:
     def details() -> dict[str, Any]:
         names = ("slug", "currency", "time_zone", *setup.DETAILS)
         given = {name: form.cleaned_data[name] for name in names}
+        given["locale"] = given["locale"] or setup.readers_locale(
+            setup.find_currency(given["currency"])
+        )
         return {name: value for name, value in given.items() if value not in ("", None)} | {
             "preset": key
         }

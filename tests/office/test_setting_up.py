@@ -32,6 +32,13 @@ def test_the_untouched_form_gives_exactly_its_preset(manager, preset):
     assert lottery.latest_week().rules == preset_rules(preset, Currency(lottery.currency_code))
 
 
+@pytest.mark.parametrize("preset, locale", [("atlantic", "fr_CA"), ("australia-pub", "en_AU")])
+def test_set_up_in_french_it_speaks_french_if_its_country_does(manager, preset, locale):
+    manager.pages.defaults["HTTP_ACCEPT_LANGUAGE"] = "fr"
+    assert submit(manager, NEW + preset).status_code == 302
+    assert Lottery.objects.get().locale == locale
+
+
 def test_the_preview_is_the_text_of_the_public_house_rules(manager, anyone):
     rules = {"guarantee": "$2,000", "beneficiaries": "Sample A, 20\nSample B: 30%", "deck": 53}
     rules |= {"card_prizes": "joker: 12,50\nKH 5", "repeat": "weekly", "first_day": "2031-01-03"}
