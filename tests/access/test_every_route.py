@@ -137,7 +137,11 @@ def test_own_lotterys_address_does_not_reach_another_lotterys_rows(world, routes
     lottery, person = limited_newcomer(world)
     world.admit("local", person)
     own, faults, tried = {"slug": lottery.slug, "org": world.organisation.slug}, [], 0
+    unlimited = {world.people[who].user.pk for who in STAFF}
     for route, rows in private.items():
+        if "slug" in route.samples and "user_id" in rows:
+            # Staff with no limit work for this lottery too.
+            rows["user_id"] = set(rows["user_id"]) - unlimited
         for values, method in product(product(*rows.values()), route.methods) if rows else []:
             address = route.path(**own, **dict(zip(rows, values, strict=True)))
             answer = world.ask("local", method, address)
