@@ -40,7 +40,7 @@ _LOTTERIES = {
 }
 _PEOPLE = {
     "invited": _("Invited someone as {role:role}."),
-    "invited_to": _("Invited someone as {role:role}, only for: {names}."),
+    "invited_to": _("Invited someone as {role:role}. Only for: {names}."),
     "invitation_withdrawn": _("Withdrew an invitation."),
     "member_joined": _("Account {account} joined as {role:role}."),
     "member_limited": _("Limited account {account} to: {names}."),
