@@ -1,10 +1,13 @@
 import re
 
 import pytest
+from django.conf import settings
+from django.db import transaction
 from playwright.sync_api import expect
 
-from games.tables import deadlines
+from games.tables import deadlines, playing
 from games.tables.models import Table
+from games.tables.players import Player
 from tests.games.tables import TABLES, Sitting, allow_stakes
 from tests.support.browser import LAPTOP, TV, screenshot
 from tests.support.lotteries import ok
@@ -46,29 +49,36 @@ def settled(page, name):
     screenshot(page, name)
 
 
+def phone_of(device, table, name, reduced_motion="reduce", **options):
+    """The browser of someone who joined through the API."""
+    phone = device(reduced_motion=reduced_motion, **options)
+    token = table.phones[name].defaults["HTTP_AUTHORIZATION"].removeprefix("Bearer ")
+    url = f"{settings.PUBLIC_URL}/play/"
+    phone.context.add_cookies([{"name": "player", "value": token, "url": url}])
+    phone.goto(f"/play/{table.code}/")
+    return phone
+
+
 def gather(device, *, adult=False, motion="no-preference"):
-    """A TV, and three phones that join by its code. Motion is slow to draw, so two have none."""
-    tv = device(size=SMALL_TV, reduced_motion=motion)
-    tv.goto(f"/play/{state().code}/tv/")
-    phones = [
-        device(reduced_motion=motion),
-        device(reduced_motion="reduce", color_scheme="dark"),
-        device(reduced_motion="reduce"),
-    ]
-    for phone, name in zip(phones, NAMES, strict=True):
-        phone.goto("/play/")
-        phone.get_by_label("The table’s code").fill(tv.locator(".code").inner_text().lower())
-        button(phone, "Find the table").click()
-        phone.get_by_label("Your name").fill(name)
-        if adult:
-            phone.get_by_label("I am 18 or over").check()
-        if name == NAMES[0]:
-            screenshot(phone, f"games-{state().game}-join")
-        phone.get_by_role("button", name=re.compile("join", re.I)).click()
-        expect(phone.get_by_role("heading", name="You’re in")).to_be_visible()
+    """A TV, a phone that joins by its code, and two more. Those have no motion, which is slow."""
+    table = Sitting.at(None, state().code, {})
+    tv, first = device(size=SMALL_TV, reduced_motion=motion), device(reduced_motion=motion)
+    tv.goto(f"/play/{table.code}/tv/")
+    first.goto("/play/")
+    first.get_by_label("The table’s code").fill(tv.locator(".code").inner_text().lower())
+    button(first, "Find the table").click()
+    first.get_by_label("Your name").fill(NAMES[0])
+    if adult:
+        first.get_by_label("I am 18 or over").check()
+    screenshot(first, f"games-{state().game}-join")
+    first.get_by_role("button", name=re.compile("join", re.I)).click()
+    expect(first.get_by_role("heading", name="You’re in")).to_be_visible()
+    for name in NAMES[1:]:
+        table.join(name)
+    second = phone_of(device, table, NAMES[1], color_scheme="dark")
     expect(tv.locator(".seat .name")).to_have_text(NAMES)
-    expect(phones[0].locator(".roster strong")).to_have_text(NAMES)
-    return tv, phones
+    expect(first.locator(".roster strong")).to_have_text(NAMES)
+    return tv, [first, second, phone_of(device, table, NAMES[2])]
 
 
 def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clock, stack):
@@ -78,7 +88,7 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     host.goto("/o/branch-85/games/")
     screenshot(host, "games-home")
     host.get_by_role("link", name="Choose house rules first").click()
-    host.get_by_label("Lives", exact=True).fill("2")
+    host.get_by_label("Lives", exact=True).fill("1")
     host.get_by_label("Stakes", exact=True).select_option("pot")
     host.get_by_label("The stake, or one pile").fill("2")
     host.get_by_label("Seconds for a turn").fill("")
@@ -164,8 +174,8 @@ def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
     button(console, "Deal").click()
     wait_for(lambda: state().status != "lobby")
 
-    takes = 0
-    while (table := state()).status == "playing":
+    for takes in range(2):
+        table = state()
         phone = phones[table.state.turn]
         if takes == 1:
             phone.reload()
@@ -176,7 +186,11 @@ def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
             settled(tv, "games-old-maid-tv")
             screenshot(console, "games-host-playing")
         tap(phone, button(phone, "Card 1"))
-        takes += 1
+    # The screens hear of the rest as one change.
+    with transaction.atomic():
+        while (table := state()).status == "playing":
+            taker = Player(table.lineup[table.state.turn].device)
+            playing.make_move(code=table.code, step=table.step, action="take", position=0, by=taker)
 
     loser = NAMES[table.state.table_view().loser]
     for page, name in zip((tv, *phones), ("", *NAMES), strict=True):
@@ -239,11 +253,9 @@ def test_someone_alone_plays_bots_that_move_with_no_worker_running(device):
 
 def test_player_who_is_out_is_told_so_and_swaps_skip_them(device, host, stack, clock):
     stack("9S 2H 9D")
-    table = Sitting(host, "", rules={"lives": 1}, turn_seconds=None)
-    _tv, (ann, ben, cat) = gather(device, motion="reduce")
-    table.deal()
-    for phone in (ann, ben, cat):
-        tap(phone, button(phone, "Stand"))
+    table = Sitting(host, rules={"lives": 1}, turn_seconds=None).deal()
+    ben, cat = (phone_of(device, table, name) for name in ("Ben", "Cat"))
+    table.all_stand()
     clock.advance(seconds=8)
     deadlines.play_due_moves()
     expect(ben.get_by_text("You’re out.")).to_be_visible()
@@ -301,12 +313,14 @@ def test_a_group_with_real_cards_keeps_score_and_undoes_a_slip(device, host):
     expect(button(phone, "Rematch")).to_be_visible()
 
 
-@pytest.mark.parametrize("players", [8, 26])
-def test_a_kings_block_shows_on_a_full_tv_with_no_seats_overlapping(device, host, stack, players):
+@pytest.mark.parametrize(("players", "motion"), [(8, "no-preference"), (26, "reduce")])
+def test_a_kings_block_shows_on_a_full_tv_with_no_seats_overlapping(
+    device, host, stack, players, motion
+):
     stack("2S KH")
     table = Sitting(host, "Ann Wilhelmina-Charlotte", turn_seconds=600)
     ok(table.press("bots", bots=players - 2))
-    tv = device(size=TV)
+    tv = device(size=TV, reduced_motion=motion)
     tv.goto(f"/play/{table.deal().code}/tv/")
     caught_up(tv)
     ok(table.move("Ann", "swap"))

@@ -6,21 +6,11 @@ from playwright.sync_api import expect
 
 from games.tables import deadlines
 from games.tables.models import Table
-from tests.browser.test_card_games import SMALL_TV, button, settled
+from tests.browser.test_card_games import SMALL_TV, button, phone_of, settled
 from tests.games.tables import EVENTS, Sitting, allow_stakes
 from tests.games.test_pages import GAMES
 from tests.support.browser import screenshot
 from tests.support.lotteries import ok
-
-
-def phone_of(device, table, name):
-    """The browser of someone who joined through the API."""
-    phone = device(reduced_motion="reduce")
-    phone.goto("/play/")
-    token = table.phones[name].defaults["HTTP_AUTHORIZATION"].removeprefix("Bearer ")
-    phone.context.add_cookies([{"name": "player", "value": token, "url": phone.url}])
-    phone.goto(f"/play/{table.code}/")
-    return phone
 
 
 def test_a_lost_phones_seat_goes_to_a_new_one_in_mid_game(device, host, stack):

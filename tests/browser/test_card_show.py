@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_card_games import SMALL_TV, button, caught_up, state
+from tests.browser.test_card_games import SMALL_TV, button, caught_up, phone_of, state
 from tests.games.tables import Sitting
 from tests.support.lotteries import ok
 
@@ -19,21 +19,12 @@ WATCH = """() => {
 }"""
 
 
-def seated(device, table, name, **options):
-    phone = device(**options)
-    phone.goto(f"/play/{table.code}/")
-    phone.get_by_label("Your name").fill(name)
-    phone.get_by_role("button", name="join").click()
-    expect(phone.get_by_role("heading", name="You’re in")).to_be_visible()
-    return phone
-
-
 @pytest.mark.slow
 def test_the_tv_sounds_turns_the_cut_card_by_card_and_then_shows_the_leaders(device, host, stack):
     stack("5S 5H", "9S 9H", "KS 2H")
-    table = Sitting(host, "Ann", rules={"lives": 1, "last_tie": "cut"}, turn_seconds=None)
-    ben, tv = seated(device, table, "Ben"), device(size=SMALL_TV)
-    tv.goto(f"/play/{table.deal().code}/tv/")
+    table = Sitting(host, "Ann Ben", rules={"lives": 1, "last_tie": "cut"}, turn_seconds=None)
+    ben, tv = phone_of(device, table.deal(), "Ben", "no-preference"), device(size=SMALL_TV)
+    tv.goto(f"/play/{table.code}/tv/")
     caught_up(tv, ben)
     for page in (tv, ben):
         page.evaluate(WATCH)
@@ -47,10 +38,9 @@ def test_the_tv_sounds_turns_the_cut_card_by_card_and_then_shows_the_leaders(dev
     expect(button(tv, "Muted by the host")).to_be_disabled()
     before = tv.evaluate("sounds")
 
-    # Ben's own tap would shuffle in the server, which `stack` doesn't reach.
-    token = next(each["value"] for each in ben.context.cookies() if each["name"] == "player")
-    table.phones["Ben"] = type(table.phones["Ann"])(headers={"Authorization": f"Bearer {token}"})
     ok(table.move("Ben", "stand"))
+    expect(ben.locator(".cut").first).to_be_attached()
+    assert ben.locator("#knocked-out").is_hidden()
     for page in (tv, ben):
         expect(page.locator("#headline")).to_have_text("Ann wins!")
     cuts = ["0 0 0", "1 0 0", "2 0 0", "1 0 0", "2 0 0"]

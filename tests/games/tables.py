@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from games.tables import deadlines
+from games.tables.models import Table
 from tests.games.cards import stacked
 from tests.support.lotteries import ok
 from tests.support.people import ApiClient
@@ -90,9 +91,10 @@ class Sitting:
 
     def run_out(self, clock):
         """Lets the bots and the timer finish the game."""
+        playing = Table.objects.filter(code=self.code, status="playing")
         for _move in range(1000):
-            if (table := self.look())["status"] != "playing":
-                return table
+            if not playing.exists():
+                return self.look()
             clock.advance(seconds=31)
             deadlines.play_due_moves()
         raise AssertionError("The game didn't end")
