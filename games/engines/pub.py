@@ -58,7 +58,8 @@ class PubGame:
 
     @classmethod
     def start(cls, setup: Setup, chance: Chance) -> Self:
-        return cls._deal(Score.start(setup), chance)
+        score = Score.start(setup)
+        return cls._undealt(score) if score.ending else cls._deal(score, chance)
 
     @property
     def rules(self) -> Rules:
@@ -117,6 +118,11 @@ class PubGame:
         if kings and game.rules.kings == "freeze":
             return game._saw(Happening("frozen", kings[0], card=dealt[kings[0]]))._reveal(chance)
         return game
+
+    @classmethod
+    def _undealt(cls, score: Score) -> Self:
+        seats = len(score.lives)
+        return cls(score, (None,) * seats, PACK, gave=(KING,) * seats, turn=None)
 
     def _held(self, seat: int) -> str:
         card = self.cards[seat]
@@ -179,7 +185,6 @@ class PubGame:
         if self.turn is None or not self.score.lives[seat]:
             return replace(self, score=score)
         if score.ending:
-            nobody = (None,) * len(self.cards)
-            return type(self)(score, nobody, PACK, self.gave, turn=None)
+            return self._undealt(score)
         dealer = score.dealer if score.lives[score.dealer] else score.order[0]
         return self._deal(replace(score, dealer=dealer, round=score.round + 1), chance)

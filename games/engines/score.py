@@ -50,7 +50,9 @@ class Score:
     def start(cls, setup: Setup) -> Self:
         nothing = (0,) * len(setup.stakes)
         paid = setup.stakes if setup.rules.stakes == "pot" else nothing
-        return cls(setup, (setup.rules.lives,) * len(nothing), setup.dealer, paid, nothing)
+        lives = (setup.rules.lives,) * len(nothing)
+        # Someone with nobody to play has a walkover.
+        return cls(setup, lives, setup.dealer, paid, nothing)._crown_the_last()
 
     @property
     def pot(self) -> int:

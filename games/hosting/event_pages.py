@@ -151,5 +151,5 @@ def _progress(tables: QuerySet[Table]) -> dict[str, object]:
 
 
 def _context(event: Event) -> dict[str, Any]:
-    evening, feed = Evening(event), reverse("play-event-live", args=[event.key])
+    evening, feed = Evening(event, as_seen=True), reverse("play-event-live", args=[event.key])
     return {"event": event, "evening": evening, "board": boards_of(evening), "feed": feed}

@@ -27,12 +27,14 @@ def strike_result(*, code: str, number: int, by: Actor) -> Table:
             raise Conflict("result_state", _("That result is already struck out."))
         _keep_the_final(table, game)
         was_showing = table.current_game_id == game.pk
+        if was_showing:
+            # First, so that a game for the carried pot alone is played again on those terms.
+            playing.back_to_lobby(table, keep_waivers=True)
         exchange(table, game.pot_after, game.pot_before)
         game.struck = list(game.results.order_by("pk").values("name", "person", "won", "net"))
         game.results.all().delete()
         game.save(update_fields=["struck"])
         if was_showing:
-            playing.back_to_lobby(table, keep_waivers=True)
             tell(table, Notice("struck"))
         log(table, "strike", by=by, number=number)
     return table

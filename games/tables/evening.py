@@ -74,14 +74,16 @@ class Stage:
 
     @property
     def is_awaited(self) -> bool:
-        has_people = any(not seat.is_bot for seat in self.table.seated)
-        return has_people and not self.decider and self.table.status != Status.CLOSED
+        """Even an empty one is, or its winner could go through to a final that is over."""
+        return not self.decider and self.table.status != Status.CLOSED
 
 
 class Evening:
-    def __init__(self, event: Event) -> None:
+    def __init__(self, event: Event, *, as_seen: bool = False) -> None:
+        """`as_seen` leaves out each game whose cut for the pot is still being turned over."""
         self.event = event
         self.tables = list(event.tables.order_by("pk"))
+        self.cutting = [table for table in self.tables if as_seen and table.cutting_until]
         self.people: dict[str, Person] = {}
         self._same: dict[str, str] = {}
         for one, other in SamePerson.objects.filter(event=event).values_list("person", "same_as"):
@@ -168,7 +170,8 @@ class Evening:
         for result in Result.objects.filter(game__table__in=tables).order_by("pk"):
             results.setdefault(result.game_id, []).append(result)
         played = []
-        for game in games.order_by("pk"):
+        unseen = [table.current_game_id for table in self.cutting]
+        for game in games.exclude(pk__in=unseen).order_by("pk"):
             table, lines = tables[game.table_id], []
             for result in game.struck_results() if game.is_struck else results.get(game.pk, []):
                 person = self._person(result.who, result.name, table)

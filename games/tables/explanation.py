@@ -69,13 +69,11 @@ def if_they_go(table: Table, seat: Seat) -> list[str]:
         lines.append(_("The stake of %s stays in the pot.") % money(amount, table))
     after = state.score.without(seat.place)
     if after.winners:
-        facts = {
-            "name": table.lineup[after.winners[0]].name,
-            "prize": money(sum(after.prizes), table),
-        }
+        winner = table.lineup[after.winners[0]]
+        facts = {"name": winner.name, "prize": money(sum(after.prizes), table)}
         ends = (
             _("That ends the game, and %(name)s wins %(prize)s.")
-            if sum(after.prizes)
+            if sum(after.prizes) and not winner.is_bot
             else _("That ends the game, and %(name)s wins.")
         )
         lines.append(ends % facts)

@@ -41,7 +41,8 @@ def open_final(*, event: Event, game: str | None = None, by: Actor) -> Table:
     for person in evening.finalists:
         if person.key not in seated:
             table.last_seat_id += 1
-            device = VACANT if table.one_device else _phone_of(person, evening, table)
+            keeper = next((seat.device for seat in table.seats), VACANT)
+            device = keeper if table.one_device else _phone_of(person, evening, table)
             name = _seat_name(person, evening)
             table.seats.append(Seat(table.last_seat_id, name, device, person=_own_key(person)))
     publish(table)

@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -14,9 +14,11 @@ from games.events.models import Event
 from games.tables.players import VACANT, Player, Seat, known_by_name, person_key
 from games.tables.shares import Share, total
 from games.venue.models import VenueDetails
-from lottery import formats
+from lottery import clock, formats
 from lottery.accounts.models import Organisation
 from lottery.clock import Clock
+
+SOONEST_REFRESH = timedelta(seconds=2)
 
 
 class GameKind(models.TextChoices):
@@ -83,7 +85,7 @@ class Table(VenueDetails):
     # `step` counts moves, and a move must name it. `version` counts every change.
     step = models.PositiveIntegerField(default=0)
     version = models.PositiveIntegerField(default=0)
-    # When a bot moves, a turn runs out, or the next round is dealt.
+    # When a bot moves, a turn runs out, the next round is dealt, or a cut has been turned over.
     due_at = models.DateTimeField(null=True)
     # When someone last did something here.
     used_at = models.DateTimeField(db_default=Clock())
@@ -126,6 +128,14 @@ class Table(VenueDetails):
     def notices(self) -> list[Notice]:
         return msgspec.convert(self.notices_data, list[Notice])
 
+    @cached_property
+    def cutting_until(self) -> datetime | None:
+        """While the screens turn over a cut for the pot: when a page may ask again who won."""
+        if self.status != Status.FINISHED or not self.due_at or self.due_at <= (now := clock.now()):
+            return None
+        # A countdown that has run out by the time that its page arrives fetches nothing.
+        return max(self.due_at, now + SOONEST_REFRESH)
+
     def save(self, **options: Any) -> None:
         self.seats_data = msgspec.to_builtins(self.seats)
         self.state_data = msgspec.to_builtins(self.state)
@@ -150,6 +160,12 @@ class Table(VenueDetails):
         return self.event_id is None or self.one_device or self.is_standing
 
     @property
+    def lone_finalist(self) -> Seat | None:
+        """Whoever is left in a final that the others haven't come to."""
+        is_alone = self.is_final and self.status == Status.LOBBY and len(self.seats) == 1
+        return self.seats[0] if is_alone else None
+
+    @property
     def most_players(self) -> int:
         return old_maid.MOST_PLAYERS if self.game == GameKind.OLD_MAID else rules.MOST_PLAYERS
 
@@ -171,7 +187,11 @@ class Table(VenueDetails):
             seat
             for seat in self.seated
             if seat.device == VACANT + player.device
-            or (seat.is_vacant and seat.person == person_key(player.device, seat.name))
+            or (
+                seat.is_vacant
+                and not self.one_device
+                and seat.person == person_key(player.device, seat.name)
+            )
         ]
 
     def money(self, minor: int) -> str:

@@ -45,6 +45,7 @@ def shared_picture(table: Table) -> Picture:
         }
         for seat in table.seats
     }
+    due_at = table.due_at if table.status == Status.PLAYING else None
     body: Picture = {
         "code": table.code,
         "name": table.name,
@@ -57,7 +58,7 @@ def shared_picture(table: Table) -> Picture:
         "step": table.step,
         "number": table.games_dealt,
         "turn_seconds": table.turn_seconds,
-        "due_at": table.due_at and table.due_at.isoformat(timespec="milliseconds"),
+        "due_at": due_at and due_at.isoformat(timespec="milliseconds"),
         "rules": None,
         "terms": terms(table) if table.status == Status.LOBBY else [],
         "stakes": None,

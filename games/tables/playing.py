@@ -32,6 +32,8 @@ REVEAL_SECONDS = 7
 AWAY_SECONDS = 10
 # The wait for someone whose seat is being handed to a new phone.
 HANDOVER_SECONDS = 120
+# How long cut.js takes over a cut for the pot: for the tied cards, and then for each that is cut.
+TIE_SECONDS, CUT_SECONDS = 3.6, 1.7
 
 
 def deal(*, code: str, by: Actor | Player) -> Table:
@@ -156,7 +158,9 @@ def actions_for(table: Table, player: Player | None) -> tuple[str, ...]:
 
 def start_game(table: Table) -> None:
     seats, rules = table.seats, table.rules
-    if len(seats) < rules.fewest_players:
+    if table.lone_finalist:
+        table.lone_finalist.accepted = True
+    elif len(seats) < rules.fewest_players:
         detail = _("This game needs %d players or more.") % rules.fewest_players
         raise Conflict("too_few_players", detail)
     if waiting := ", ".join(seat.name for seat in seats if not seat.accepted):
@@ -214,6 +218,8 @@ def set_deadline(table: Table) -> None:
 
 def _seconds_allowed(table: Table) -> float | None:
     state = table.state
+    if isinstance(state, PubGame) and state.score.ending == "cut":
+        return TIE_SECONDS + CUT_SECONDS * sum(each.kind == "pot_cut" for each in state.happenings)
     if not isinstance(state, PubGame | OldMaid) or state.over or table.paused:
         return None
     if state.turn is None:

@@ -36,6 +36,9 @@ def join(
         # The whole list again is a retry. Any other name that is taken is someone else's.
         if len(names) < 2 or list(names) != [seat.name for seat in mine]:
             seat_people(table, names, by, accepted=accept)
+        if table.one_device and not mine:
+            # A code for the whole table was for the group that has gone.
+            table.handovers.all().delete()
     return table
 
 

@@ -1,6 +1,11 @@
+import re
+from datetime import timedelta
+
 import pytest
 
+from games.tables.models import Table
 from tests.games.tables import EVENTS, Sitting, event_of, refusal
+from tests.games.test_pages import GAMES
 from tests.support.lotteries import ok
 
 ONE_LIFE = {"lives": 1}
@@ -95,6 +100,57 @@ def test_winners_with_real_cards_take_their_places_by_a_code(host, url, real_car
     for seat in [1] if real_cards else [1, 2]:
         final.take_over(seat, ok(final.press("hand-over", seat=seat), 201)["code"])
     assert list(final.deal().seats()) == ["Ann", "Cat"]
+
+
+@pytest.mark.parametrize("real_cards", [True, False])
+def test_a_finalist_whose_rival_has_gone_home_is_champion_by_a_walkover(
+    host, url, stack, real_cards
+):
+    stack("9S 2H", "9S 2H")
+    one, two = (heat(host, names).deal() for names in ("Ann Ben", "Cat Dev"))
+    for table in (one, two):
+        table.all_stand()
+    empty = heat(host, "")
+    assert refusal(host.api.post(f"{url}final/")) == (409, "heats_undecided")
+    ok(empty.press("close"))
+    code = ok(host.api.post(f"{url}final/", {"real_cards": real_cards}))["code"]
+    final = Sitting.at(host, code, {})
+    if real_cards:
+        # One phone keeps everyone's score, so no finalist's takes a part of the table.
+        joined = one.phones["Ann"].post(f"{final.url}join/", {"name": "Ann"})
+        assert refusal(joined) == (409, "finalists_only")
+        keeper = final.take_over("Keeper", ok(final.press("hand-over"), 201)["code"])
+        ok(final.press("remove", seat=1))
+        ok(host.api.post(f"{url}final/"))
+        assert ok(keeper.get(final.url))["you"]["seats"] == [2, 3]
+    ok(final.press("remove", seat=2))
+    assert "Name Ann the champion" in host.pages.get(f"{GAMES}tables/{code}/").text
+    assert final.deal().look()["notice"] == "Ann is the champion!"
+    ok(final.press("games/1/strike"))
+    assert winners(event_of(host)["final"]) == []
+
+
+def test_no_page_names_a_cuts_winner_before_the_screens_have_turned_it(host, url, stack, clock):
+    stack("5S 5H", "KS 2H")
+    table = heat(host, "Ann Ben", ONE_LIFE | {"last_tie": "cut"})
+    assert table.deal().all_stand()["due_at"] is None
+    key = event_of(host)["key"]
+    spoilers = {
+        f"{GAMES}tables/{table.code}/": "Ann wins!",
+        f"{GAMES}events/{key}/": "Ann",
+        f"/play/events/{key}/": "Ann",
+        f"/play/events/{key}/tv/": "Ann",
+    }
+    ends = Table.objects.get().due_at
+    assert timedelta(seconds=7) <= ends - Table.objects.get().used_at < timedelta(seconds=8)
+    # However slowly the pages are drawn, the cut is still going on.
+    Table.objects.update(due_at=ends + timedelta(hours=1))
+    for is_over in (False, True):
+        for path, spoiler in spoilers.items():
+            page = host.pages.get(path).text
+            assert bool(re.search(rf">{spoiler}<", page)) == is_over
+            assert ("data-countdown" in page) != is_over
+        clock.advance(hours=1, seconds=8)
 
 
 def test_a_final_needs_a_knockout_and_two_winners(host, url):

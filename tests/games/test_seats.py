@@ -103,6 +103,20 @@ def test_a_seats_code_ends_when_it_is_old_cancelled_replaced_or_its_player_goes(
         assert refusal(anyone.post(SEATS, {"code": code})) == (400, "invalid")
 
 
+def test_a_code_for_a_whole_table_does_not_take_it_from_the_next_group(host, anyone):
+    table = Sitting(host, US, game="scorekeeper")
+    code = ok(table.press("hand-over"), 201)["code"]
+    ok(table.phones[US].post(f"{table.url}leave/"))
+    table.join("Dev,Eve")
+    assert refusal(anyone.post(SEATS, {"code": code})) == (400, "invalid")
+
+
+def test_a_removal_promises_a_bot_no_pot(host):
+    table = Sitting(host, "Ann", rules={"stake": "2"})
+    ok(table.press("bots"))
+    assert "and Pixel wins." in host.pages.get(f"{GAMES}tables/{table.deal().code}/").text
+
+
 def test_someone_who_joined_again_in_another_browser_ends_with_only_their_own_seat(host):
     table = Sitting(host, "Ben")
     old, url = phone_at(table, "Ann"), f"/play/{table.code}/"

@@ -135,6 +135,14 @@ def test_a_pot_goes_back_to_those_who_staked_it_as_they_staked_it(host, stack):
     assert "10.00" in host.pages.get(f"{page}pot/").text
 
 
+def test_a_struck_game_for_the_carried_pot_alone_is_played_again_with_no_ante(host, stack):
+    table = void_game(host, stack)
+    ok(table.press("rematch", ante=False))
+    ok(table.accept().deal().press("remove", seat=2))
+    body = ok(table.press("games/2/strike"))
+    assert body["stakes"]["carried"] == "4.00" and "no fresh ante" in body["terms"][0]
+
+
 def test_released_results_add_up_by_name_and_their_pot_can_go_back(host, stack):
     _other, table = (void_game(host, stack) for _table in range(2))
     Result.objects.update(person="")

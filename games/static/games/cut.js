@@ -1,5 +1,6 @@
 // The cut for the pot. The server settles it at once, and screens turn it over card by card.
 
+// playing.py has the same times, for the pages that keep the winner back.
 const AFTER_REVEAL_MS = 3600;
 const AFTER_CARD_MS = 1700;
 

@@ -67,7 +67,7 @@ follow((picture, previous) => {
   complain("");
   game.hidden = table.status === "lobby";
   byId("waiting").hidden = table.seats.some(({ id, playing }) => playing && table.you.seats.includes(id));
-  const out = table.seats.some(({ id, lives, lost }) => id === table.you.seat && lives === 0 && !lost);
+  const out = table.seats.some(({ id, lives, lost, cutting }) => id === table.you.seat && lives === 0 && !lost && !cutting);
   byId("knocked-out").hidden = !(out && table.game === "pub" && table.status === "playing");
   drawSeats(table, table.game === "scorekeeper");
   drawScene(table, previous, controls(table, previous));
