@@ -170,7 +170,7 @@ class Evening:
         for result in Result.objects.filter(game__table__in=tables).order_by("pk"):
             results.setdefault(result.game_id, []).append(result)
         played = []
-        unseen = [table.current_game_id for table in self.cutting]
+        unseen = [table.current_game_id or 0 for table in self.cutting]
         for game in games.exclude(pk__in=unseen).order_by("pk"):
             table, lines = tables[game.table_id], []
             for result in game.struck_results() if game.is_struck else results.get(game.pk, []):
