@@ -79,8 +79,8 @@ def phone(request: PageRequest, code: str, player: Player) -> HttpResponse:
     if code != table.code:
         return redirect("play-table", table.code)
     if table.status == Status.CLOSED:
-        context = {"table": table, "final": final_for(table, player)}
-        return render(request, "games/closed.html", context)
+        closed = {"table": table, "final": final_for(table, player)}
+        return render(request, "games/closed.html", closed)
     form = JoinForm(table, request.POST or None)
     if form.is_valid():
         with errors_on(form):
