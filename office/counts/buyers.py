@@ -47,12 +47,16 @@ class Census:
         erasures = Activity.objects.filter(
             lottery=None, action="personal_data_erased", organisation=lottery.organisation_id
         )
-        self.stamp = sha256(repr([self.weeks, erasures.count()]).encode()).hexdigest()
+        self.erasures = erasures.count()
         self.kept = BuyerCount.objects.filter(lottery=lottery).first()
+
+    def stamp(self, counts: list[list[int]]) -> str:
+        """It covers the figures too, so an altered row is counted again, as an old one is."""
+        return sha256(repr([self.weeks, self.erasures, counts]).encode()).hexdigest()
 
     @property
     def is_current(self) -> bool:
-        return self.kept is not None and self.kept.stamp == self.stamp
+        return self.kept is not None and self.kept.stamp == self.stamp(self.kept.weeks)
 
     @property
     def is_behind(self) -> bool:

@@ -10,7 +10,7 @@ from office.books.reading import one_moment
 from office.counts.buyers import Census
 from office.counts.models import BuyerCount, WeekCount
 from office.counts.pace import count_hours
-from office.counts.sales import count_sales, is_current, stored, tickets_in, with_counts
+from office.counts.sales import count_sales, is_current, recount, tickets_in, with_counts
 
 
 def keep_counts() -> None:
@@ -39,26 +39,24 @@ def count_lottery(lottery: Lottery) -> None:
     with one_moment(lottery):
         if (census := Census(lottery)).is_current:
             return
-        buyers = {"stamp": census.stamp, "weeks": census.count()}
+        buyers = {"weeks": (counted := census.count()), "stamp": census.stamp(counted)}
     BuyerCount.objects.update_or_create(lottery=lottery, defaults=buyers)
 
 
 def check_counts(lottery: Lottery) -> Iterator[str]:
     """For the audit. One that is merely out of date is never relied on, so it is no finding."""
-    for week in with_counts(lottery.weeks.all()):
-        if kept := stored(week):
-            cells = count_sales(week, 0, kept.through)
-            if kept.tickets == tickets_in(cells) and (
-                kept.cells != cells
-                or (kept.hours is not None and kept.hours != count_hours(week, kept.through))
-            ):
-                yield _("The counts of week %(week)d in %(table)s differ from its sales.") % {
-                    "week": week.number,
-                    "table": WeekCount._meta.db_table,
-                }
-    census = Census(lottery)
-    if census.kept and census.is_current and census.kept.weeks != census.count():
-        yield _("The counts of buyers in %s differ from the sales.") % BuyerCount._meta.db_table
+    weeks = list(with_counts(lottery.weeks.all()))
+    for week, cells in recount(weeks).items():
+        kept = week.counted
+        # Nothing reads an older week's hours.
+        has_hours = kept.hours is not None and week in weeks[-2:]
+        if kept.tickets == tickets_in(cells) and (
+            kept.cells != cells or (has_hours and kept.hours != count_hours(week, kept.through))
+        ):
+            yield _("The counts of week %(week)d in %(table)s differ from its sales.") % {
+                "week": week.number,
+                "table": WeekCount._meta.db_table,
+            }
 
 
 def forget_counts(lottery: Lottery) -> None:

@@ -21,7 +21,7 @@ class BuyerCount(models.Model):
     """How many buyers were new and returning in each sealed week. It names nobody."""
 
     lottery = models.OneToOneField(Lottery, models.CASCADE, related_name="+")
-    # What it was counted from. See `office.counts.buyers`.
+    # A hash of it, and of what it was counted from. See `office.counts.buyers`.
     stamp = models.CharField(max_length=64)
     weeks = models.JSONField()
 

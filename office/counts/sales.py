@@ -5,7 +5,8 @@ So a stored count and the sales after it are the whole week, unless one that it 
 withdrawn, and then their tickets no longer come to the week's. Nothing has to tell it of a change.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -32,6 +33,15 @@ _GROUPS = """
     FROM tickets_sale sale
     WHERE week_id = %(week)s AND id > %(after)s AND id <= %(through)s AND status = 'sold'
     GROUP BY 1, 2, 3, 4, 5
+"""
+# The same, of all that has been stored. For so many, a join is quicker than finding each order.
+_STORED_GROUPS = """
+    SELECT sale.week_id, channel, CASE WHEN channel <> 'online' THEN seller_id END,
+        last - first + 1, sale.amount, bundle || ' ' || via, count(*)
+    FROM tickets_sale sale JOIN office_weekcount kept USING (week_id)
+    LEFT JOIN tickets_order placed ON placed.buyer_id = sale.buyer_id AND channel = 'online'
+    WHERE sale.week_id = ANY(%(weeks)s) AND sale.id <= through AND sale.status = 'sold'
+    GROUP BY 1, 2, 3, 4, 5, bundle, via
 """
 
 
@@ -65,10 +75,20 @@ def cells_of(week: Any) -> Cells:
 def count_sales(week: Week, after: int, through: int) -> Cells:
     if through <= after:
         return {}
+    return _cells(week, fetch(_GROUPS, week=week.pk, after=after, through=through))
+
+
+def recount(weeks: Sequence[Week]) -> dict[Week, Cells]:
+    """What each one's stored count should be, from one pass over the sales."""
+    groups = defaultdict(list)
+    for week_id, *group in fetch(_STORED_GROUPS, weeks=[week.pk for week in weeks]):
+        groups[week_id].append(group)
+    return {week: _cells(week, groups[week.pk]) for week in weeks if stored(week)}
+
+
+def _cells(week: Week, groups: Iterable[Sequence[Any]]) -> Cells:
     parts = []
-    for channel, seller, tickets, amount, order, sales in fetch(
-        _GROUPS, week=week.pk, after=after, through=through
-    ):
+    for channel, seller, tickets, amount, order, sales in groups:
         size, _space, via = (order or "0 ").partition(" ")
         keys = {
             "channel": channel,

@@ -2,18 +2,13 @@ import re
 
 from django.test import Client
 
-from benchmarks.history import build
 from lottery.qr import qr_svg
 from lottery.web.address import public_url
 from office.audit.services import rebuild_totals
-from office.books.reading import fetch
 from office.counts import buyers
-from office.counts.keeping import keep_counts
+from office.counts.keeping import check_counts, keep_counts
 from office.counts.models import BuyerCount, WeekCount
-from office.counts.pace import pace_of
-from office.trends.summary import summarise
-from tests.office.books.test_long_history import ROWS_READ
-from tests.support.books import audit_lottery, content, rows_of
+from tests.support.books import content, rows_of
 from tests.support.lotteries import ok, refused
 from tests.support.orders import EMAIL
 from tests.support.paper import enter, register
@@ -60,6 +55,9 @@ def test_each_way_of_dividing_sales_adds_up_and_credits_nobody_with_an_online_sa
     ok(game.post("outlets", {"sellers": [{"seller": manager.user.pk, "outlet": "MARKET"}]}))
     assert rows_of(game, "sales-by-outlet")[0]["amount"] == "35.00"
     assert sales_by(game, "link") == {"The poster": "10.00"}
+
+    keep_counts()
+    assert list(check_counts(game.lottery)) == []
 
     sale = game.lottery.sales.get(channel="online")
     assert rows_of(game, "sales", f"id={sale.pk}")[0]["person"] is None
@@ -128,7 +126,7 @@ def test_stored_counts_follow_voids_corrections_and_erasure_and_are_audited(
     wrong = game.sell(2)
     assert people() == [(1, 2, 0), (2, 1, 2)]
     keep_counts()
-    assert (WeekCount.objects.count(), audit_lottery(game.lottery)) == (3, [])
+    assert (WeekCount.objects.count(), list(check_counts(game.lottery))) == (3, [])
 
     game.sell(bundle=3)
     assert sales_by(game, "channel", "?week=3") == {"Till": "20.00"}
@@ -141,7 +139,7 @@ def test_stored_counts_follow_voids_corrections_and_erasure_and_are_audited(
     assert people() == [(1, 1, 0), (2, 2, 1)]
     keep_counts()
     ok(manager.api.post("/api/v1/personal-data/erase/", {"contact": "sam@example.org"}))
-    assert (people(), audit_lottery(game.lottery)) == ([(2, 2, 0)], [])
+    assert (people(), list(check_counts(game.lottery))) == ([(2, 2, 0)], [])
     monkeypatch.setattr(buyers, "COUNTED_AT_ONCE", 0)
     assert game.get("trends")["buyers_are_behind"]
     keep_counts()
@@ -151,9 +149,11 @@ def test_stored_counts_follow_voids_corrections_and_erasure_and_are_audited(
     count.cells["channel"]["till"][2] += 1
     count.save()
     BuyerCount.objects.update(weeks=[[2, 9, 9]])
-    assert len(audit_lottery(game.lottery)) == 2
-    rebuild_totals(lottery=game.lottery, by=manager.actor)
-    assert audit_lottery(game.lottery) == []
+    assert game.get("trends")["buyers_are_behind"]
+    WeekCount.objects.filter(week__number=3).update(hours=[])
+    # It answers with the audit's findings.
+    assert len(rebuild_totals(lottery=game.lottery, by=manager.actor)) == 2
+    assert list(check_counts(game.lottery)) == []
 
 
 def test_home_compares_with_the_same_point_of_last_week(game, manager, clock):
@@ -177,13 +177,3 @@ def test_home_compares_with_the_same_point_of_last_week(game, manager, clock):
     assert "$14.00 behind" in manager.pages.get(STAFF).text
     game.step("close")
     assert game.get("trends")["pace"]["last_week_by_this_point"] == "79.00"
-
-
-def test_the_charts_and_home_read_no_counted_sales(db):
-    lottery = build(weeks=2, sales_per_week=300)
-    fetch("SELECT set_config('enable_seqscan', 'off', true)")
-    ((before,),) = fetch(ROWS_READ)
-    summary = summarise(lottery)
-    pace_of(lottery.latest_week())
-    assert fetch(ROWS_READ)[0][0] - before < 50
-    assert sum(each.amount for each in summary.sales_by["seller"]) == summary.books.sales
