@@ -317,6 +317,7 @@ class BankReckoning(Shape):
     is_reconciled = field.BooleanField()
     figures = BankFigure(many=True)
     causes = BankFigure(many=True, help_text="They add up to the difference.")
+    warnings = field.ListField(child=field.CharField(), help_text="Even if it is reconciled.")
     items = BankItem(many=True, source="outstanding.items")
     item_count = field.IntegerField(source="outstanding.number")
     lines = BankLineAnswer(many=True)

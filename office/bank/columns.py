@@ -32,6 +32,7 @@ _NUMBER = re.compile(
     r"([eE][-+]?[0-9]+)?[-+)$£€¥A-Za-z. ]{0,6}"
 )
 _CODES = {"cad", "usd", "gbp", "eur", "aud", "nzd"}
+_SIGNS = {"€": "eur", "euro": "eur", "euros": "eur", "£": "gbp", "us$": "usd"}
 
 WORDS = Vocabulary(
     rows=gettext_noop("payments"),
@@ -161,8 +162,10 @@ def _suggests(heading: Cell) -> tuple[tuple[str, ...], bool]:
     return WORDS.suggests(bare if re.search("[a-z]", bare) else heading)
 
 
-def currency_in(heading: str) -> str:
-    return next((w.upper() for w in re.findall("[a-z]+", folded(heading)) if w in _CODES), "")
+def currency_in(text: str) -> str:
+    """Of a heading or an amount. A bare dollar sign could be anyone's."""
+    words = (_SIGNS.get(word, word) for word in re.findall(r"us\$|[a-z]+|[€£]", folded(text)))
+    return next((word.upper() for word in words if word in _CODES), "")
 
 
 def _is_number(cell: Cell) -> bool:

@@ -3,9 +3,9 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.web.forms import AmountField, DayField, LotteryForm
 from lottery.weeks.models import Lottery
@@ -100,21 +100,16 @@ def _row_id(text: str) -> int:
 
 
 def offered_items(items: Iterable[Item], lottery: Lottery) -> list[tuple[str, str]]:
-    def label(item: Item) -> str:
-        parts = [formats.money(item.amount, lottery), formats.day(item.day, lottery), item.what]
-        return " · ".join(parts + [item.lottery.name] * (item.lottery != lottery))
-
-    return [(item.id, label(item)) for item in items]
+    return [(x.id, _label("item", lottery, item=x, is_shared=x.lottery != lottery)) for x in items]
 
 
 def offered_lines(lines: Iterable[BankLine], lottery: Lottery) -> list[tuple[int, str]]:
-    return [
-        (
-            x.pk,
-            f"{formats.money(x.amount, lottery)} · {formats.day(x.day, lottery)} · {x.description}",
-        )
-        for x in lines
-    ]
+    return [(x.pk, _label("line", lottery, line=x)) for x in lines]
+
+
+def _label(name: str, lottery: Lottery, **context: object) -> str:
+    """As on the other pages, so that the amounts line up."""
+    return render_to_string(f"office/bank/{name}.html", context | {"lottery": lottery})
 
 
 class MatchForm(forms.Form):

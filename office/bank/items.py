@@ -131,6 +131,8 @@ class Found(NamedTuple):
     number: int = 0
     money_in: int = 0
     money_out: int = 0
+    # The money in up to `long_ago`.
+    old_money_in: int = 0
 
 
 def _newer(lottery: Lottery, edge: int = _NO_EDGE) -> str:
@@ -156,6 +158,7 @@ def open_items(
     orders: Collection[str] | None = None,
     straddling: Collection[int] = (),
     order_by: str = "day",
+    long_ago: date = date.min,
 ) -> Found:
     """Those with no match, or in one of the `straddling` matches.
 
@@ -167,7 +170,8 @@ def open_items(
     wanted += f" AND kind = '{TRANSFER}' AND reference = ANY(%(orders)s)" * (orders is not None)
     sql = f"""
         SELECT {_COLUMNS}, count(*) OVER (), sum(greatest(amount, 0)) OVER (),
-            sum(least(amount, 0)) OVER ()
+            sum(least(amount, 0)) OVER (),
+            sum(greatest(amount, 0) * (day <= %(long_ago)s)::int) OVER ()
         FROM (
             SELECT lottery_id, key, kind, min(day) AS day, sum(amount)::bigint AS amount,
                 max(reference) AS reference, sum(sum(amount)) OVER (PARTITION BY key) AS shared
@@ -177,7 +181,7 @@ def open_items(
     """
     lists: dict[str, Any] = {"keys": keys or (), "orders": orders or (), "matches": straddling}
     lists = {name: list(values) for name, values in lists.items()}
-    rows = fetch(sql, since=since, until=until, most=most, **lists)
+    rows = fetch(sql, since=since, until=until, most=most, long_ago=long_ago, **lists)
     items = [Item(lotteries[row[0]], *row[1:6]) for row in rows]
     return Found(items, *map(int, rows[0][6:])) if rows else Found([])
 

@@ -181,6 +181,12 @@ def match_doubts(
     if gap and booked and rest != Rest.ASIDE and abs(gap) * 100 > gross * USUAL_FEE_PERCENT:
         words = _("This records %(gap)s on %(gross)s, which is more than a usual fee.")
         yield words % {"gap": money(abs(gap)), "gross": money(gross)}
+    if gap < 0 and booked and rest == Rest.ASIDE:
+        words = _(
+            "The bank has %s less than the books. Setting that aside leaves it in the books, as"
+            " if the lottery still had it."
+        )
+        yield words % money(-gap)
     if gap and not booked:
         nearest = open_items(lotteries, 1, order_by=f"abs(amount - {gap:d})").items
         for item in (item for item in nearest if item.amount == gap):

@@ -15,7 +15,6 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from lottery import formats
 from lottery.accounts.models import Role
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.web.doubts import is_sure
@@ -126,7 +125,7 @@ def bank(request: PageRequest) -> HttpResponse:
 def _ticked(suggestion: Suggestion) -> str:
     lines, items = [x.pk for x in suggestion.lines], [x.id for x in suggestion.items]
     rest: dict[str, Any] = {"rest": suggestion.rest, "difference": suggestion.difference}
-    return urlencode({"lines": lines, "items": items} | rest, doseq=True)
+    return urlencode(dict(rest, lines=lines, items=items), doseq=True)
 
 
 def _cleaned(form: forms.Form) -> dict[str, Any]:
@@ -226,18 +225,6 @@ def undo_statement(request: PageRequest, statement_id: int) -> HttpResponse:
     lottery = request.lottery
     statement = statements.find_statement(lottery, statement_id)
     going = statements.matches_on(statement)
-    figures = {
-        "first": formats.day(statement.first_day, lottery),
-        "last": formats.day(statement.last_day, lottery),
-        "lines": statements.own_lines(statement).count(),
-        "matches": going.count(),
-        "entries": going.exclude(entries=None).count(),
-    }
-    words = _(
-        "It runs from %(first)s to %(last)s. Lines that no other statement has are removed:"
-        " %(lines)d. Matches undone: %(matches)d. Fees and other entries reversed: %(entries)d."
-        " Orders that it paid keep their payments and their tickets."
-    )
     return form_page(
         request,
         ReasonForm(posted(request)),
@@ -247,8 +234,13 @@ def undo_statement(request: PageRequest, statement_id: int) -> HttpResponse:
         then=_desk(request),
         done=_("The statement has been taken out."),
         title=_("Undo a statement"),
-        intro=words % figures,
+        intro=_("Orders that it paid keep their payments and their tickets."),
         button=_("Take it out"),
+        template="office/bank/undo.html",
+        statement=statement,
+        lines=statements.own_lines(statement).count(),
+        matches=going.count(),
+        entries=going.filter(entries__isnull=False, entries__reversal=None).count(),
     )
 
 
@@ -313,7 +305,9 @@ def _near(
     others = account.lines.filter(match=None, day__range=days, orders=[]).exclude(pk=line.pk)
     order = f"amount <> {line.amount:d}, kind = 'order_payment', abs(day - DATE '{line.day}')"
     items = open_items(lotteries, OFFERED, order_by=order).items
-    items.sort(key=lambda item: (item.amount != line.amount, item.day))
+    items.sort(
+        key=lambda x: (x.amount != line.amount, x.amount * line.amount < 0, abs(x.day - line.day))
+    )
     return [line, *others.order_by("day", "pk")[:OFFERED]], items
 
 
@@ -360,6 +354,7 @@ def start(request: PageRequest, account: BankAccount) -> HttpResponse:
         before = open_items(lotteries_of(account), 2 * SHOWN, until=eve, order_by=order)
     form = StartForm(posted(request), lottery=lottery)
     offer(form, "outstanding", offered_items(before.items, lottery))
+    booked, opening = before.money_in + before.money_out, opening_of(account)
     return form_page(
         request,
         form,
@@ -371,8 +366,9 @@ def start(request: PageRequest, account: BankAccount) -> HttpResponse:
         template="office/bank/start.html",
         eve=eve,
         before=before,
-        booked=before.money_in + before.money_out,
-        opening=opening_of(account),
+        booked=booked,
+        opening=opening,
+        difference=(opening or 0) - booked,
     )
 
 

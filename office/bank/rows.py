@@ -40,7 +40,12 @@ _A_BALANCE = (
     r"|solde (au|initial|final|precedent|reporte|d.ouverture|de (cloture|fermeture)))\b.*"
 )
 _A_TOTAL = r"((grand |sub.?)?totals?|totaux|sum|balance|solde)\b.*"
-_NOT_BOOKED = "pending.*|processing|en attente|en cours|declined|reverted|failed|cancell?ed|refuse"
+_NOT_BOOKED = (
+    "pending.*|processing|authori[sz]ed|(on )?hold|scheduled|en attente|en cours|a venir"
+    "|declined|rejected|reverted|failed|cancell?ed|(refuse|rejete|annule)e?"
+)
+# Some banks have no column for it, and start the description so.
+_SAYS_PENDING = r"(pending|en attente) ?[-–:].*"
 _NOTHING = ("", "-", "–", "—")
 
 
@@ -122,7 +127,8 @@ class _Reader:
         when, money = self.table.cell(row, "date"), list(self._cells(row, *MONEY))
         days, text = days_of(when), " ".join(map(_text, self._cells(row, "text")))
         said = [folded(text), folded(next(cell for cell in row.cells if cell != ""))]
-        if re.fullmatch(_NOT_BOOKED, folded(self.table.cell(row, "status") or when)):
+        status = folded(self.table.cell(row, "status") or when)
+        if re.fullmatch(_NOT_BOOKED, status) or re.fullmatch(_SAYS_PENDING, said[0]):
             self.unbooked += 1
             return
         if any(re.fullmatch(_A_BALANCE, words) for words in said):
@@ -134,7 +140,9 @@ class _Reader:
         if self.order not in days:
             raise wrong(_("“%s” has its day and month the other way round.") % when)
         text = " ".join(filter(None, [text, self._overflow(row)]))
-        check_currency(str(self.table.cell(row, "currency")), self.currency)
+        check_currency(str(self.table.cell(row, "currency")).upper(), self.currency)
+        for cell in money:
+            check_currency(currency_in(str(cell)), self.currency)
         balance = next(map(self._amount, self._cells(row, "balance")), None)
         if not money:
             raise wrong(_("It has no amount."))

@@ -1,6 +1,7 @@
 """Bringing in a bank statement, and taking one out again."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -26,11 +27,12 @@ from office.bank.ofx import is_ofx, read_ofx
 from office.bank.overlap import already_held
 from office.bank.references import orders_named
 from office.bank.rows import read_table
-from office.sheets.columns import Table
+from office.sheets.columns import Table, folded
 from office.sheets.sheet import read_sheets
 
 # A bank dates a weekend's payments on the next working day.
 DAYS_AHEAD = 7
+_TAKEN_OUT = r"\b(fees?|charges?|frais|withdrawals?|retraits?)\b"
 ON_STATEMENT = BankLine.statements.through
 
 
@@ -102,7 +104,7 @@ def import_statement(
     file = _read(lottery, account, upload, date_order, number)
     is_first = not accounts_for(lottery).exists()
     if dry_run and is_first:
-        return Outcome(file, [None] * len(file.lines))
+        return Outcome(file, [None] * len(file.lines), list(_doubts_of_signs(file)))
     with transaction.atomic():
         if is_first:
             _open_account(lottery, by)
@@ -153,8 +155,16 @@ def _compare(lottery: Lottery, account: BankAccount, file: File) -> Outcome:
     held = list(account.lines.filter(day__range=days).order_by("pk"))
     near = account.statements.filter(first_day__lte=days[1], last_day__gte=days[0])
     outcome = Outcome(file, already_held(file, held, list(near)))
-    outcome.doubts = list(_doubts(lottery, account, outcome, held))
+    outcome.doubts = [*_doubts_of_signs(file), *_doubts(lottery, account, outcome, held)]
     return outcome
+
+
+def _doubts_of_signs(file: File) -> Iterator[str]:
+    """Where no balance proves which way the money went."""
+    taken = [x for x in file.lines if re.search(_TAKEN_OUT, folded(x.text))]
+    if taken and all(line.amount > 0 and line.balance is None for line in taken):
+        words = _("Row %d looks like money out, and was read as money in. Check the columns.")
+        yield words % taken[0].row
 
 
 def _doubts(
@@ -188,7 +198,11 @@ def _keep(
     file, new = outcome.file, outcome.new
     if upload.table:
         # A column that was empty this time has still to show what it holds.
-        columns = {c.name: c.meaning for c in upload.table.every_column if c.values}
+        shown = [column for column in upload.table.every_column if column.values]
+        if all(line.amount > 0 for line in file.lines):
+            # So has one that says "credit" all the way down.
+            shown = [c for c in shown if c.meaning == "direction" or "direction" not in c.suggested]
+        columns = {column.name: column.meaning for column in shown}
         before = account.layouts.get(file.layout, {})
         account.layouts[file.layout] = {
             "columns": before.get("columns", {}) | columns,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from time import monotonic
 
 from django.db import models
@@ -25,6 +25,7 @@ from office.bank.accounts import account_held, lotteries_of
 from office.bank.items import Item, Lotteries, collect, open_items
 from office.bank.matches import already_matched, find_line
 from office.bank.models import BankAccount, BankLine, BookItem, Match, MatchKind
+from office.bank.references import whole_words
 from tickets.orders.finding import squeezed, standing_payments
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.payments import PaymentRequest, confirm_many
@@ -45,6 +46,7 @@ class Verdict(models.TextChoices):
     OVER = "over", gettext_lazy("Too much")
     DOUBLED = "doubled", gettext_lazy("Paid twice")
     CANCELLED = "cancelled", gettext_lazy("The order is cancelled")
+    RETURNED = "returned", gettext_lazy("The statement shows it going back")
     UNKNOWN = "unknown", gettext_lazy("No order found")
 
 
@@ -84,6 +86,7 @@ class _Sorter:
 
     def __init__(self, lotteries: Lotteries, references: set[str], closing_day: str) -> None:
         self.closing_day, self.paid = closing_day, set[Order]()
+        self.lotteries = lotteries
         self.endings: dict[int, datetime | None] = {}
         found = Order.objects.with_money().filter(reference__in=references).select_related("week")
         self.orders = {order.reference: order for order in found if order.lottery_id in lotteries}
@@ -111,9 +114,19 @@ class _Sorter:
             return Transfer(line, Verdict.SHORT if line.amount < owed else Verdict.OVER, due)
         if any(order.status == OrderStatus.CANCELLED for order in orders):
             return Transfer(line, Verdict.CANCELLED, due)
+        if (line.amount, orders[0].reference) in self.returned:
+            return Transfer(line, Verdict.RETURNED, due)
         self.paid.update(orders)
         timings = {self.timing(line, order) for order in orders if due[order]}
         return Transfer(line, max(timings, key=list(Verdict).index), due)
+
+    @cached_property
+    def returned(self) -> set[tuple[int, str]]:
+        """Money out that names an order, and that the books don't explain."""
+        account = next(iter(self.lotteries.values())).banking.account_id
+        out = BankLine.objects.filter(account=account, match=None, amount__lt=0)
+        found = out.values_list("amount", "description")
+        return {(-amount, word) for amount, text in found for word in whole_words(text)}
 
     def _due(self, order: Order) -> int:
         is_settled = order.status == OrderStatus.PAID or order in self.paid

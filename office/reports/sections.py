@@ -266,10 +266,13 @@ def _listed(name: str, items: list[Item]) -> Section:
 
 
 def _bank(lottery: Lottery, period: Period) -> Iterator[Section]:
-    """It has none of the bank's text, because a filed report can't be erased."""
+    """It has none of the bank's text, because a filed report can't be erased.
+
+    Nor does it name or itemise other lotteries, which some of its readers may not see.
+    """
     if not (now := for_a_report(lottery, period.last_day)):
         return
-    day, figures = formats.day(now.day, lottery), [*now.figures, *now.causes]
+    day, figures = formats.day(now.day, lottery), [*now.figures_for(lottery), *now.causes]
     note = _("%(account)s, at the end of %(day)s.") % {"account": now.account.name, "day": day}
     if now.causes:
         note += " " + _("The rows after the difference say what it is.")
@@ -279,16 +282,19 @@ def _bank(lottery: Lottery, period: Period) -> Iterator[Section]:
         {_("Item"): Kind.TEXT, _("Amount"): Kind.MONEY},
         [(figure.words, figure.amount) for figure in figures],
         bold=[place for place, figure in enumerate(figures) if figure.is_total],
-        note=note,
+        note=" ".join([note, *now.warnings]),
     )
     columns = {_("Day"): Kind.DAY, _("What"): Kind.TEXT, _("Amount"): Kind.MONEY}
-    booked = [(item.day, item.what, item.amount) for item in now.outstanding.items]
+    booked = [(x.day, x.what, x.amount) for x in now.on_the_way if x.lottery == lottery]
+    unlisted = now.number_on_the_way - len(now.on_the_way)
+    if others := [x.amount for x in now.on_the_way if x.lottery != lottery]:
+        booked.append((now.day, _("The account's other lotteries"), sum(others)))
     lines = [
         (x.day, _("Entered later") if x.match_id else _("Line %d") % x.pk, x.amount)
         for x in now.lines
     ]
     for key, title, rows, count in (
-        ("not_at_bank", _("In the books, not yet at the bank"), booked, now.outstanding.number),
+        ("not_at_bank", _("In the books, not yet at the bank"), booked, len(booked) + unlisted),
         ("not_in_books", _("At the bank, not yet in the books"), lines, now.line_count),
     ):
         more = _("These are %(shown)s of %(total)s.") % {"shown": len(rows), "total": count}

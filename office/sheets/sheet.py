@@ -110,7 +110,10 @@ def _split(text: str, separator: str) -> Iterator[list[Cell]]:
 
 def tidy(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text[:LONGEST_CELL])[:LONGEST_CELL].split())
-    text = "".join(c for c in text if c.isprintable()).strip()
+    if not text.isprintable():
+        text = "".join(c for c in text if c.isprintable()).strip()
+    if not text.startswith(("=", "'")):
+        return text
     # How a CSV file, or a person, asks a spreadsheet to keep leading zeros.
     return re.sub(r"""^(?:="(.*)"|'(.*))$""", r"\1\2", text)
 

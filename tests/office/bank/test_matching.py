@@ -1,17 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from django.db import connection
 
-from benchmarks.history import build
-from lottery.accounts.actor import Actor
-from office.bank.accounts import choose_account
-from office.bank.desk import desk_of
-from office.bank.items import collect_all
-from office.bank.reconciling import reckon
-from office.bank.statements import import_statement, open_file
-from office.books.reading import fetch
-from tests.office.books.test_long_history import ROWS_READ
 from tests.support.bank import Treasurer
 from tests.support.books import audit_lottery, spend
 from tests.support.lotteries import Game, ok, refused, start_game
@@ -106,13 +96,39 @@ def test_a_match_must_add_up_and_what_is_reversed_after_it_shows(on, game, treas
     assert "has -$7.00 and the books have -$30.00" in problem["detail"]
     refused(treasurer.try_match(odd, rest="interest"), "invalid", 400)
     refused(treasurer.try_match(odd, rest="fee", difference="-6.00"), "stale")
-    treasurer.accept()
+    (match,) = treasurer.accept()
     ok(treasurer.try_match(odd, rest="fee"), 201)
     ok(game.post(f"entries/{cheque['id']}/reverse", {"reason": "Slip"}), 201)
-    assert amounts(treasurer.reconciled()["items"]) == ["30.00"]
+    now = treasurer.reconciled()
+    assert (now["is_reconciled"], by_code(now["causes"])) == (False, {"reversed": "-30.00"})
+    assert (now["difference"], amounts(now["items"])) == ("-30.00", ["30.00"])
+    pages, here = game.manager.pages, "/staff/legion/books/bank/"
+    assert f"bank/matches/{match['id']}/" in pages.get(f"{here}reconciliation/").text
+    undoing = pages.get(f"{here}statements/{statement['id']}/undo/").text
+    assert "entries reversed <strong>1<" in undoing
 
     game.post(f"bank/statements/{statement['id']}/undo", {"reason": "Another account's"})
     assert (game.get("reconciliation")["bank"], treasurer.desk()["items"]) == ("0.00", [])
+
+
+def test_sums_that_agree_still_say_what_is_missing(on, game, treasurer, manager):
+    game.sell(20, paid_by="card")
+    on(2)
+    game.sell(4, paid_by="card")
+    on(20)
+    treasurer.upload("2030-05-01,Odd,15", "2030-05-20,Odd,1")
+    desk = treasurer.desk()
+    short, other, batch = *desk["lines"], desk["items"][1]
+    asked = {"lines": short["id"], "items": batch["id"], "rest": "aside"}
+    asked = manager.pages.post(f"/staff/legion/books/bank/match/?line={short['id']}", asked)
+    assert "The bank has $5.00 less than the books" in asked.text
+    ok(treasurer.try_match([short], [batch], rest="aside"), 201)
+    ok(treasurer.try_match([other], rest="interest"), 201)
+    now = ok(game.post("bank/reconciliation", {"balance": "16.00"}), 201)
+    overdue, spent = now["warnings"]
+    assert now["is_reconciled"] and "$100.00 was received" in overdue and "$5.00 more" in spent
+    # No file has a balance, and the start has been shown to be right.
+    assert by_code(treasurer.reconciled("balance=61")["causes"]) == {"missing": "45.00"}
 
 
 def test_a_starting_point_accounts_for_what_came_before(on, game, treasurer):
@@ -141,10 +157,15 @@ def test_one_account_serves_several_lotteries_and_the_next_game(on, game, treasu
     other.accept()
     assert [each.get("reconciliation")["bank"] for each in (game, other.game)] == ["73.50", "24.50"]
     refused(other.game.post("bank/account", {"name": "Its own"}), "already_matched")
+    spend(other.game, "3.00", paid_by="cheque", reference="Z77")
+    ok(game.post("reports"), 201)
+    report = {each["key"]: each["rows"] for each in game.get("reports/1")["sections"]}
+    assert ["The account's other lotteries", "21.50"] in report["bank"]
+    assert report["not_at_bank"] == [["2030-05-01", "The account's other lotteries", "-3.00"]]
     game.play_week("AS")
     ok(game.post("next-game", {"slug": "again"}), 201)
     now = Treasurer(Game(manager, "again")).reconciled()
-    assert (now["is_reconciled"], now["items"]) == (True, [])
+    assert (now["is_reconciled"], amounts(now["items"])) == (True, ["-3.00"])
 
 
 def test_another_organisation_reaches_none_of_it(on, game, treasurer, outsider):
@@ -161,22 +182,6 @@ def test_another_organisation_reaches_none_of_it(on, game, treasurer, outsider):
         outsider.pages.get(f"/staff/rivals/books/bank/match/?line={lines[0]['id']}").status_code
         == 404
     )
-
-
-def test_the_pages_read_no_history(db):
-    lottery = build(weeks=2, sales_per_week=400)
-    by = Actor.of(lottery.organisation.memberships.earliest("pk"))
-    account = choose_account(lottery=lottery, by=by)
-    file = open_file(lottery, f"{BALANCED}\n{lottery.today()},Fee,-1,5".encode())
-    import_statement(lottery=lottery, upload=file, by=by)
-    uncollected = reckon(lottery, account)
-    collect_all()
-    connection.cursor().execute("ANALYZE lottery_line, lottery_posting")
-    connection.cursor().execute("SET LOCAL enable_seqscan = off")
-    ((before,),) = fetch(ROWS_READ)
-    assert reckon(lottery, account) == uncollected
-    desk_of(account)
-    assert fetch(ROWS_READ)[0][0] - before < 50
 
 
 def test_the_pages_question_what_would_count_twice_and_keep_what_was_typed(

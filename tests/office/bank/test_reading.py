@@ -7,7 +7,7 @@ import pytest
 from lottery.errors import BadInput
 from lottery.money import Currency
 from office.bank.columns import WORDS, find_table, settle
-from office.bank.files import Choices, signed_amount
+from office.bank.files import Choices, check_lines, signed_amount
 from office.bank.ofx import is_ofx, read_ofx
 from office.bank.rows import read_table
 from office.sheets.sheet import read_sheets
@@ -117,9 +117,9 @@ First Bank Card,Transaction Type,Date Posted, Transaction Amount,Description
 ,13/05/2030,20-00-00 1234,-4.50,OTH,Charges
 101,14/05/2030,20-00-00 1234,-300.00,CHQ,101""",
     "French": """Téléchargement du 31/05/2030;
-Solde au 31/05/2030 1 045,50 €;
+Solde au 31/05/2030 1 045,50 $;
 
-Date;Date de valeur;Libellé de l'opération;Débit euros;Crédit euros;
+Date;Date de valeur;Libellé de l'opération;Débit CAD;Crédit CAD;
 14/05/2030;15/05/2030;"CHÈQUE
 101";300,00;;
 13/05/2030;15/05/2030;FRAIS;4,50;;
@@ -130,6 +130,8 @@ Date;Date de valeur;Libellé de l'opération;Débit euros;Crédit euros;
 14/05/2030;Chèque;Chèque;CHEQUE 101;-300,00""",
     "pending": """Status,Date,Description,Debit,Credit
 Pending,05/15/2030,Shop,9.00,
+Authorised,05/15/2030,Shop,8.00,
+,05/15/2030,PENDING - Shop,7.00,
 Cleared,05/14/2030,Check,300.00,0
 Cleared,05/13/2030,Total Energies,4.50,0
 Cleared,05/02/2030,Sample deposit,0,1250.00""",
@@ -167,6 +169,13 @@ def test_a_balance_from_the_day_of_the_download_is_not_the_statements():
     assert (file.closing, file.last_day, len(file.notes)) == (None, date(2030, 5, 31), 1)
 
 
+def test_a_statement_has_at_most_ten_thousand_lines():
+    lines = read(OFX_2).lines[:1] * 10_000
+    check_lines(lines, [])
+    with pytest.raises(BadInput, match="more than 10,000"):
+        check_lines([*lines, lines[0]], [])
+
+
 HEAD = "Date,Description,Amount\n"
 TD = WITH_BALANCE["no headings, out and in"]
 
@@ -199,7 +208,10 @@ TD = WITH_BALANCE["no headings, out and in"]
         ("2030-05-02,n/a,A\n2030-05-03,-2.00,B\n2030-05-04,3.00,C", "Row 1: “n/a” isn't an"),
         ("Date,Amount,Balance\n2030-05-02,,1\n2030-05-03,1,2", "Row 2: It has no amount"),
         (WITHOUT["two currencies and two accounts"], "end in 1234, 9999"),
-        (HEAD + "2030-05-02,A,1\n" * 10_001, "more than 10,000 lines"),
+        (HEAD + "2030-05-02,A,1\n" * 10_101, "more than 10,000 lines"),
+        (HEAD + "2030-05-02,A,-£1.00", "Row 2: The statement is in GBP"),
+        (HEAD + "2030-05-02,A,1.00 USD", "Row 2: The statement is in USD"),
+        (WITHOUT["French"].replace(b"CAD", b"euros"), "is in EUR"),
         (OFX_1[:-60], "stops before its end"),
         (OFX_1.replace("-300", "lots"), "Row 11: “lots” isn't an amount"),
         (OFX_1.replace(">CAD", ">USD"), "is in USD"),

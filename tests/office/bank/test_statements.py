@@ -50,6 +50,12 @@ def test_balances_tell_a_twin_from_a_repeat_and_show_a_gap(treasurer):
     assert "opens at $35.00, and the last statement closed at $20.00" in note
     causes = {each["code"]: each["amount"] for each in treasurer.reconciled()["causes"]}
     assert causes == {"unmatched": "30.00", "missing": "15.00"}
+    in_the_gap = treasurer.game.manager.api.get(
+        f"{treasurer.game.url}bank/reconciliation/?day=2030-05-05"
+    )
+    assert "balance" in refused(in_the_gap, "invalid", 400)["errors"]
+    assert treasurer.reconciled("day=2030-05-01")["balance"] == "0.00"
+    assert "end on May 9" in treasurer.reconciled("day=2030-05-31")["warnings"][0]
 
 
 def test_columns_and_the_order_of_dates_are_remembered(treasurer, game):
@@ -62,6 +68,14 @@ def test_columns_and_the_order_of_dates_are_remembered(treasurer, game):
     ok(treasurer.try_upload(file, columns=columns, dates="dmy"), 201)
     later = ok(treasurer.try_upload("04/03/2030,C,7.00,"), 201)
     assert (later["first_day"], later["money_out"]) == ("2030-03-04", "7.00")
+
+
+def test_money_out_is_never_read_as_money_in_without_a_word(treasurer):
+    heading = "Date,Type,Description,Amount"
+    treasurer.upload("2030-05-01,CREDIT,A,5", heading=heading)
+    assert treasurer.upload("2030-05-02,DEBIT,B,4", heading=heading)["money_out"] == "4.00"
+    (note,) = treasurer.upload("2030-05-03,Deposit,-9", "2030-05-04,Monthly fee,4")["notes"]
+    assert "Row 3 looks like money out" in note
 
 
 def test_a_bad_row_brings_in_nothing(treasurer, game):

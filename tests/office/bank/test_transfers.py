@@ -85,6 +85,13 @@ def test_the_statements_date_says_whether_it_came_in_time(on, shop, treasurer, g
     assert (on_the_day["is_reconciled"], on_the_day["line_count"]) == (True, 4)
 
 
+def test_a_transfer_that_went_back_buys_no_tickets(on, shop, treasurer):
+    reference = shop.order()
+    treasurer.upload(f",{reference},10", f",RETURNED {reference},-10")
+    assert treasurer.press()["done"] == {}
+    assert [each["verdict"] for each in treasurer.desk()["apart"]] == ["returned"]
+
+
 def test_money_that_was_in_time_for_a_sealed_draw_is_owed_back(on, shop, treasurer, game):
     reference = shop.order()
     on(3)

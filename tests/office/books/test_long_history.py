@@ -1,4 +1,4 @@
-"""Work that holds the lottery's lock reads a few rows, however long the history."""
+"""Work under the lottery's lock, the bank and the trends read a few rows of any history."""
 
 from django.db import connection
 
@@ -6,10 +6,16 @@ from benchmarks.history import build
 from lottery.accounts.actor import Actor
 from lottery.journal.books import books
 from lottery.lifecycle.next_game import reserve_left
+from office.bank.accounts import choose_account
+from office.bank.desk import desk_of
+from office.bank.items import collect_all
+from office.bank.reconciling import reckon
+from office.bank.statements import import_statement, open_file
 from office.books.entries import record_entry
 from office.books.position import reconcile
 from office.books.reading import fetch
 from office.reports.filing import file_report
+from office.trends.summary import summarise
 from tickets.cash.cash_ups import undo_cash_up
 from tickets.cash.deposits import record_deposit
 from tickets.cash_up.sellers import cash_up_seller
@@ -33,7 +39,23 @@ def test_no_work_on_the_money_adds_up_the_history(db):
     def refund():
         pay_refund(order=refunds_due(lottery).orders[0].reference, paid_by="cash", **on)
 
+    def trends():
+        summary = summarise(lottery)
+        assert sum(each.amount for each in summary.sales_by["seller"]) == summary.books.sales
+
+    def bank():
+        assert reckon(lottery, account) == uncollected
+        desk_of(account)
+
+    account = choose_account(**on)
+    statement = f"Date,Description,Amount,Balance\n{lottery.today()},Fee,-1,5"
+    import_statement(upload=open_file(lottery, statement.encode()), **on)
+    uncollected = reckon(lottery, account)
+    collect_all()
+    connection.cursor().execute("ANALYZE lottery_line, lottery_posting")
     works = {
+        "trends": trends,
+        "bank": bank,
         "cash-up": cash_up,
         "refund": refund,
         "deposit": lambda: record_deposit(amount=100, **on),
