@@ -112,17 +112,19 @@ def _message(mail: Mail) -> EmailMessage:
 def _refused(mail: Mail, code: int, words: bytes | str, *, to_the_address: bool) -> bool:
     reply = as_text(code, words)
     if (cause := about(reply, to_the_address=to_the_address)) != About.THIS_MAIL:
-        return _pause(mail, reply, is_limit=cause == About.A_LIMIT)
+        return _pause(mail, reply, is_limit=cause == About.A_LIMIT, to_the_address=to_the_address)
     (_fail if code >= 500 else _retry)(mail, reply)
     # 421 is the server hanging up.
     return code != 421
 
 
-def _pause(mail: Mail, reply: str, *, is_limit: bool) -> bool:
+def _pause(mail: Mail, reply: str, *, is_limit: bool, to_the_address: bool = False) -> bool:
     allowance.pause()
     if is_limit:
-        # It keeps its place and its tries, however long the limit lasts.
-        _update(mail, error=reply, tries=mail.tries - 1, next_try_at=mail.next_try_at)
+        # It keeps its tries, however long the limit lasts, and its place too, unless the limit
+        # may be its recipient's.
+        place = Clock() + 2 * allowance.PAUSE if to_the_address and mail.error else mail.next_try_at
+        _update(mail, error=reply, tries=mail.tries - 1, next_try_at=place)
     else:
         # Others go first after the pause, in case the fault is this mail's after all.
         _retry(mail, reply, at_least=2 * allowance.PAUSE)

@@ -21,11 +21,11 @@ from lottery.site.options import applying  # noqa: E402
 class _WithSavedSettings(Application):
     """It starts to follow them at its first request, so that importing this touches no database."""
 
-    _first_look: asyncio.Future[object] | None = None
+    _first_look: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._first_look is None:
-            self._first_look = asyncio.ensure_future(asyncio.to_thread(applying.follow))
+            self._first_look = asyncio.create_task(asyncio.to_thread(applying.follow))
         if not self._first_look.done():
             await asyncio.wait([self._first_look])
         await super().__call__(scope, receive, send)

@@ -9,7 +9,7 @@ from games.odds.comparison import DEALS, SEED, TABLES, compare
 
 
 class Command(BaseCommand):
-    help = "Play the best bot against the threshold, and show how many lives each loses."
+    help = "Compare the lives lost by the best bot and the easy one."
     requires_system_checks = []
     needs_database = False
 

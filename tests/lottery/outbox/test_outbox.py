@@ -216,6 +216,17 @@ def test_daily_limit_pauses_warns_and_loses_nothing(manager, organisation, smtp,
     assert "is refusing mail from here" not in manager.pages.get("/o/branch-85/mail/").text
 
 
+def test_one_recipients_limit_does_not_hold_the_rest_for_ever(queue, smtp, clock):
+    smtp.refusals["odd@buyers.example"] = "550 This address has reached its limit"
+    queue("odd@buyers.example")
+    queue(is_bulk=True)
+    for _try in range(2):
+        assert smtp.deliver() == []
+        clock.advance(minutes=5)
+    assert [mail.recipients for mail in smtp.deliver()] == [[PAT]]
+    assert Mail.objects.get(recipient="odd@buyers.example").state == "waiting"
+
+
 def test_one_mail_that_looks_like_a_closed_relay_holds_the_rest_once(queue, smtp, clock):
     smtp.refusals["odd@buyers.example"] = "554 5.7.1 Relay access denied"
     queue("odd@buyers.example")
