@@ -216,10 +216,10 @@ def test_daily_limit_pauses_warns_and_loses_nothing(manager, organisation, smtp,
     assert "is refusing mail from here" not in manager.pages.get("/o/branch-85/mail/").text
 
 
-def test_one_recipients_limit_does_not_hold_the_rest_for_ever(queue, smtp, clock):
+def test_one_recipients_limit_does_not_hold_the_rest_for_ever(organisation, queue, smtp, clock):
     smtp.refusals["odd@buyers.example"] = "550 This address has reached its limit"
     queue("odd@buyers.example")
-    queue(is_bulk=True)
+    queue_many(organisation, "Results", 1, **RESULTS)
     for _try in range(2):
         assert smtp.deliver() == []
         clock.advance(minutes=5)
