@@ -1,6 +1,7 @@
 import gc
 
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 pytest_plugins = [
     "tests.support.database",
@@ -25,6 +26,9 @@ pytest_plugins = [
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis would also draw constants from whatever source is loaded, so that a seed's examples
+# changed with every edit and with the order of the tests. It has no setting for that.
+providers._get_local_constants = providers.Constants
 
 # With the whole product in memory, collecting as often as usual takes a tenth of the time.
 gc.set_threshold(50_000, 20, 50)

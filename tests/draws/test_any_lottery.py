@@ -214,7 +214,9 @@ class AnyLottery(RuleBasedStateMachine):
 
     @rule(pick=picks)
     def void(self, pick):
-        sale_id = choose([*self.taken] or [0], pick)
+        if not self.taken:
+            self.sell(pick)
+        sale_id = choose([*reversed(self.taken)] or [0], pick)
         if self.attempt(void_sale, sale_id=sale_id, reason="Sample"):
             del self.taken[sale_id]
 
@@ -238,6 +240,8 @@ class AnyLottery(RuleBasedStateMachine):
 
     @rule(pick=picks, what=st.sampled_from(["card", "ticket", "sum", "absence"]))
     def correct(self, pick, what):
+        if not state_of(self.lottery).weeks:
+            self.carry_on(7, pick)
         if not (weeks := state_of(self.lottery).weeks):
             return
         sealed = choose(weeks[::-1], pick)
