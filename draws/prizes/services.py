@@ -224,9 +224,10 @@ def mark_prize(*, lottery: Lottery, prize_id: int, status: str, note: str, by: A
 
 def hold_prizes() -> None:
     """The sweep, which marks them for all to see. `pay_prize` doesn't wait for it."""
+    if not (buyers := list(holding().values_list("order__buyer", flat=True))):
+        return
+    weeks = list(Sale.objects.filter(buyer__in=buyers).values_list("week", flat=True))
     payable = Prize.objects.filter(owed__gt=0).exclude(status=PrizeStatus.DISPUTED)
-    disputed = Sale.objects.filter(buyer__in=list(holding().values_list("order__buyer", flat=True)))
-    weeks = list(disputed.values_list("week", flat=True))
     for prize in payable.filter(week__in=weeks).select_related("week__lottery"):
         lottery = prize.week.lottery
         with carrying_on("Holding prize", prize.pk):

@@ -6,6 +6,8 @@ Call these with the lottery locked.
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from django.db.models import QuerySet
+
 from lottery.accounts.actor import Actor
 from lottery.ledger.models import PaidBy, Posting
 from lottery.weeks.models import Lottery, Week
@@ -108,14 +110,18 @@ def redo_payment(taken: Posting, reversal: Posting, amount: int, by: Actor) -> N
         restate_count(count, {reversal.pk: -amount}, reason=reversal.memo, by=by)
 
 
-def count_holding(week: Week, amount: int) -> CashUp | None:
-    """The count that is over by cash which was taken back this week, from the wrong order."""
-    of_orders = Restatement.objects.filter(
+def restated_for_orders(week: Week) -> QuerySet[Restatement]:
+    return Restatement.objects.filter(
         cash_up__lottery=week.lottery,
         cash_up__undone=False,
         posting__kind__in=ORDER_KINDS,
         posting__week=week.number,
     )
+
+
+def count_holding(week: Week, amount: int) -> CashUp | None:
+    """The count that is over by cash which was taken back this week, from the wrong order."""
+    of_orders = restated_for_orders(week)
     for each in of_orders.filter(amount=-amount).select_related("cash_up"):
         unclaimed = sum(one.amount for one in of_orders.filter(cash_up=each.cash_up))
         if unclaimed <= -amount and explains(each.cash_up, amount):

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -19,7 +19,7 @@ from lottery.lifecycle.calendar import sales_ended_at
 from lottery.web.commits import Asked, Repeat, accepted, commit_together, each_or_refused, or_raise
 from lottery.weeks.lock import held
 from lottery.weeks.models import UNSEALED, Lottery, Week
-from tickets.cash.restating import count_holding, redo_payment, restate_count
+from tickets.cash.restating import count_holding, redo_payment, restate_count, restated_for_orders
 from tickets.orders.finding import card_money, find_order, squeezed, standing_payments
 from tickets.orders.issuing import go_on_with, issue_if_paid, issue_those_paid
 from tickets.orders.mail import tell_buyer
@@ -270,13 +270,19 @@ def _record(week: Week, payments: Sequence[tuple[Payment, Actor]], reason: str =
         )
         for payment, by in payments
     ]
+    # Asked once for the group, since the lock is held and the answer is nearly always no.
+    may_be_counted = cache(lambda: restated_for_orders(week).exists())
     for (payment, by), posting in zip(payments, post_many(week.lottery, drafts), strict=True):
         assert posting
         payment.posting, payment.user_id = posting, by.user_id
         if payment.undoes and payment.paid_by == PaidBy.CASH:
             # It comes off the cash of whoever confirmed it.
             payment.user_id = payment.undoes.user_id
-        elif payment.paid_by == PaidBy.CASH and (count := count_holding(week, payment.amount)):
+        elif (
+            payment.paid_by == PaidBy.CASH
+            and may_be_counted()
+            and (count := count_holding(week, payment.amount))
+        ):
             # It has been counted already, so it isn't due from anyone again.
             payment.user_id = count.seller_id
             restate_count(count, {posting.pk: payment.amount}, reason="", by=by)
