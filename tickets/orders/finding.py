@@ -10,8 +10,8 @@ from lottery.errors import NotFound
 from lottery.ledger.models import BY_STRIPE
 from lottery.prepared import Query, given
 from lottery.weeks.models import Lottery
-from tickets.buyers.matching import buyer_matches
 from tickets.orders.models import Order, OrderQuerySet, Payment
+from tickets.sales.finding import ways_to_a_buyer
 from tickets.sales.models import Sale
 
 # Nothing that is misread for something else, and no vowels to spell a word with.
@@ -100,8 +100,10 @@ def ways_to_an_order(words: str) -> list[Q]:
         return []
     plain = squeezed(words[:500])
     inside = [plain[i : i + LENGTH] for i in range(len(plain))]
-    person = buyer_matches(words)
-    return [person, Q(reference__in=inside) | Q(reference__startswith=plain or "-")]
+    return [
+        *ways_to_a_buyer(words),
+        Q(reference__in=inside) | Q(reference__startswith=plain or "-"),
+    ]
 
 
 def matching(words: str) -> Q:

@@ -11,7 +11,7 @@ from lottery.matching import PHONE, straightened
 from lottery.rules.entries import APP_SERIES, LONGEST_NUMBER, series_name
 from lottery.rules.typed_tickets import Wanted, read_tickets, receipt_tokens
 from lottery.searching import Searchable, saying
-from tickets.buyers.matching import buyer_matches
+from tickets.buyers.matching import mailboxes_in
 from tickets.sales.models import CODE_LENGTH, IN_PERSON, Buyer, SaleQuerySet, SaleStatus, read_code
 
 # So many rows are fetched by their ids. More are found sooner by reading the newest.
@@ -28,6 +28,17 @@ def sales_matching(sales: SaleQuerySet, text: str) -> SaleQuerySet:
     """The same as one query."""
     ways = _ways(sales, text, as_one=True) if text.strip() else []
     return sales.filter(Q(*ways, _connector=Q.OR))
+
+
+def ways_to_a_buyer(text: str, *, as_one: bool = False) -> list[Q]:
+    """`buyer_matches`, for tables that are too long to read through."""
+    by_words = Buyer.objects.filter(saying("words", text))
+    ways = [among("buyer", by_words) if as_one else saying("buyer__words", text)]
+    if mailboxes := mailboxes_in(text):
+        # PostgreSQL guesses that one buyer in 200 has any key, and under a limit reads them all.
+        same = Buyer.objects.filter(keys__overlap=mailboxes).values_list("pk", flat=True)
+        ways.append(Q(buyer__in=list(same)))
+    return ways
 
 
 def among(field: str, rows: QuerySet[Any]) -> Q:
@@ -74,9 +85,5 @@ def _ways(sales: SaleQuerySet, text: str, *, as_one: bool) -> list[Q]:
         ways.append(Q(series=series_name(text)))
     if not any(run.series in known for run in tickets):
         sellers = User.objects.alias(words=Searchable("name")).filter(saying("words", text))
-        buyers = Buyer.objects.filter(buyer_matches(text, through=""))
-        ways += [
-            among("seller", sellers) & IN_PERSON,
-            among("buyer", buyers) if as_one else buyer_matches(text),
-        ]
+        ways += [among("seller", sellers) & IN_PERSON, *ways_to_a_buyer(text, as_one=as_one)]
     return ways
