@@ -95,8 +95,10 @@ def test_postgresql_folds_text_as_python_does(db):
 @pytest.mark.parametrize("typed", ["cote rene", "6135550142", "rene@example.org"])
 def test_a_buyer_and_a_code_are_found_by_an_index(game, typed):
     sales = game.lottery.sales.all()
-    [*_, by_buyer] = ways_to_a_sale(sales, typed)
+    ways = ways_to_a_sale(sales, typed)
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexscan = off")
-    assert "buyers_by_words" in sales.model.objects.filter(by_buyer).explain()
+    plans = " ".join(sales.model.objects.filter(way).explain() for way in ways)
+    # A mailbox's buyers are looked up beforehand, since a plan would guess wildly at their number.
+    assert "buyers_by_words" in plans and "keys &&" not in plans
     assert "sales_by_code" in sales.model.objects.with_code("ABC123").explain()
