@@ -177,7 +177,7 @@ def open_items(
                 max(reference) AS reference, sum(sum(amount)) OVER (PARTITION BY key) AS shared
             FROM ({_rows(lotteries, stored)}) rows WHERE {wanted} GROUP BY 1, 2, 3
         ) items WHERE amount <> 0 AND (kind <> 'reserve_carried' OR shared <> 0)
-        ORDER BY {order_by}, length(key), key, lottery_id LIMIT %(most)s
+        ORDER BY {order_by}, kind, length(key), key, lottery_id LIMIT %(most)s
     """
     lists: dict[str, Any] = {"keys": keys or (), "orders": orders or (), "matches": straddling}
     lists = {name: list(values) for name, values in lists.items()}
