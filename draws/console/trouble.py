@@ -23,7 +23,14 @@ from lottery.accounts.models import Role
 from lottery.errors import Conflict
 from lottery.lifecycle.nights import likely_day
 from lottery.look.cards import spoken_name
-from lottery.web.forms import DayField, LocalTimeField, LotteryForm, form_page, posted
+from lottery.web.forms import (
+    DayField,
+    LocalTimeField,
+    LotteryForm,
+    PublicReasonField,
+    form_page,
+    posted,
+)
 from lottery.web.lanes import NIGHT, in_lane
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Week
@@ -32,11 +39,7 @@ LONG_POSTPONEMENT = timedelta(days=35)
 
 
 class PublicReasonForm(LotteryForm):
-    reason = forms.CharField(
-        label=gettext_lazy("Reason"),
-        help_text=gettext_lazy("The public will see this, and it is kept for good."),
-        max_length=500,
-    )
+    reason = PublicReasonField()
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from draws.rules import amending
 from lottery.accounts.models import Role
 from lottery.errors import Conflict
-from lottery.web.forms import AmountField, LotteryForm, form_page, posted
+from lottery.web.forms import AmountField, LotteryForm, PublicReasonField, form_page, posted
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.lock import held
 
@@ -27,11 +27,7 @@ class MustGoForm(LotteryForm):
         help_text=gettext_lazy("It is paid from the proceeds, for every miss but the first card."),
         required=False,
     )
-    reason = forms.CharField(
-        label=gettext_lazy("Reason"),
-        help_text=gettext_lazy("The public will see this, and it is kept for good."),
-        max_length=500,
-    )
+    reason = PublicReasonField()
 
 
 @page(Role.MANAGER)

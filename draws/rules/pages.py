@@ -24,7 +24,7 @@ from lottery.lifecycle.setup import change_rules
 from lottery.look.chart import Chart
 from lottery.rules.conflicts import FIXED_FOR_GOOD
 from lottery.rules.forecast import expected, middle
-from lottery.web.forms import AmountField, LotteryForm, form_page, posted
+from lottery.web.forms import AmountField, LotteryForm, PublicReasonField, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page, posted_number
 
 
@@ -67,21 +67,13 @@ class AmendmentForm(RulesForm):
     from_week = forms.IntegerField(
         label=gettext_lazy("It applies from week"), min_value=1, max_value=10_000
     )
-    reason = forms.CharField(
-        label=gettext_lazy("What changes, and why"),
-        help_text=gettext_lazy("The public will see this, and it is kept for good."),
-        max_length=500,
-    )
+    reason = PublicReasonField(gettext_lazy("What changes, and why"))
     # The rule set that the form was filled from. Only what differs from it is amended.
     filled_from = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
 
 class WithdrawalForm(forms.Form):
-    reason = forms.CharField(
-        label=gettext_lazy("Reason"),
-        help_text=gettext_lazy("The public will see this, and it is kept for good."),
-        max_length=500,
-    )
+    reason = PublicReasonField()
 
 
 @page(Role.MANAGER)

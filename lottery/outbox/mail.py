@@ -68,6 +68,11 @@ def can_mail(organisation: Organisation | None) -> bool:
     return settings.MAIL_CONFIGURED and not (organisation and organisation.is_demo)
 
 
+def require_mail_server() -> None:
+    if not settings.MAIL_CONFIGURED:
+        raise Conflict("no_mail", _("This lottery doesn't send email."))
+
+
 def queue(mails: Iterable[Mail | None]) -> bool:
     """Write them in one statement. With no mail server this writes nothing, and returns False."""
     if settings.MAIL_CONFIGURED:

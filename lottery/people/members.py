@@ -88,13 +88,17 @@ def add_member(organisation: Organisation, user: User, role: Role, **limits: obj
     return member
 
 
+def _refuse_volunteer(member: Membership) -> None:
+    if member.user.is_volunteer:
+        raise Conflict("volunteer", _("A volunteer can only sell. Invite them by email instead."))
+
+
 @transaction.atomic
 def change_role(*, organisation: Organisation, user_id: int, role: Role, by: Actor) -> Membership:
     member = find_member(organisation, user_id, lock_people(organisation, by, narrowed=True))
     if member.role == role:
         return member
-    if member.user.is_volunteer:
-        raise Conflict("volunteer", _("A volunteer can only sell. Invite them by email instead."))
+    _refuse_volunteer(member)
     _step_down(member)
     was, member.role = member.role, role
     member.save(update_fields=["role"])
@@ -110,8 +114,7 @@ def limit_member(
     by = lock_people(organisation, by, narrowed=True)
     member = find_member(organisation, user_id, by)
     require_to_give(reach, by)
-    if member.user.is_volunteer:
-        raise Conflict("volunteer", _("A volunteer can only sell. Invite them by email instead."))
+    _refuse_volunteer(member)
     if reach == (was := as_reach(member.reach)):
         return member
     if not replace(by, reach=reach).covers(was):

@@ -14,6 +14,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from lottery.clock import EARLIEST_DAY, LATEST_DAY, in_this_century
 from lottery.errors import BadInput
@@ -71,6 +72,15 @@ class LocalTimeField(forms.DateTimeField):
 class DayField(forms.DateField):
     widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
     default_validators = [MinValueValidator(EARLIEST_DAY), MaxValueValidator(LATEST_DAY)]
+
+
+class PublicReasonField(forms.CharField):
+    def __init__(self, label: StrOrPromise | None = None) -> None:
+        super().__init__(
+            label=label or gettext_lazy("Reason"),
+            help_text=gettext_lazy("The public will see this, and it is kept for good."),
+            max_length=500,
+        )
 
 
 class ReasonForm(forms.Form):

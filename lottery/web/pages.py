@@ -14,7 +14,13 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed, HttpResponseRedirect
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotAllowed,
+    HttpResponseRedirect,
+)
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
@@ -112,6 +118,16 @@ def errors_on(form: BaseForm, *, atomic: bool = True) -> Iterator[None]:
     except (BadInput, Conflict) as refusal:
         field = (refusal.field or "").rpartition(".")[2]
         form.add_error(field if field in form.fields else None, refusal.detail)
+
+
+def render_privately(
+    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    """For a buyer's page whose address is its secret: no cache or search engine may keep it."""
+    response = render(request, template, context, status=status)
+    add_never_cache_headers(response)
+    response["X-Robots-Tag"] = "noindex, nofollow"
+    return response
 
 
 def posted_number(request: HttpRequest, name: str) -> int | None:

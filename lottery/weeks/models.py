@@ -205,7 +205,18 @@ def stored_rules(text: str, currency: Currency) -> Rules:
     return read_rules(loads(text), currency)
 
 
-class Week(models.Model):
+class Changeable(models.Model):
+    class Meta:
+        abstract = True
+
+    def change(self, **fields: object) -> None:
+        """Save only these fields. Call it with the lottery locked."""
+        for name, value in fields.items():
+            setattr(self, name, value)
+        self.save(update_fields=fields)
+
+
+class Week(Changeable):
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="weeks", db_index=False)
     number = models.PositiveIntegerField()
     rule_set = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
@@ -256,12 +267,6 @@ class Week(models.Model):
                 "needed": gettext(" or ").join(str(state.label) for state in states),
             }
             raise Conflict("wrong_state", detail, state=self.state)
-
-    def change(self, **fields: object) -> None:
-        """Save only these fields. Call it with the lottery locked."""
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=fields)
 
 
 _WEEK, _RULES = prepared.Columns(Week, "w"), prepared.Columns(RuleSet, "r")

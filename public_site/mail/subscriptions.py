@@ -3,17 +3,17 @@
 import secrets
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lottery.clock import Clock
-from lottery.errors import Conflict, NotFound
+from lottery.errors import NotFound
 from lottery.journal.store import state_of
 from lottery.languages import offered
 from lottery.lifecycle.next_game import later_games, this_and_earlier
+from lottery.outbox.mail import require_mail_server
 from lottery.web.address import public_url
 from lottery.web.limits import Limit
 from lottery.weeks.models import Lottery
@@ -31,8 +31,7 @@ REQUESTS_EACH = Limit("subscriptions_of_one", 3, minutes=24 * 60)
 def require_mail(lottery: Lottery) -> None:
     lottery.require_real()
     lottery.require_not_ended()
-    if not settings.MAIL_CONFIGURED:
-        raise Conflict("no_mail", _("This lottery doesn't send email."))
+    require_mail_server()
 
 
 @transaction.atomic

@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.core import signing
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lottery import clock
-from lottery.errors import Conflict, NotFound
+from lottery.errors import NotFound
+from lottery.outbox.mail import require_mail_server
 from lottery.web.address import public_url
 from lottery.web.limits import Limit
 from lottery.weeks.models import Lottery
@@ -24,8 +24,7 @@ REQUESTS_DAILY = Limit("my_tickets_of_one_daily", 8, minutes=24 * 60)
 
 def require_mail(lottery: Lottery) -> None:
     lottery.require_real()
-    if not settings.MAIL_CONFIGURED:
-        raise Conflict("no_mail", _("This lottery doesn't send email."))
+    require_mail_server()
 
 
 @transaction.atomic

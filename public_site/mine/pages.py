@@ -5,8 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.utils.cache import add_never_cache_headers
+from django.shortcuts import redirect
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +14,7 @@ from lottery.lifecycle.next_game import later_games
 from lottery.web.fields import LARGEST_NUMBER
 from lottery.web.forms import AmountField, LotteryForm, posted
 from lottery.web.limits import visitor
-from lottery.web.pages import PageRequest, errors_on, page
+from lottery.web.pages import PageRequest, errors_on, page, render_privately
 from public_site.mine import links
 from public_site.mine.purchases import Mailbox
 from tickets.buyers.contacts import email_in
@@ -48,10 +47,7 @@ class AgainForm(forms.Form):
 
 
 def private(request: PageRequest, name: str, status: int = 200, **context: Any) -> HttpResponse:
-    response = render(request, f"public_site/mine/{name}.html", context, status=status)
-    add_never_cache_headers(response)
-    response["X-Robots-Tag"] = "noindex, nofollow"
-    return response
+    return render_privately(request, f"public_site/mine/{name}.html", context, status=status)
 
 
 @page("anyone", limit=links.REQUESTS)

@@ -2,14 +2,13 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.utils.cache import add_never_cache_headers
+from django.shortcuts import redirect
 
 from lottery.accounts.actor import SYSTEM
 from lottery.errors import Conflict, TooMany, Unavailable
 from lottery.web.lanes import CARDS, in_lane
 from lottery.web.limits import Limit, visitor
-from lottery.web.pages import PageRequest, page
+from lottery.web.pages import PageRequest, page, render_privately
 from tickets.cards.checkout import look_for_payment, start_checkout
 from tickets.cards.models import ChargeState
 from tickets.cards.pretending import pretend_charge, pretend_to_pay
@@ -17,13 +16,6 @@ from tickets.orders.finding import own_order
 
 # For one order, since each visit may call Stripe.
 VISITS = Limit("card_visits", 60, minutes=10)
-
-
-def _private(request: PageRequest, template: str, **context: object) -> HttpResponse:
-    response = render(request, f"tickets/cards/{template}.html", context)
-    add_never_cache_headers(response)
-    response["X-Robots-Tag"] = "noindex, nofollow"
-    return response
 
 
 @in_lane(CARDS)
@@ -43,7 +35,9 @@ def pay(request: PageRequest, token: str) -> HttpResponse:
         return redirect(order.path)
     if charge.account.is_pretend:
         return redirect("pretend-to-pay", lottery.slug, token)
-    return _private(request, "leaving", order=order, url=charge.url)
+    return render_privately(
+        request, "tickets/cards/leaving.html", {"order": order, "url": charge.url}
+    )
 
 
 @in_lane(CARDS)
@@ -54,7 +48,7 @@ def back(request: PageRequest, token: str) -> HttpResponse:
     VISITS.spend(order.pk)
     look_for_payment(order)
     if order.charges.filter(state=ChargeState.OPEN).exists():
-        return _private(request, "checking", order=order)
+        return render_privately(request, "tickets/cards/checking.html", {"order": order})
     return redirect(order.path)
 
 
@@ -64,4 +58,5 @@ def pretend(request: PageRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         pretend_to_pay(order)
         return redirect(order.path)
-    return _private(request, "pretend", order=order, charge=pretend_charge(order))
+    context = {"order": order, "charge": pretend_charge(order)}
+    return render_privately(request, "tickets/cards/pretend.html", context)

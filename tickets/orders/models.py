@@ -16,7 +16,7 @@ from lottery.clock import Clock
 from lottery.ledger.models import EVERY_WAY, Posting
 from lottery.ledger.totals import AddsUp
 from lottery.web.address import public_url
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Changeable, Lottery, Week
 from tickets.links.models import LONGEST_CODE
 from tickets.sales.models import Buyer, Sale
 from tickets.totals import OF_PAYMENTS, OF_REFUNDS
@@ -116,7 +116,7 @@ class OrderQuerySet(models.QuerySet["Order"]):
         return self.filter(models.Q(credit__gt=0))
 
 
-class Order(models.Model):
+class Order(Changeable):
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="orders", db_index=False)
     week = models.ForeignKey(Week, models.PROTECT, related_name="orders")
     # Short, to be quoted with the payment. It is no secret, and `token` is.
@@ -207,12 +207,6 @@ class Order(models.Model):
         if not self.renewal_token:
             return ""
         return public_url(reverse("weekly-entry", args=[self.lottery.slug, self.renewal_token]))
-
-    def change(self, **fields: object) -> None:
-        """Save only these fields. Call it with the lottery locked."""
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=fields)
 
 
 class Movement(Checksummed):

@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.cache import add_never_cache_headers
 from django.utils.translation import get_language
 
 from lottery import clock, formats
@@ -11,7 +10,7 @@ from lottery.errors import Conflict
 from lottery.web.doubts import is_sure
 from lottery.web.forms import posted
 from lottery.web.limits import visitor
-from lottery.web.pages import PageRequest, errors_on, once, page
+from lottery.web.pages import PageRequest, errors_on, once, page, render_privately
 from tickets.members.models import ClubMember
 from tickets.orders.details import details_asked
 from tickets.orders.doubts import LAST_ORDER, LAST_ORDER_KEPT, order_doubts
@@ -99,7 +98,4 @@ def my_order(request: PageRequest, token: str) -> HttpResponse:
         # Cards come first, unless they have been switched off since.
         pay_by = next(iter(terms.ways), "")
     context = {"order": mine, "told": told(mine), "terms": terms, "sales": sales, "pay_by": pay_by}
-    response = render(request, "tickets/orders/my_order.html", context)
-    add_never_cache_headers(response)
-    response["X-Robots-Tag"] = "noindex, nofollow"
-    return response
+    return render_privately(request, "tickets/orders/my_order.html", context)

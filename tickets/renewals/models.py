@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from lottery import clock
 from lottery.clock import Clock
 from lottery.web.address import public_url
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Changeable, Lottery, Week
 from tickets.cards.models import CardAccount
 from tickets.orders.models import Order
 
@@ -30,7 +30,7 @@ class Because(models.TextChoices):
     ENDED = "ended", _("This lottery has ended.")
 
 
-class Renewal(models.Model):
+class Renewal(Changeable):
     """A buyer's consent to the same order in each week of one lottery, from a saved card."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="renewals")
@@ -93,8 +93,3 @@ class Renewal(models.Model):
     @property
     def url(self) -> str:
         return public_url(self.path)
-
-    def change(self, **fields: object) -> None:
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=fields)

@@ -4,14 +4,13 @@ from django.contrib import messages
 from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from lottery.accounts.actor import SYSTEM
 from lottery.accounts.models import Role
 from lottery.errors import NotFound
 from lottery.web.limits import Limit
-from lottery.web.pages import PageRequest, page, posted_number
+from lottery.web.pages import PageRequest, page, posted_number, render_privately
 from tickets.buyers.matching import buyer_matches
 from tickets.orders.terms import terms_of
 from tickets.orders.ticks import offers_weekly
@@ -44,10 +43,7 @@ def weekly_entry(request: PageRequest, token: str) -> HttpResponse:
                 )
             return redirect(renewal.path)
         context["renewal"] = renewal
-    response = render(request, "tickets/renewals/entry.html", context)
-    add_never_cache_headers(response)
-    response["X-Robots-Tag"] = "noindex, nofollow"
-    return response
+    return render_privately(request, "tickets/renewals/entry.html", context)
 
 
 @page(Role.SELLER)

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from lottery import formats
 from lottery.web.fields import LARGEST_NUMBER
-from lottery.web.forms import AmountField, LotteryForm
+from lottery.web.forms import AmountField, LotteryForm, PublicReasonField
 from lottery.weeks.models import Lottery, Week
 from tickets.rolls.issuing import roll_sellers
 from tickets.rolls.lookup import rolls_of
@@ -78,11 +78,7 @@ class WriteOffForm(RangeForm):
 
 
 class VoidForm(RangeForm):
-    reason = forms.CharField(
-        label=_("Reason"),
-        max_length=500,
-        help_text=_("The public will see this, and it is kept for good."),
-    )
+    reason = PublicReasonField()
 
     def __init__(self, data: QueryDict | None, lottery: Lottery) -> None:
         super().__init__(data)

@@ -10,7 +10,7 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import Conflict
-from lottery.outbox.mail import queue
+from lottery.outbox.mail import queue, require_mail_server
 from lottery.web.limits import Limit
 from lottery.weeks.models import Lottery
 from tickets.buyers.contacts import email_in
@@ -29,8 +29,7 @@ def can_resend(sale: Sale) -> bool:
 def resend_tickets(*, lottery: Lottery, sales: Sequence[Sale], by: Actor) -> str:
     """Of one buyer. Returns the address."""
     by.require(Role.SELLER, lottery)
-    if not settings.MAIL_CONFIGURED:
-        raise Conflict("no_mail", _("This lottery doesn't send email."))
+    require_mail_server()
     if not (sales := list(filter(can_resend, sales))):
         detail = _("Only tickets that stand, and whose buyer gave an email address, can be sent.")
         raise Conflict("nothing_to_send", detail)
