@@ -23,6 +23,8 @@ class Setup:
     stakes: tuple[int, ...]
     dealer: int
     carried: int = 0
+    # Dealt at a knockout with no heat or final hanging on it, so it can never decide one.
+    friendly: bool = False
 
 
 @dataclass(frozen=True)

@@ -60,9 +60,11 @@ def result(request: PageRequest, code: str, number: int) -> HttpResponse:
             corrections.strike_result(code=code, number=number, by=request.actor)
             messages.success(request, _("The result is struck out."))
         return redirect("games-event", request.organisation.slug, table.event.key)
-    for played in Evening(table.event).played:
+    evening = Evening(table.event)
+    for played in evening.played:
         if (played.table, played.game.number) == (table, number):
-            return render(request, "games/result.html", {"table": table, "played": played})
+            context = {"table": table, "played": played, "stage": evening.stage_at(table)}
+            return render(request, "games/result.html", context)
     raise NotFound(_("This table has no finished game of that number."))
 
 

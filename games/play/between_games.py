@@ -15,7 +15,7 @@ LEADERS = 5
 def leaders(table: Table) -> list[Standing]:
     if table.event is None or table.status == Status.PLAYING:
         return []
-    boards = leaderboard(table.event)
+    boards = leaderboard(table.event, as_seen=True)
     standings = boards.old_maid if table.game == GameKind.OLD_MAID else boards.pub
     return [standing for standing in standings if standing.played][:LEADERS]
 

@@ -1,6 +1,7 @@
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext_lazy as _
 
 from games.engines.rules import MOST_PLAYERS, Rules
@@ -42,11 +43,15 @@ def odds_page(request: PageRequest) -> HttpResponse:
     rank = parse_rank(keep) if keep else usual_threshold(players)
     found = odds(players, rank, Rules(**form.cleaned_data))
     rows = [
-        (100 * chance, rank_sign(best), 100 * at_best)
+        (_percent(100 * chance, 2), rank_sign(best), _percent(100 * at_best, 2))
         for chance, best, at_best in zip(found.seats, found.best, found.at_best, strict=True)
     ]
     context = {"odds": found, "rows": rows, "margin": 100 * found.margin, "chart": _chart(found)}
     return render(request, "games/odds.html", context | {"form": form, "bots": published()})
+
+
+def _percent(percent: float, places: int) -> str:
+    return _("%s%%") % floatformat(percent, places)
 
 
 def _chart(found: Odds) -> Chart:
@@ -55,6 +60,6 @@ def _chart(found: Odds) -> Chart:
         axis=str(_("Seat")),
         labels=range(1, found.players + 1),
         series={str(_("Loses a life")): [100 * chance for chance in found.seats]},
-        show=lambda percent: f"{round(percent, 1):g}%",
+        show=lambda percent: _percent(round(percent, 1), -1),
         kind="bar",
     )

@@ -1,5 +1,6 @@
 """The players' pages and the TV. None needs an account."""
 
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -21,7 +22,7 @@ from games.tables.models import GameKind, Status, Table
 from games.tables.notices import for_the_seatless
 from games.tables.opening import open_private_table
 from games.tables.picture import picture
-from games.tables.players import Player
+from games.tables.players import VACANT, Player
 from games.tables.requests import MoveRequest
 from games.tables.store import find_table, typed_code
 from lottery.errors import BadInput, NotFound, Refusal
@@ -49,9 +50,13 @@ def play(request: PageRequest, player: Player) -> HttpResponse:
         except NotFound as unknown:
             form.add_error("code", unknown.detail)
     tables = Table.objects.exclude(status=Status.CLOSED).order_by("-used_at")
+    held, kept = (
+        Q(seats_data__contains=[{"device": device, "removed": False}])
+        for device in (player.device, VACANT + player.device)
+    )
     context = {
         "form": form,
-        "yours": tables.filter(seats_data__contains=[{"device": player.device, "removed": False}]),
+        "yours": tables.filter(held | kept),
         "sample": tables.filter(is_standing=True, organisation__is_demo=True).first(),
     }
     return render(request, "games/play.html", context)
@@ -94,7 +99,6 @@ def phone(request: PageRequest, code: str, player: Player) -> HttpResponse:
             "terms": terms(table),
             "why": for_the_seatless(table, player),
             "kept": table.seats_kept_for(player),
-            "is_taken": table.one_device and any(not seat.is_bot for seat in table.seated),
         }
         return render(request, "games/join.html", context)
     context |= {"accepted": all(seat.accepted for seat in mine), "so_far": so_far(table, player)}

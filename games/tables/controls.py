@@ -1,5 +1,6 @@
 """The buttons that run a table. Its host has them, or its players where there is no host."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.http import QueryDict
@@ -10,6 +11,7 @@ from games.tables.explanation import how_to_play, if_they_go
 from games.tables.models import Table
 from games.tables.picture import picture
 from games.tables.players import Player, Seat
+from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.errors import BadInput
 from lottery.web.address import public_url
@@ -66,8 +68,10 @@ def table_context(table: Table, player: Player | None = None) -> dict[str, Any]:
         own = next(each for each in table.seats if each.id == seat["id"])
         extras = {"moved_up": " ".join(map(str, order)), "if_they_go": if_they_go(table, own)}
         seats.append(seat | extras | {"vacant": own.is_vacant, "gone": own.removed})
+    cut_left = table.cutting_until - clock.now() if table.cutting_until else timedelta()
     return {
         "table": table,
+        "cut_left_ms": cut_left // timedelta(milliseconds=1),
         "picture": body,
         "seats": seats,
         "how_to_play": how_to_play(table),

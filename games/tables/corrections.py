@@ -9,7 +9,7 @@ from games.events.services import announce_event, lock_games, todays_event
 from games.tables import playing
 from games.tables.evening import Evening, Person
 from games.tables.models import Game, Notice, Result, Table
-from games.tables.notices import tell
+from games.tables.notices import take_back, tell
 from games.tables.opening import keep_to_one_currency, next_name
 from games.tables.pots import exchange
 from games.tables.store import log, rearranging, relist
@@ -50,7 +50,9 @@ def restore_result(*, code: str, number: int, by: Actor) -> Table:
         Result.objects.bulk_create(game.struck_results())
         game.struck = None
         game.save(update_fields=["struck"])
-        table.notices = [notice for notice in table.notices if notice.kind != "struck"]
+        take_back(table, "struck")
+        if not game.is_friendly:
+            take_back(table, "through", "champion")
         log(table, "restore", by=by, number=number)
     return table
 
@@ -77,6 +79,7 @@ def move_table(*, code: str, event: Event | None = None, by: Actor) -> Table:
             for person, same_as in set(old.same_people.values_list("person", "same_as")) - known
         )
         relist(table)
+        take_back(table, "through")
         table.event = event
         log(table, "move", by=by, event=event.name)
     return table
@@ -130,9 +133,9 @@ def _keep_the_final(table: Table, game: Game) -> None:
     """Who is in a final can't change under it."""
     assert table.event
     evening = Evening(table.event)
-    if evening.final and evening.would_be_heat(table):
-        decider = next((heat.decider for heat in evening.heats if heat.table == table), None)
-        if decider is None or game.number <= decider.game.number:
+    if evening.final and evening.would_be_heat(table) and not game.is_friendly:
+        heat = evening.stage_at(table)
+        if not (heat and heat.decider) or game.number <= heat.decider.game.number:
             raise _final_opened(table.event)
 
 

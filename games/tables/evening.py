@@ -63,7 +63,7 @@ class Payment:
 
 @dataclass(frozen=True)
 class Stage:
-    """A heat or the final. Its first game that a person wins decides it."""
+    """A heat or the final. Its first game that a person wins decides it, friendlies apart."""
 
     table: Table
     decider: Played | None
@@ -98,6 +98,13 @@ class Evening:
             person = self._same[person]
         return person
 
+    def knows(self, person: str) -> bool:
+        """Whether this key is someone's here already: by a game, a seat, a stake or a hand-over."""
+        keys = {*self.people, *self._same, *self._same.values()}
+        for table in self.tables:
+            keys.update((seat.who for seat in table.seats), (share.person for share in table.pot))
+        return person in keys
+
     @cached_property
     def staked_table(self) -> Table | None:
         """Any table with stakes, since they all have the one currency."""
@@ -123,6 +130,11 @@ class Evening:
         pairs = [(first.setdefault(p.name.casefold(), p), p) for p in self.people.values()]
         return [pair for pair in pairs if pair[0] is not pair[1] and not self.have_met(*pair)]
 
+    @property
+    def joined(self) -> list[Person]:
+        """Those whose games on several phones, or at several shared ones, are added together."""
+        return [person for person in self.people.values() if len(person.keys) > 1]
+
     def have_met(self, one: Person, other: Person) -> bool:
         both = {one.key, other.key}
         return any(both <= {line.person.key for line in each.lines} for each in self.played)
@@ -138,6 +150,10 @@ class Evening:
     def heats(self) -> list[Stage]:
         stages = [self._stage(table) for table in self.tables if self.would_be_heat(table)]
         return [stage for stage in stages if stage.decider or stage.table.status != Status.CLOSED]
+
+    def stage_at(self, table: Table) -> Stage | None:
+        stages = filter(None, [*self.heats, self.final])
+        return next((stage for stage in stages if stage.table == table), None)
 
     def would_be_heat(self, table: Table) -> bool:
         """A table that is opened after the final is for friendly games."""
@@ -155,7 +171,7 @@ class Evening:
 
     def _stage(self, table: Table) -> Stage:
         won = (each for each in self.played if each.table is table and each.winners)
-        return Stage(table, next(won, None))
+        return Stage(table, next((each for each in won if not each.game.is_friendly), None))
 
     def _person(self, key: str, name: str, table: Table) -> Person:
         own = self.key_of(key)

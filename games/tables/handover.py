@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from games.events.models import SamePerson
 from games.tables import playing
+from games.tables.evening import Evening
 from games.tables.models import Handover, Notice, Status, Table
-from games.tables.notices import tell
+from games.tables.notices import take_back, tell
 from games.tables.players import Player, Seat, person_key
 from games.tables.store import changing, log, own_seats, random_letters, typed_code
 from lottery.accounts.actor import Actor
@@ -65,6 +66,7 @@ def take_seat(*, seat_code: str, by: Player) -> Table:
             # They joined again under another name while they were locked out.
             table.seats.remove(spare)
         name = "" if table.one_device else seats[0].name
+        take_back(table, "let_go")
         tell(table, Notice("handed", name, seats[0].device), aloud=table.status == Status.PLAYING)
         for seat in seats:
             seat.device, seat.away = by.device, False
@@ -72,8 +74,10 @@ def take_seat(*, seat_code: str, by: Player) -> Table:
         # Whoever had the shared device may not be the one who has this.
         table.holder = None
         _restart_clock(table, seats, awaited=False)
-        if name and table.event_id and (new := person_key(by.device, name)) != seats[0].who:
-            SamePerson.objects.create(event_id=table.event_id, person=new, same_as=seats[0].who)
+        # Their later games on this phone add up with these, unless a namesake already uses it.
+        new = person_key(by.device, name)
+        if name and table.event and not Evening(table.event).knows(new):
+            SamePerson.objects.create(event=table.event, person=new, same_as=seats[0].who)
         offer.delete()
     return table
 

@@ -28,8 +28,8 @@ class Leaderboard:
     staked_table: Table | None
 
 
-def leaderboard(event: Event) -> Leaderboard:
-    return boards_of(Evening(event))
+def leaderboard(event: Event, *, as_seen: bool = False) -> Leaderboard:
+    return boards_of(Evening(event, as_seen=as_seen))
 
 
 def boards_of(evening: Evening) -> Leaderboard:

@@ -160,6 +160,11 @@ class Table(VenueDetails):
         return self.event_id is None or self.one_device or self.is_standing
 
     @property
+    def is_taken(self) -> bool:
+        """One device has all its seats, so its code lets nobody else in."""
+        return self.one_device and any(not seat.is_bot for seat in self.seated)
+
+    @property
     def lone_finalist(self) -> Seat | None:
         """Whoever is left in a final that the others haven't come to."""
         is_alone = self.is_final and self.status == Status.LOBBY and len(self.seats) == 1
@@ -221,6 +226,10 @@ class Game(models.Model):
     @property
     def is_struck(self) -> bool:
         return self.struck is not None
+
+    @property
+    def is_friendly(self) -> bool:
+        return bool(self.setup.get("friendly"))
 
     @property
     def pot_before(self) -> list[Share]:

@@ -14,10 +14,17 @@ FEWEST_STEPS = 4
 
 def tell(table: Table, notice: Notice, *, aloud: bool = True) -> None:
     """Call it after the change. One that isn't `aloud` is only for the device that it names."""
+    if notice.kind in ("pot", "final"):
+        take_back(table, notice.kind)
     if aloud:
         is_quick = table.status == Status.PLAYING and table.game != GameKind.SCOREKEEPER
         notice.until = table.step + (max(FEWEST_STEPS, len(table.lineup)) if is_quick else 1)
     table.notices = [*table.notices, notice][-KEPT:]
+
+
+def take_back(table: Table, *kinds: str) -> None:
+    """For notices that have stopped being true."""
+    table.notices = [notice for notice in table.notices if notice.kind not in kinds]
 
 
 def for_the_room(table: Table) -> str:

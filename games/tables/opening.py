@@ -15,8 +15,9 @@ from games.events.services import todays_event
 from games.tables import playing, seating
 from games.tables.leaderboard import staked_table
 from games.tables.models import GameKind, Status, Table
+from games.tables.notices import take_back
 from games.tables.players import Player
-from games.tables.store import changing, log, new_code, relist
+from games.tables.store import changing, log, new_code, publish, relist
 from games.venue.limit import keep_to_the_limit, venue_of
 from games.venue.models import DETAILS
 from lottery import clock
@@ -127,6 +128,13 @@ def shut(table: Table) -> None:
     table.status = Status.CLOSED
     table.handovers.all().delete()
     relist(table)
+    if table.is_final:
+        told = [{"kind": "final", "name": table.spaced_code}]
+        heats = Table.objects.filter(event=table.event, notices_data__contains=told)
+        # Waiting for one could deadlock with a host who holds it and wants this table.
+        for heat in heats.select_for_update(no_key=True, skip_locked=True):
+            take_back(heat, "final")
+            publish(heat)
 
 
 def _house_rules(game: str, preset: str, changes: Mapping[str, Any], currency: Currency) -> Rules:

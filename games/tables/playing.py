@@ -170,7 +170,8 @@ def start_game(table: Table) -> None:
         seat.place, seat.away = place, False
     stakes = tuple(0 if seat.is_bot or seat.ante_waived else rules.stake for seat in seats)
     # The first seat starts the first game, and the deal moves round from game to game.
-    setup = Setup(rules, stakes, (table.games_dealt - 1) % len(seats), table.carried)
+    dealer = (table.games_dealt - 1) % len(seats)
+    setup = Setup(rules, stakes, dealer, table.carried, friendly=_is_friendly(table))
     chance = Recorder(SystemRandom())
     table.state = ENGINES[table.game].start(setup, chance)
     table.games_dealt += 1
@@ -214,6 +215,13 @@ def clear_game(table: Table) -> None:
 def set_deadline(table: Table) -> None:
     seconds = _seconds_allowed(table)
     table.due_at = None if seconds is None else table.now + timedelta(seconds=seconds)
+
+
+def _is_friendly(table: Table) -> bool:
+    if not (table.event and table.event.is_knockout):
+        return False
+    stage = Evening(table.event).stage_at(table)
+    return stage is None or stage.decider is not None
 
 
 def _seconds_allowed(table: Table) -> float | None:
@@ -284,7 +292,7 @@ def _settle(table: Table) -> None:
 
 
 def _name_who_goes_through(table: Table, evening: Evening) -> None:
-    for stage in filter(None, [*evening.heats, evening.final]):
-        if stage.decider and stage.decider.game == table.current_game:
-            names = ", ".join(person.label for person in stage.winners)
-            tell(table, Notice("champion" if table.is_final else "through", names))
+    stage = evening.stage_at(table)
+    if stage and stage.decider and stage.decider.game == table.current_game:
+        names = ", ".join(person.label for person in stage.winners)
+        tell(table, Notice("champion" if table.is_final else "through", names))

@@ -10,7 +10,7 @@ from games.tables import playing
 from games.tables.bots import free_name
 from games.tables.explanation import at_stake
 from games.tables.models import GameKind, Notice, Status, Table
-from games.tables.notices import tell
+from games.tables.notices import take_back, tell
 from games.tables.players import VACANT, Player, Seat, clean_name, person_key
 from games.tables.store import changing, expect, log, own_seats
 from lottery.accounts.actor import Actor
@@ -23,11 +23,10 @@ def join(
     """Take a seat, or several where one device is shared. A latecomer waits for the next game."""
     with changing(code) as table:
         mine = table.seats_of(by)
-        if (mine and not table.one_device) or _take_back(table, by):
+        if (mine and not table.one_device) or _retake_seats(table, by):
             return table
         _keep_to_finalists(table)
-        shared_by_others = table.one_device and any(not seat.is_bot for seat in table.seated)
-        if not mine and (table.event_id is None or shared_by_others):
+        if not mine and (table.event_id is None or table.is_taken):
             raise Conflict("one_device", _("This game is being played on one device."))
         if len(names) > 1 and not table.one_device:
             raise BadInput("name", _("At this table, each player joins on their own phone."))
@@ -45,7 +44,7 @@ def join(
 def come_back(*, code: str, by: Player) -> Table:
     """For a shared device that left in mid-game, or a finalist who had left their heat."""
     with changing(code) as table:
-        _take_back(table, by)
+        _retake_seats(table, by)
         own_seats(table, by)
     return table
 
@@ -105,13 +104,17 @@ def leave(*, code: str, by: Player) -> Table:
 
 def seat_people(table: Table, names: Sequence[str], player: Player, *, accepted: bool) -> None:
     field = "names" if table.one_device else "name"
+    place = f"{table.code} {player.device}" if table.one_device else player.device
+    waived = _playing_free(table)
     for text in names:
         name = clean_name(text, field)
         if name.casefold() in {seat.name.casefold() for seat in table.seated}:
             detail = _("Someone here is already called %s. Add an initial.") % name
             raise Conflict("name_taken", detail, field=field)
         _add_seat(table, name, player.device, accepted=accepted)
-        table.seats[-1].person = person_key(table.code if table.one_device else player.device, name)
+        seat = table.seats[-1]
+        seat.person = person_key(place, name)
+        seat.ante_waived = seat.person in waived
 
 
 def seat_bots(table: Table, bots: int, *, easy: bool = False) -> None:
@@ -129,6 +132,14 @@ def _add_seat(table: Table, name: str, device: str, *, accepted: bool) -> None:
     table.seats.append(Seat(table.last_seat_id, name, device, accepted))
 
 
+def _playing_free(table: Table) -> set[str]:
+    """With no fresh ante, the last game's players stake nothing, even after leaving the lobby."""
+    if table.status != Status.LOBBY or not any(seat.ante_waived for seat in table.seats):
+        return set()
+    last = table.games.filter(is_finished=True, struck__isnull=True).order_by("number").last()
+    return {result.who for result in last.results.all()} if last else set()
+
+
 def _bot_name(table: Table) -> str:
     return free_name(seat.name for seat in table.seats)
 
@@ -138,12 +149,12 @@ def _keep_to_finalists(table: Table) -> None:
         raise Conflict("finalists_only", _("Only the heats’ winners play in the final."))
 
 
-def _take_back(table: Table, player: Player) -> bool:
+def _retake_seats(table: Table, player: Player) -> bool:
     seats = table.seats_kept_for(player)[: None if table.one_device else 1]
     for seat in seats:
         seat.device = player.device
     if seats:
-        table.notices = [notice for notice in table.notices if notice.kind != "let_go"]
+        take_back(table, "let_go")
     return bool(seats)
 
 

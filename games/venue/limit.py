@@ -16,11 +16,14 @@ from lottery.weeks.models import Lottery
 
 def venue_of(organisation: Organisation) -> Venue:
     """Until it is saved, it has the currency and the help line of the newest lottery."""
-    if venue := Venue.objects.filter(organisation=organisation).first():
-        return venue
     real = Lottery.objects.filter(organisation=organisation, practice_of=None)
     details = real.values(*DETAILS).last()
-    return Venue(organisation=organisation, **(details or {}))
+    if (venue := Venue.objects.filter(organisation=organisation).first()) is None:
+        return Venue(organisation=organisation, **(details or {}))
+    if details:
+        # No page sets these for the games, and the limit may have come before the first lottery.
+        venue.time_zone, venue.locale = details["time_zone"], details["locale"]
+    return venue
 
 
 @transaction.atomic

@@ -66,6 +66,32 @@ def test_the_heats_winners_meet_at_a_final_that_the_tv_follows(host, anyone, url
     assert [winners(each) for each in event_of(host)["heats"]] == [["Dave (Table 1)"], []]
 
 
+def test_no_friendly_game_decides_a_heat_and_no_table_goes_on_saying_what_was_undone(
+    host, url, stack
+):
+    def heats():
+        return [winners(each) for each in event_of(host)["heats"]]
+
+    stack("9S 2H", "9S 2H", "2S 9H", "9S 2H", "9S 2H")
+    one = heat(host, "Ann Ben")
+    for _game in range(2):
+        one.deal().all_stand()
+        ok(one.press("rematch"))
+    assert "play it again" in host.pages.get(f"{GAMES}tables/{one.code}/games/1/").text
+    ok(one.press("games/1/strike"))
+    assert heats() == [[]]
+    assert one.deal().all_stand()["notice"] == "Through to the final: Ben!"
+    assert ok(one.press("games/1/restore"))["notice"] == ""
+    assert heats() == [["Ann"]]
+
+    heat(host, "Cat Dev").deal().all_stand()
+    final = Sitting.at(host, ok(host.api.post(f"{url}final/"))["code"], {})
+    heat(host, "Eve Flo").deal().all_stand()
+    assert "The final is open" in one.look()["notice"]
+    ok(final.press("close"))
+    assert (one.look()["notice"], heats()) == ("", [["Ann"], ["Cat"], []])
+
+
 def test_a_shared_heat_sends_both_on_and_one_that_a_bot_wins_is_played_again(
     host, url, stack, clock
 ):
@@ -150,6 +176,8 @@ def test_no_page_names_a_cuts_winner_before_the_screens_have_turned_it(host, url
             page = host.pages.get(path).text
             assert bool(re.search(rf">{spoiler}<", page)) == is_over
             assert ("data-countdown" in page) != is_over
+        tv = host.pages.get(f"/play/{table.code}/tv/").text
+        assert (">Ann<" in tv, 'data-cut-left="0"' in tv) == (is_over, is_over)
         clock.advance(hours=1, seconds=8)
 
 

@@ -36,6 +36,8 @@ def test_a_shared_device_that_leaves_erases_nothing_and_can_come_back(host):
     after = table.look()
     assert all(after[part] == before[part] for part in ("status", "seats", "stakes"))
     assert "Your place here has been kept" in phone.get(url).text
+    assert url in phone.get("/play/").text
+    assert 'class="invitation" hidden' in phone.get(f"{url}tv/").text
     assert Client().post(f"{url}button/", {"do": "come-back"}).status_code == 403
     phone.post(f"{url}button/", {"do": "come-back"})
     assert 'value="remove 2"' in phone.get(f"{url}seats/").text

@@ -70,6 +70,36 @@ def test_two_daves_keep_their_own_balances_until_the_host_says_they_are_one(host
     assert nets(host) == apart
 
 
+def test_a_seat_on_a_namesakes_phone_is_not_added_to_their_balance(host, stack):
+    stack("9S 2H", "2S 9H")
+    one, two = (Sitting(host, f"Dave {other}", rules=CARRY).deal() for other in ("Ann", "Ben"))
+    code = ok(one.press("hand-over", seat=1), 201)["code"]
+    ok(two.phones["Dave"].post("/api/v1/games/seats/", {"code": code}), 201)
+    one.phones["Dave"] = two.phones["Dave"]
+    for table in (one, two):
+        table.all_stand()
+    assert paying(host) == [("Ann", "Dave (Table 1)", "2.00"), ("Dave (Table 2)", "Ben", "2.00")]
+
+
+def test_the_next_group_at_a_scorekeeper_has_its_own_dave(host):
+    table = Sitting(host, "", game="scorekeeper", rules=CARRY)
+    for names, loser in (("Dave,Ann", 2), ("Dave,Ben", 3)):
+        phone = table.join(names)
+        ok(table.deal().move(names, "lose", seats=[loser]))
+        ok(phone.post(f"{table.url}leave/"))
+    assert sorted(nets(host).values()) == ["-2.00", "-2.00", "2.00", "2.00"]
+
+
+def test_a_game_with_no_fresh_ante_is_free_to_a_player_who_left_and_came_back(host, stack):
+    table = void_game(host, stack)
+    assert "4.00 is left in its pot" in host.pages.get(GAMES).text
+    ok(table.press("rematch", ante=False))
+    ok(table.phones["Ann"].post(f"{table.url}leave/"))
+    table.join("Ann", phone=table.phones["Ann"])
+    table.join("Cat")
+    assert table.accept().deal().look()["stakes"]["pot"] == "6.00"
+
+
 def test_payments_settle_everyone_and_groups_that_cancel_out_save_one_each():
     assert len(payments({"a": -7, "b": -5, "c": -4, "d": 9, "e": 3, "f": 4})) == 4
     assert len(payments({"a": -10, "b": 7, "c": 3, "d": -8, "e": -1, "f": 9})) == 4
@@ -131,6 +161,7 @@ def test_a_pot_goes_back_to_those_who_staked_it_as_they_staked_it(host, stack):
     assert table.look()["terms"][0].startswith("Each player stakes")
     assert refusal(table.press("deal")) == (409, "not_accepted")
     host.pages.post(f"{page}pot/", {"undo": PotMove.objects.get().pk})
+    assert table.look()["notice"].count("which is now") == 1
     assert host.pages.post(page, {"do": "close"}).url == f"{page}pot/"
     assert "10.00" in host.pages.get(f"{page}pot/").text
 

@@ -1,8 +1,9 @@
 import pytest
 from django.apps import apps
 
+from games.venue.limit import venue_of
 from tests.games.tables import EVENTS, TABLES, Sitting, allow_stakes, event_of, nets, refusal
-from tests.support.lotteries import ok
+from tests.support.lotteries import ok, start_game
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +31,11 @@ def test_there_are_no_stakes_until_a_manager_sets_a_limit_and_a_help_line(host, 
     response = outsider.api.post("/api/v1/games/stakes/", {"stake_limit": "5"})
     assert "help_line" in ok(response, 400)["errors"]
     assert host.api.post("/api/v1/games/stakes/", {"stake_limit": "50"}).status_code == 403
+
+
+def test_a_limit_set_before_the_first_lottery_does_not_keep_the_games_in_utc(manager, organisation):
+    allow_stakes(manager)
+    assert start_game(manager).lottery.time_zone == venue_of(organisation).time_zone != "UTC"
 
 
 def test_old_maid_and_private_tables_never_have_stakes(host, anyone):

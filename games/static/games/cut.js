@@ -26,6 +26,13 @@ export function framesOfTheCut(table, before, headline) {
   }));
 }
 
+/** Those of `frames` that fill the last `ms`, for a screen that comes in part of the way through. */
+export function lastFrames(frames, ms) {
+  const last = frames[frames.length - 1];
+  if (!last || ms <= 0) return [];
+  return [...lastFrames(frames.slice(0, -1), ms - last.stays), { ...last, stays: Math.min(ms, last.stays) }];
+}
+
 /** Those who are cutting now, each with their card once it is turned. Equal cuts go again. */
 export function cutsOnShow(table) {
   const turned = table.happenings.filter(isCut);

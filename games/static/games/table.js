@@ -2,7 +2,7 @@
 
 import "../lottery/awake.js";
 import { onUpdate, serverNow } from "../lottery/live.js";
-import { framesOfTheCut } from "./cut.js";
+import { framesOfTheCut, lastFrames } from "./cut.js";
 
 const NUDGE_AGAIN_MS = 1500;
 const NUDGE_STAGGER_MS = 300;
@@ -54,7 +54,9 @@ export function show(picture) {
   }
   const moved = previous && previous.step !== picture.step;
   if (staging && !moved) return;
-  drawInTurn(moved && !previous.result ? framesOfTheCut(latest, previous, word("lastTie")) : []);
+  const frames = framesOfTheCut(latest, previous || {}, word("lastTie"));
+  if (previous) drawInTurn(moved && !previous.result ? frames : []);
+  else drawInTurn(lastFrames(frames, Number(kit.cutLeft)));
 }
 
 /** A phone speaks to its holder. */

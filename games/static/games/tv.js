@@ -57,6 +57,8 @@ function takeTurnsWithTheLeaders({ status }) {
 
 follow((table, previous) => {
   setMuted(table.muted);
+  // Once one device has all the seats, the code lets nobody else in.
+  if (byId("invitation")) byId("invitation").hidden = table.one_device && table.seats.some(({ bot }) => !bot);
   if (previous && table.seats.length > previous.seats.length) sound("joined");
   if (!previous || table.status !== previous.status) takeTurnsWithTheLeaders(table);
   const boxes = drawSeats(table);
