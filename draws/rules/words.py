@@ -303,4 +303,4 @@ class HouseRules(PrizeWords):
         yield _("You must be at least %d, and a winner must prove it.") % self.lottery.minimum_age
         yield _("Those who run the lottery, and anyone else whom it has listed, may not play.")
         if self.lottery.help_line:
-            yield _("For help with gambling: %s.") % self.lottery.help_line
+            yield _("For help with gambling: %s.") % self.lottery.said_help_line

@@ -5,7 +5,7 @@ from json import loads
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from lottery import clock, prepared
@@ -20,6 +20,19 @@ from lottery.rules.house import Rules
 from lottery.rules.schedule import Schedule
 from lottery.rules.spelling import read_rules
 from lottery.venue import AtAVenue
+
+HELP_LINES = (
+    gettext_noop("Gambling Helpline"),
+    gettext_noop("Gambling Information Line"),
+    gettext_noop("Gambling: Help and Referral"),
+    gettext_noop("Kamatsiaqtut Help Line"),
+    gettext_noop("Manitoba Addictions Help Line"),
+    gettext_noop("Mental Wellness and Substance Use Services"),
+    gettext_noop("National Problem Gambling Helpline"),
+    gettext_noop("NWT Help Line"),
+    gettext_noop("Problem Gambling Help Line"),
+    gettext_noop("Problem Gambling Resources Network"),
+)
 
 
 class Status(models.TextChoices):
@@ -97,6 +110,14 @@ class Lottery(AtAVenue):
     @schedule.setter
     def schedule(self, schedule: Schedule | None) -> None:
         self.schedule_json = None if schedule is None else schedule.as_json()
+
+    @property
+    def said_help_line(self) -> str:
+        """In the reader's language, where it has one of the names that set-up suggests."""
+        for name in HELP_LINES:
+            if self.help_line.startswith(f"{name} "):
+                return gettext(name) + self.help_line.removeprefix(name)
+        return self.help_line
 
     @property
     def series(self) -> int:

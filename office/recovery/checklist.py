@@ -10,6 +10,7 @@ from lottery import formats
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
 from lottery.weeks.models import Lottery
+from tickets.cards.troubles import unpaid_tickets
 from tickets.cash.due import cash_due
 from tickets.orders.expiry import unpaid_orders
 from tickets.orders.refunds import refunds_due
@@ -45,6 +46,7 @@ def _orders(lottery: Lottery) -> Iterator[Outstanding]:
             " with the order's reference."
         )
         yield _on(lottery, "orders", "unpaid_orders", detail % unpaid, _("See the orders"))
+    yield from unpaid_tickets(lottery.latest_week())
     if due := refunds_due(lottery).total:
         detail = _("%s is due in refunds. Record any that have been made.")
         detail %= formats.money(due, lottery)

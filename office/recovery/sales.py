@@ -11,7 +11,7 @@ from lottery import formats
 from lottery.accounts.actor import Actor
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict, NotFound
-from lottery.ledger.models import PaidBy
+from lottery.ledger.models import BY_STRIPE, PaidBy
 from lottery.rules.entries import APP_SERIES, SLIP_SERIES, series_name
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from office.recovery import gaps
@@ -168,6 +168,9 @@ def _paid_order(week: Week, reference: str, run: dict[str, Any], by: Actor) -> d
         detail = _("That order is for %(tickets)d tickets, at %(amount)s.")
         words = {"tickets": order.tickets, "amount": formats.money(order.amount, lottery)}
         raise BadInput("order", detail % words)
+    if order.credit < order.amount and order.refunds.filter(paid_by=BY_STRIPE).exists():
+        detail = _("That order's card payment was refunded, so leave its tickets out.")
+        raise BadInput("order", detail)
     if order.credit < order.amount and order.pay_by == PayBy.CARD:
         # Otherwise its payment would be entered twice, and Stripe's would be refunded.
         detail = _("Stripe hasn't yet confirmed that order's card payment. Try again in a minute.")

@@ -11,9 +11,11 @@ from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
 from lottery.wording.reading import said
 from tickets.buyers.contacts import email_in
 from tickets.buyers.mail import fact, in_language, lines, write_to
+from tickets.cards.models import ChargeState
 from tickets.orders.finding import orders_of
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus, PayBy, Payment, Refund
+from tickets.sales.mail import send_refund_notice
 from tickets.sales.models import Sale, SaleStatus
 
 # What one action wrote is no older than this when the action is logged.
@@ -60,6 +62,20 @@ def tell_of_withdrawal(action: Activity, sale: Sale) -> None:
         else:
             paragraphs = [news % named, _ask(lottery), _receipt(sale)]
             write_to(sale.buyer.contact, lottery, subject, paragraphs, dedupe_key=once)
+
+
+def tell_of_call_off(action: Activity, sale: Sale) -> None:
+    """A card's money goes back by itself, and may have gone already, which its order can say."""
+    order = orders_of(sale.lottery).filter(buyer=sale.buyer).first()
+    if not (order and order.charges.filter(state=ChargeState.PAID).exists()):
+        send_refund_notice(sale)
+        return
+    with in_language(order.buyer.language, sale.lottery):
+        news = _(
+            "The draw for week %(week)d was called off, so tickets %(tickets)s are in no draw."
+        )
+        news %= {"week": sale.week.number, "tickets": sale}
+        tell_buyer(order, _("the draw was called off"), news, is_bulk=True)
 
 
 def named_order(action: Activity) -> QuerySet[Order]:

@@ -15,7 +15,7 @@ from public_site.mail import buyers, results
 from public_site.mail.managers import managers, tell_of_card, tell_of_wait
 from public_site.mail.suspense import NotYet
 from public_site.mail.winners import tell_new_contact, tell_winners, weeks_changed
-from tickets.sales.mail import refunded_sales, send_refund_notice
+from tickets.sales.mail import refunded_sales
 
 # For one action in one sweep, so that a long list delays no winner.
 BATCH = 200
@@ -62,7 +62,7 @@ MAILINGS = {
     "refunds": Mailing(
         ("called_off",),
         about=lambda action: refunded_sales(weeks_changed(action).get()),
-        write=lambda action, sale: send_refund_notice(sale),
+        write=buyers.tell_of_call_off,
     ),
     "withdrawn": Mailing(
         ("voided", "corrected"), about=buyers.withdrawn_sales, write=buyers.tell_of_withdrawal

@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Exists, OuterRef
 
 from lottery.journal.store import state_of
+from lottery.lifecycle.next_game import later_games
 from lottery.weeks.models import Lottery
 from public_site.check.findings import Result, judged, merged
 from public_site.check.records import run_of
@@ -82,7 +83,8 @@ class Mailbox:
     @cached_property
     def renewals(self) -> list[Renewal]:
         theirs = Renewal.objects.filter(first__buyer__in=self.buyers).exclude(state=State.STOPPED)
-        return list(theirs.select_related("lottery", "first").order_by("-pk"))
+        newest = theirs.select_related("lottery", "first").order_by("-pk")
+        return [renewal for renewal in newest if not renewal.lottery.has_ended]
 
     @cached_property
     def excluded_until(self) -> datetime | None:
@@ -91,7 +93,8 @@ class Mailbox:
 
     @cached_property
     def allowances(self) -> list[Allowance]:
-        terms, week = terms_of(self.lottery), self.lottery.latest_week()
+        game = [self.lottery, *later_games(self.lottery)][-1]
+        terms, week = terms_of(game), game.latest_week()
         limits, allowances = own_limits(self.lottery, self.keys), []
         for period, most in ((Period.DRAW, terms.week_limit), (Period.MONTH, terms.month_limit)):
             own = [limit for limit in limits if limit.period == period]

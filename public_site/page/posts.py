@@ -87,7 +87,7 @@ def _conditions(lottery: Lottery) -> str:
     return _joined(
         lottery.organisation.is_demo and _("Sample data"),
         f"{lottery.minimum_age}+",
-        lottery.help_line,
+        lottery.said_help_line,
         lottery.licence_number and _("Licence %s") % lottery.licence_number,
     )
 

@@ -44,7 +44,7 @@ def mail_to(
         lottery.contact,
         licence,
         _("You must be %(age)s or over to play.") % {"age": lottery.minimum_age},
-        lottery.help_line,
+        lottery.said_help_line,
         _("This message is machine-translated.") if get_language() != "en" else "",
     ]
     return compose(

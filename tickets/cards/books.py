@@ -61,8 +61,12 @@ def receive(charge: Charge, intent_id: str, amount: int, paid_at: datetime | Non
 
 def gone_back(charge: Charge) -> int:
     """What the cardholder has had back, or is about to have, by refunds and disputes."""
-    refunds = charge.card_refunds.exclude(state__in=UNSENT).aggregate(n=Sum("amount", default=0))
-    return int(refunds["n"] + charge.disputes.aggregate(n=Sum("withdrawn", default=0))["n"])
+    return _refunded(charge) + int(charge.disputes.aggregate(n=Sum("withdrawn", default=0))["n"])
+
+
+def _refunded(charge: Charge) -> int:
+    sent = charge.card_refunds.exclude(state__in=UNSENT)
+    return int(sent.aggregate(n=Sum("amount", default=0))["n"])
 
 
 def book_fees(charge: Charge) -> None:
@@ -79,7 +83,15 @@ def book_what_went_back(charge: Charge) -> None:
     while _sum(refunds) > gone:
         reason = "Stripe didn't send it."
         undo_refund(lottery=lottery, refund_id=refunds.pop().pk, reason=reason, by=SYSTEM)
-    if (more := min(gone - _sum(refunds), find_order(lottery, reference).credit)) > 0:
+    order = find_order(lottery, reference)
+    spare = order.credit
+    if order.is_waiting and not order.to_pay and gone > _sum(refunds):
+        # It waits only for the lottery to go on. After a restore, its tickets may have been drawn.
+        if _refunded(charge) >= charge.amount and order.credit - charge.amount < order.amount:
+            cancel_order(lottery=lottery, reference=reference, by=SYSTEM)
+        else:
+            spare -= order.amount
+    if (more := min(gone - _sum(refunds), spare)) > 0:
         refunds.append(
             pay_refund(lottery=lottery, order=reference, amount=more, paid_by=BY_STRIPE, by=SYSTEM)
         )

@@ -1,6 +1,7 @@
 """Stripe's events, pushed or polled. Each only says where to look, so any order will do."""
 
 import json
+from contextlib import suppress
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -10,7 +11,7 @@ from lottery.errors import BadInput, NotFound
 from lottery.web.text import is_storable
 from lottery.weeks.lock import held
 from tickets.cards import disputes, payouts
-from tickets.cards.looking import backed_off, charges, look, set_aside
+from tickets.cards.looking import backed_off, charges, look, set_aside, unrefunded
 from tickets.cards.models import CardAccount, Charge, ChargeState, Lead
 from tickets.cards.provider import BadKey, Json, Refused, Unreachable, id_of, is_signed, provider_of
 from tickets.orders.models import Order
@@ -124,11 +125,11 @@ def _adopt(lead: Lead) -> bool:
     account, stripe = lead.account, provider_of(lead.account)
     if lead.kind == "checkout.session":
         found = stripe.session(lead.stripe_id)
-        is_paid, units = found["payment_status"] == "paid", found["amount_total"]
+        is_paid = found["payment_status"] == "paid"
         intent = id_of(found.get("payment_intent"))
     else:
         found = stripe.intent(intent := lead.stripe_id)
-        is_paid, units = found["status"] == "succeeded", found["amount_received"]
+        is_paid = found["status"] == "succeeded"
     marks = found.get("metadata") or {}
     real = account.organisation.lotteries.filter(practice_of=None)
     lottery = real.filter(slug=marks.get("chase_lottery")).first()
@@ -142,7 +143,14 @@ def _adopt(lead: Lead) -> bool:
             token=marks["chase_charge"], defaults=known, create_defaults=known | new
         )
         look(charge.pk)
-    else:
+        return True
+    paid = found if lead.kind == "payment_intent" else stripe.intent(intent)
+    if paid.get("setup_future_usage"):
+        # The weekly entry that it was saved for is lost with its order.
+        with suppress(Refused):
+            stripe.forget_method(id_of(paid["payment_method"]))
+    # One that has been refunded has no tickets to enter again, and nothing to send back.
+    if units := unrefunded(stripe, paid):
         stray, _new = account.leads.get_or_create(stripe_id=intent, kind="payment_intent")
         set_aside(stray, lottery, marks["chase_order"], units, found["currency"])
     return True

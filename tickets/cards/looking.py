@@ -199,6 +199,14 @@ def set_aside(lead: Lead, lottery: Lottery, reference: str, units: int, currency
         record(lottery, "card_stray", by=SYSTEM, kind="found", payment=lead.stripe_id)
 
 
+def unrefunded(stripe: Stripe, intent: Json) -> int:
+    """In Stripe's units."""
+    made: Json = {}
+    with suppress(Refused):
+        made = _stripes_charge(stripe, intent)
+    return int(intent["amount_received"] - made.get("amount_refunded", 0))
+
+
 def _stripes_charge(stripe: Stripe, intent: Json) -> Json:
     return stripe.charge(name) if (name := id_of(intent.get("latest_charge"))) else {}
 
@@ -230,7 +238,7 @@ def _read_charge(charge: Charge, stripe: Stripe) -> Json:
     if not charge.charge_id:
         intent = stripe.intent(charge.intent_id)
         found = {"charge_id": id_of(intent.get("latest_charge"))}
-        if charge.order.saves_card and not charge.is_off_session:
+        if intent.get("setup_future_usage"):
             customer, method = id_of(intent.get("customer")), id_of(intent.get("payment_method"))
             found |= {"customer_id": customer, "method_id": method}
         charge.change(**found)

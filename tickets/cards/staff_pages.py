@@ -117,6 +117,7 @@ def payments(request: PageRequest) -> HttpResponse:
             (stray, from_stripe(stray.amount, lottery.currency))
             for stray in troubles.strays(lottery)
         ],
+        "awaits_renewals": lottery.renewals.exclude(restored_from=None).exclude(state="stopped"),
         "payouts": payouts.payouts_of(lottery)[:MOST_LISTED],
         "by_hand": payouts.BY_HAND,
     }

@@ -92,17 +92,20 @@ def _exclude(
 ) -> Exclusion:
     if not (keys := contact_keys(contact)):
         raise BadInput("contact", _("Give an email address, a phone number, or both."))
-    theirs = Q(first__buyer__keys__overlap=keys) | Q(first__buyer__details__keys__overlap=keys)
-    stop_all(renewals().filter(theirs, lottery__organisation=organisation), Because.EXCLUDED)
-    waiting = Order.objects.filter(
-        Q(buyer__keys__overlap=keys) | Q(buyer__details__keys__overlap=keys),
+    listed = organisation.club_members.exclude(contact="").values_list("pk", "contact")
+    members = [pk for pk, known in listed if not set(keys).isdisjoint(contact_keys(known))]
+    theirs = Order.objects.filter(
+        Q(buyer__keys__overlap=keys)
+        | Q(buyer__details__keys__overlap=keys)
+        | Q(buyer__member__in=members),
         lottery__organisation=organisation,
-        status=OrderStatus.WAITING,
     )
-    cancelled = list(waiting.values_list("pk", flat=True))
-    Order.objects.filter(pk__in=cancelled, status=OrderStatus.WAITING).update(
-        status=OrderStatus.CANCELLED, may_move=False
-    )
+    stop_all(renewals().filter(first__in=theirs.filter(saves_card=True)), Because.EXCLUDED)
+    to_play = Q(status=OrderStatus.WAITING) | Q(is_queued=True)
+    cancelled = list(theirs.filter(to_play).values_list("pk", flat=True))
+    ended = Order.objects.filter(pk__in=cancelled)
+    ended.filter(status=OrderStatus.WAITING).update(status=OrderStatus.CANCELLED)
+    ended.update(may_move=False, is_queued=False)
     exclusion = organisation.exclusions.create(
         name=name,
         contact=contact,

@@ -13,11 +13,11 @@ from lottery.lifecycle.next_game import later_games
 from lottery.weeks.models import Lottery, Week
 from tickets.buyers.contacts import email_in
 from tickets.links.models import Via
-from tickets.orders.details import details_asked, details_of
+from tickets.orders.details import details_asked, details_of, keys_of
 from tickets.orders.issuing import envelopes_for
 from tickets.orders.models import Order
 from tickets.orders.placing import place_order, require_orders
-from tickets.orders.terms import if_on_sale_online, terms_of
+from tickets.orders.terms import check_not_excluded, if_on_sale_online, terms_of
 from tickets.sales.models import Buyer, Sale
 from tickets.sales.pricing import MOST_BUNDLES
 
@@ -39,6 +39,8 @@ class Offer:
     def place(self, **fields: Any) -> Order:
         """It meets every check that a new order does."""
         buyer = self.buyer
+        # The new order has only their email address, and they may be excluded by their phone.
+        check_not_excluded(self.week.lottery, keys_of(buyer))
         same = {
             "name": buyer.name,
             "email": email_in(buyer.contact),
@@ -79,6 +81,7 @@ def same_again(sale: Sale) -> Offer:
     ]
     buyer, terms = sale.buyer, terms_of(lottery)
     is_known = buyer and buyer.name and email_in(buyer.contact)
+    is_known = is_known and ((buyer and buyer.member_id) or not week.rules.members_only)
     if not (
         fitting and buyer and is_known and details_of(buyer).keys() >= set(details_asked(terms))
     ):

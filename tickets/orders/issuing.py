@@ -10,11 +10,13 @@ from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import Conflict
 from lottery.journal.store import board_of
+from lottery.ledger.models import BY_STRIPE
 from lottery.rules.house import WhenTaken
 from lottery.sweeps import carrying_on
 from lottery.web.commits import or_raise
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
+from tickets.links.models import Via
 from tickets.orders.details import keys_of
 from tickets.orders.finding import find_order, standing_payments
 from tickets.orders.mail import tell_buyer
@@ -124,16 +126,19 @@ def envelopes_for(order: Order | Sale, week: Week) -> tuple[int | None, int | No
 
 def _sale_for(order: Order, week: Week, tickets: int, amount: int, by: Actor) -> SaleRequest:
     envelope, second = envelopes_for(order, week)
+    ways = [payment.paid_by for payment in standing_payments(order)]
+    # A sign-up that is paid some other way saves no card, and so begins nothing.
+    is_weekly = BY_STRIPE in ways or order.via == Via.WEEKLY
     return SaleRequest(
         by=by,
         ordered_by=order.buyer,
         week=week.number,
         bundle=tickets,
         amount=amount,
-        paid_by=standing_payments(order)[-1].paid_by,
+        paid_by=ways[-1],
         envelope=envelope,
         second_envelope=second,
-        weekly_url=order.weekly_url,
+        weekly_url=order.weekly_url if is_weekly else "",
     )
 
 

@@ -31,14 +31,14 @@ def tell_buyer(order: Order, subject: str = "", news: str = "", **options: Any) 
             else "",
             lines(_("Your order:"), order.url),
         ]
-        subject = subject or _subject(now.standing) % order.reference
+        subject = subject or _subject(order, now.standing) % order.reference
         write_to(order.buyer.contact, order.lottery, subject, paragraphs, **options)
 
 
-def _subject(standing: Standing) -> str:
+def _subject(order: Order, standing: Standing) -> str:
     if "pay" in standing.offers:
         return _("how to pay for order %s")
-    if "refund_instead" in standing.offers:
+    if "refund_instead" in standing.offers and not order.is_waiting:
         return _("order %s is waiting for the next draw")
     if {Note.DUE_BACK, Note.TO_CARD} & set(standing.notes):
         return _("we owe you money on order %s")

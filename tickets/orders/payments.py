@@ -94,7 +94,7 @@ def _decide(lottery: Lottery, asked: PaymentRequest) -> Payment:
     order = find_order(lottery, asked.reference)
     if earlier := named_elsewhere(order, asked.payment_id):
         _share(earlier, order, asked)
-    elif same := repeated(order, asked.amount, asked.payment_id, asked.number):
+    elif same := repeated(order, asked.amount, asked.payment_id, asked.number, asked.paid_by):
         if asked.payment_id and not same.payment_id:
             _name(lottery, {asked.payment_id: same})
     else:

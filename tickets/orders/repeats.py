@@ -47,7 +47,7 @@ def already_used(payment: Payment, payment_id: str) -> Conflict:
 
 
 def repeated(
-    order: Order, amount: int | None, payment_id: str, number: int | None
+    order: Order, amount: int | None, payment_id: str, number: int | None, paid_by: str = ""
 ) -> Payment | None:
     """The order's own payment that a confirmation repeats, if it repeats one."""
     earlier = standing_payments(order)
@@ -69,6 +69,9 @@ def repeated(
         # Staff may have confirmed by hand the very transfer that the bank now reports.
         same = [p for p in earlier if not (payment_id and (names[p] or p.other_order_id))]
     fitting = [p for p in same if (p.amount == amount if amount else not order.to_pay)]
+    if number and paid_by and not payment_id:
+        # Cash in a seller's hand isn't the card payment or transfer that came meanwhile.
+        fitting = [p for p in fitting if p.paid_by == paid_by]
     if same and not fitting:
         detail = _(
             "Order %(order)s already has a payment of %(amount)s. If more has arrived, confirm it"

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from lottery import clock, formats
 from lottery.accounts.models import Role
 from lottery.errors import BadInput, NotFound
-from lottery.ledger.models import PaidBy
+from lottery.ledger.models import BY_STRIPE, PaidBy
 from lottery.web.doubts import is_sure
 from lottery.web.forms import ReasonForm, form_page, posted
 from lottery.web.lanes import SELLING, in_lane
@@ -41,7 +41,7 @@ from tickets.orders.refunds import (
 )
 from tickets.orders.regions import location_database
 from tickets.orders.standing import Note, standing_of
-from tickets.orders.telling import facts_of
+from tickets.orders.telling import facts_of, goes_to_card
 from tickets.orders.terms import set_terms, terms_of
 from tickets.paging import newest_page
 from tickets.sales.models import Buyer
@@ -112,11 +112,14 @@ def one_order(request: PageRequest, reference: str) -> HttpResponse:
                 return redirect("orders", lottery.slug)
             messages.warning(request, _what_is_left(order))
             return redirect(request.path)
+        # Having read of the payment that came first, they can send this as the next.
+        form.data = {**request.POST.dict(), "number": len(earlier) + 1}
     spares = _others_of_buyer(order).in_credit() if order.to_pay else ()
     context = {
         "order": order,
         "form": form,
-        "can_take_back": bool(earlier),
+        "can_take_back": any(each.paid_by != BY_STRIPE for each in earlier),
+        "to_card": order.refund_due and goes_to_card(order),
         "can_move": order.refund_due and facts_of(order).next_cost is not None,
         "can_reinstate": order.status in _ENDED and order.week.state in UNSEALED,
         "spares": [other for other in spares if other.refund_due and not card_money(other)],
@@ -208,6 +211,9 @@ def refund(request: PageRequest, reference: str = "", sale_id: int | None = None
     paid = next(reversed(standing_payments(owner)), None) if isinstance(owner, Order) else owner
     due = due_on(owner)
     initial = {"amount": due, "paid_by": paid and paid.paid_by}
+    intro = _("%s is owed. Pay it back, then record it here.")
+    if isinstance(owner, Order) and owner.refund_due and goes_to_card(owner):
+        intro = _("%s goes back to the card by itself. Don't pay it another way too.")
     return form_page(
         request,
         RefundForm(posted(request), lottery=lottery, initial=initial),
@@ -216,7 +222,7 @@ def refund(request: PageRequest, reference: str = "", sale_id: int | None = None
         done=_("The refund is recorded."),
         doubts=partial(refund_doubts, owner, due),
         title=_("Refund %s") % owner,
-        intro=_("%s is owed. Pay it back, then record it here.") % formats.money(due, lottery),
+        intro=intro % formats.money(due, lottery),
         button=_("Record the refund"),
     )
 

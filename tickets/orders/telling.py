@@ -43,7 +43,7 @@ WORDS = {
     ),
     Note.TO_CARD: _("Your %(credit)s isn't paying for any tickets, so it goes back to your card."),
     Note.MOVE_NEEDS_MORE: _("To play in the next draw, you would need to pay %(short)s more."),
-    Note.PAID_BACK: _("We have paid you back %(refunded)s."),
+    Note.PAID_BACK: _("We have paid you back %(refunded)s in all."),
     Note.MAY_YET_ARRIVE: _(
         "No tickets were issued. If you have already sent the money, it will show here when it"
         " arrives."

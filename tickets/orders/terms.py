@@ -16,6 +16,7 @@ from lottery.prepared import Query, given
 from lottery.rules.house import Price
 from lottery.weeks.lock import locked
 from lottery.weeks.models import Lottery, Week
+from tickets.buyers.contacts import contact_keys
 from tickets.buyers.excluded import is_excluded
 from tickets.members.finding import not_recognised, today_at
 from tickets.orders.models import Order, OrderStatus, OrderTerms
@@ -81,12 +82,21 @@ def if_on_sale_online(week: Week, now: datetime) -> Week:
     return week
 
 
+def check_not_excluded(lottery: Lottery, keys: list[str]) -> None:
+    if is_excluded(lottery, keys):
+        # Anyone can type any address, so this doesn't say why.
+        detail = _("We can't take an order from this address. Please contact the organiser.")
+        raise Conflict("cannot_order", detail, field="email")
+
+
 def check_may_hold(week: Week, buyer: Buyer, tickets: int) -> None:
     """Call it with the lottery locked, before an order begins to hold its tickets."""
     if week.rules.members_only and not (
         buyer.member and buyer.member.is_paid_up_on(today_at(week.lottery))
     ):
         raise not_recognised()
+    if buyer.member:
+        check_not_excluded(week.lottery, contact_keys(buyer.member.contact))
     Room(week).take(Holding(buyer, tickets))
 
 
@@ -95,10 +105,7 @@ def check_may_spend(
 ) -> None:
     """Call it with the lottery locked. Unpaid orders count, since any of them may yet be paid."""
     lottery = week.lottery
-    if is_excluded(lottery, keys):
-        # Anyone can type any address, so this doesn't say why.
-        detail = _("We can't take an order from this address. Please contact the organiser.")
-        raise Conflict("cannot_order", detail, field="email")
+    check_not_excluded(lottery, keys)
     check_own_limits(week, keys, amount)
     terms, since = terms or terms_of(lottery), Clock() - MONTH
     if terms.week_limit is None and terms.month_limit is None:

@@ -64,8 +64,8 @@ def small_print(week: Week) -> Iterator[Line]:
     yield Line(
         _("You must be %(age)s or over to play.") % {"age": lottery.minimum_age}, SMALL, True
     )
-    if lottery.help_line:
-        yield Line(_("Help with gambling: %(line)s.") % {"line": lottery.help_line}, SMALL, True)
+    if line := lottery.said_help_line:
+        yield Line(_("Help with gambling: %(line)s.") % {"line": line}, SMALL, True)
 
 
 def _prizes(week: Week) -> Iterator[str]:

@@ -12,12 +12,12 @@ from lottery.errors import BadInput
 from lottery.web.access import Access
 from lottery.web.api import Api
 from lottery.web.fields import MoneyField, Shape
-from tickets.buyers.matching import buyer_matches
 from tickets.orders.terms import terms_of
 from tickets.paging import PAGE, page_of, paged
 from tickets.renewals import services
 from tickets.renewals.models import Renewal, State
 from tickets.renewals.pages import CHANGES, HALTS
+from tickets.sales.finding import ways_to_a_buyer
 
 
 class WeeklyEntry(Shape):
@@ -105,7 +105,7 @@ class Entries(Api):
     )
     def get(self, request: Request, slug: str) -> Response:
         words = request.query_params.get("q", "").strip()
-        ways = [buyer_matches(words, "first__buyer__")] if words else []
+        ways = ways_to_a_buyer(words, "first__buyer") if words else []
         found = services.renewals().filter(lottery=self.lottery)
         return paged(request, found, lambda some: list(map(_listed, some)), ways)
 

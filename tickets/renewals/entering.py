@@ -136,8 +136,6 @@ def see_through(renewal: Renewal) -> bool:
         renewal.change(pending=None, is_declined=False, misses=0)
     if old != renewal.method_id:
         renewal.change(last4=last_digits(renewal.account, renewal.method_id))
-        with suppress(Unreachable, BadKey, Refused):
-            provider_of(renewal.account).forget_method(old)
     return False
 
 
@@ -156,6 +154,9 @@ def _unpaid(renewal: Renewal, order: Order, ours: Charge | None, why: str) -> bo
     is_news = not (renewal.is_declined or order.received)
     if order.is_waiting:
         order.change(status=OrderStatus.CANCELLED)
+    if not order.charges.exclude(state=ChargeState.ENDED).exists():
+        # Should it be opened again, it is an ordinary order.
+        order.change(saves_card=False)
     renewal.change(pending=None, is_declined=False)
     if is_playing and (why or order.status == OrderStatus.EXPIRED):
         if is_news:

@@ -28,12 +28,17 @@ def tell(renewal: Renewal, words: Callable[..., Words], *facts: object) -> None:
 
 
 def playing(renewal: Renewal) -> Words:
+    week, starts = renewal.lottery.latest_week(), renewal.next_week
+    own = week.orders.filter(renewal_token=renewal.token).with_money()
+    sits_out = starts > week.number and not any(each.spent or each.is_waiting for each in own)
     return _("you are playing every week"), [
         lines(
             fact(_("Tickets"), renewal.first.tickets),
             fact(_("Each week"), formats.money(renewal.amount, renewal.lottery)),
             fact(_("Card ending in"), renewal.last4),
+            fact(_("Next charge"), _("Week %d") % starts),
         ),
+        _("This entry has no tickets in week %d's draw.") % week.number if sits_out else "",
         _(
             "We charge your card when each week goes on sale, until the lottery ends. If the price"
             " rises, we ask you first. If a charge fails, we tell you how to pay in time."
@@ -50,7 +55,7 @@ def halted(renewal: Renewal) -> Words:
         _("We won't charge your card for it again unless you tell us to.")
         if is_paused
         else _("We won't charge your card for it again."),
-        _("Tickets that you already hold stay in their draw."),
+        "" if renewal.lottery.has_ended else _("Tickets that you already hold stay in their draw."),
     ]
 
 
@@ -93,10 +98,13 @@ def missed(renewal: Renewal, week: Week, why: str) -> Words:
 def restored(renewal: Renewal, since: datetime) -> Words:
     return _("please check your weekly entry"), [
         _(
-            "We lost the records that we made after %s. If you paused your weekly entry, lowered"
+            "The records that we made after %s are lost. If you paused your weekly entry, lowered"
             " a limit or asked for a break after that, please do so again now. You won't be"
             " charged twice for any week. If you get a second receipt for one, it replaces the"
             " first."
         )
-        % formats.when(since, renewal.lottery)
+        % formats.when(since, renewal.lottery),
+        _("Your weekly entry has stopped, since its card is no longer saved.")
+        if renewal.state == State.STOPPED
+        else "",
     ]

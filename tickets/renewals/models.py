@@ -8,6 +8,7 @@ from lottery.web.address import public_url
 from lottery.weeks.models import Changeable, Lottery, Week
 from tickets.cards.models import CardAccount
 from tickets.orders.models import Order
+from tickets.orders.terms import closes_online_at
 
 
 class State(models.TextChoices):
@@ -83,8 +84,10 @@ class Renewal(Changeable):
 
     @property
     def next_week(self) -> int:
-        week = self.lottery.latest_week()
-        return max(self.last_week + 1, week.number + (not week.is_selling(clock.now())))
+        week, now = self.lottery.latest_week(), clock.now()
+        closes = closes_online_at(week)
+        is_open = week.is_selling(now) and not (closes and closes <= now)
+        return max(self.last_week + 1, week.number + (not is_open))
 
     @property
     def path(self) -> str:

@@ -11,13 +11,15 @@ from lottery.accounts.models import Role
 from lottery.errors import NotFound
 from lottery.web.limits import Limit
 from lottery.web.pages import PageRequest, page, posted_number, render_privately
-from tickets.buyers.matching import buyer_matches
+from tickets.cards.models import ChargeState
+from tickets.orders.models import OrderStatus
 from tickets.orders.terms import terms_of
 from tickets.orders.ticks import offers_weekly
 from tickets.paging import newest_page
 from tickets.renewals import services
 from tickets.renewals.models import State
 from tickets.renewals.sweep import yet_to_enter
+from tickets.sales.finding import ways_to_a_buyer
 
 CHANGES = Limit("weekly_entries", 600, minutes=10)
 HALTS = {"pause": State.PAUSED, "stop": State.STOPPED}
@@ -32,7 +34,9 @@ def weekly_entry(request: PageRequest, token: str) -> HttpResponse:
     except NotFound:
         if not (order := lottery.orders.filter(saves_card=True, renewal_token=token).first()):
             raise
-        context["order"] = order
+        has_tickets = order.status == OrderStatus.PAID
+        will_start = has_tickets and order.charges.filter(state=ChargeState.PAID).exists()
+        context = {"order": order, "may_start": will_start or order.is_waiting or order.is_queued}
     else:
         if request.method == "POST":
             if amount := posted_number(request, "resume"):
@@ -58,7 +62,7 @@ def weekly_entries(request: PageRequest) -> HttpResponse:
             services.offer_renewals(lottery=lottery, weekly=request.POST["offer"] == "on", by=by)
         return redirect(request.get_full_path())
     words, terms = request.GET.get("q", "").strip(), terms_of(lottery)
-    ways = [buyer_matches(words, "first__buyer__")] if words else []
+    ways = ways_to_a_buyer(words, "first__buyer") if words else []
     active = Q(state=State.ACTIVE)
     totals = lottery.renewals.aggregate(
         active=Count("pk", filter=active),

@@ -10,6 +10,7 @@ from lottery.rules.entries import APP_SERIES
 from lottery.weeks.lock import held
 from lottery.weeks.models import Week
 from tickets.cards.amounts import from_stripe
+from tickets.cards.looking import unrefunded
 from tickets.cards.models import Charge
 from tickets.cards.provider import BadKey, Json, Refused, provider_of
 from tickets.orders.models import Order
@@ -39,24 +40,31 @@ def catch_up(renewal: Renewal) -> None:
         with held(lottery):
             halt(renewal, State.STOPPED, Because.CARD)
         return
+    key = key_for(renewal, number := lottery.latest_week().number)
+    charged = [
+        (intent, unrefunded(stripe, intent))
+        for intent in intents
+        if (intent.get("metadata") or {}).get("chase_charge") == key
+    ]
     with held(lottery):
         renewal.refresh_from_db(fields=["state", "last_week", "pending"])
         week, now = lottery.latest_week(), clock.now()
-        key = key_for(renewal, week.number)
-        for intent in intents:
-            if (intent.get("metadata") or {}).get("chase_charge") == key:
-                _take_up(renewal, week, intent)
+        if week.number != number:
+            return
+        for intent, left in charged:
+            _take_up(renewal, week, intent, is_paid=left > 0)
+        was_playing = renewal.state == State.ACTIVE
         closes_at = closes_online_at(week) or week.closes_at
         wait = min(NOTICE, (closes_at - now) / 2) if closes_at else NOTICE
         if not is_kept:
-            # It was stopped, or given another card, and its buyer was told so at the time.
+            # It was stopped, or given another card. In that case its buyer thinks that it goes on.
             halt(renewal, State.STOPPED, Because.CARD, None)
-        elif renewal.state == State.ACTIVE:
+        if was_playing:
             mail.tell(renewal, mail.restored, since)
         renewal.change(restored_from=None, look_at=now + wait)
 
 
-def _take_up(renewal: Renewal, week: Week, intent: Json) -> None:
+def _take_up(renewal: Renewal, week: Week, intent: Json, *, is_paid: bool) -> None:
     """The week is never charged again. What was paid gets its order back, and so its tickets.
 
     Where that can't be, the payment stays on the manager's list of those that fit no order.
@@ -65,7 +73,7 @@ def _take_up(renewal: Renewal, week: Week, intent: Json) -> None:
     leads = renewal.account.leads.filter(stripe_id=intent["id"])
     is_settled = leads.filter(stray_in=None).exclude(currency="").exists()
     orders = Order.objects.filter(reference=marks["chase_order"])
-    is_owed = intent["status"] == "succeeded" and not (is_settled or _entered_by_hand(week))
+    is_owed = is_paid and not (is_settled or _entered_by_hand(week))
     if is_owed and renewal.last_week < week.number and not orders.exists():
         with suppress(BadInput, Conflict):
             order = place(renewal, week, from_stripe(intent["amount"], lottery.currency))

@@ -18,7 +18,7 @@ from lottery.sweeps import alone_at, carrying_on
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery, Status, Week, WeekState
 from tickets.buyers.excluded import is_excluded
-from tickets.cards.models import Charge, ChargeState
+from tickets.cards.models import CardAccount, CardRefund, Charge, ChargeState
 from tickets.cards.provider import BadKey, Refused, Unreachable, provider_of
 from tickets.orders.details import keys_of
 from tickets.orders.models import OrderStatus
@@ -41,6 +41,7 @@ def renew() -> None:
         if alone:
             start_those_paid()
             _follow_endings()
+            _forget_spare_cards()
     # Threads leapfrog down one list.
     due = _due()
     for pk in due.order_by("look_at", "pk").values_list("pk", flat=True)[:BATCH]:
@@ -101,22 +102,44 @@ def _tend(renewal: Renewal) -> None:
 
 
 def _forget_card(renewal: Renewal) -> None:
-    with suppress(Refused):
-        provider_of(renewal.account).forget_method(renewal.method_id)
+    _forget(renewal.account, renewal.method_id)
     renewal.change(customer_id="", method_id="", last4="")
+
+
+def _forget(account: CardAccount, method: str) -> None:
+    with suppress(Refused):
+        provider_of(account).forget_method(method)
+    _saved_cards().filter(method_id=method, account=account).update(method_id="")
+
+
+def _saved_cards() -> QuerySet[Charge]:
+    """Payments by which a buyer saved a card, for a weekly entry."""
+    paid = Charge.objects.filter(state=ChargeState.PAID, order__saves_card=True)
+    return paid.exclude(method_id="").exclude(order__renewal_token="").select_related("account")
+
+
+def _forget_spare_cards() -> None:
+    """Each was replaced, or paid too late or twice, so no weekly entry will charge it."""
+    entry = Renewal.objects.filter(token=OuterRef("order__renewal_token"))
+    went_back = Q(
+        Exists(CardRefund.objects.filter(charge=OuterRef("pk"))),
+        order__status__in=[OrderStatus.EXPIRED, OrderStatus.CANCELLED],
+    )
+    spare = _saved_cards().filter(
+        ~Exists(entry.filter(Q(method_id=OuterRef("method_id")) | Q(pending=OuterRef("order")))),
+        Exists(entry) | went_back,
+        ~Q(account__encrypted_key=""),
+        account__trouble="",
+    )
+    with suppress(Unreachable, BadKey):
+        for charge in spare.order_by("pk")[:BATCH]:
+            _forget(charge.account, charge.method_id)
 
 
 def start_those_paid() -> None:
     begun = Renewal.objects.filter(token=OuterRef("order__renewal_token"))
-    saved = Charge.objects.filter(
-        ~Exists(begun),
-        ~Q(method_id=""),
-        ~Q(order__renewal_token=""),
-        state=ChargeState.PAID,
-        order__saves_card=True,
-        order__status=OrderStatus.PAID,
-    )
-    for charge in saved.select_related("account", "order").order_by("pk")[:BATCH]:
+    saved = _saved_cards().filter(~Exists(begun), order__status=OrderStatus.PAID)
+    for charge in saved.select_related("order").order_by("pk")[:BATCH]:
         with carrying_on("Starting the weekly entry of card payment", charge.pk):
             _start(charge)
 
@@ -126,6 +149,9 @@ def _start(charge: Charge) -> None:
     last4 = "" if charge.account.trouble else last_digits(charge.account, charge.method_id)
     card = {"customer_id": charge.customer_id, "method_id": charge.method_id, "last4": last4}
     agreed = {"first": order, "amount": order.amount, "last_week": order.week.number}
+    if restored := lottery.activity.filter(action="restored", at__gt=order.placed_at).last():
+        # It may have begun once already, and been charged for the week that is now on sale.
+        agreed["restored_from"] = (restored.facts or {})["backed_up_at"]
     with held(lottery):
         renewal, is_new = lottery.renewals.get_or_create(
             token=order.renewal_token, defaults={"account": charge.account} | card | agreed

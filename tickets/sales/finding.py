@@ -11,7 +11,7 @@ from lottery.matching import PHONE, straightened
 from lottery.rules.entries import APP_SERIES, LONGEST_NUMBER, series_name
 from lottery.rules.typed_tickets import Wanted, read_tickets, receipt_tokens
 from lottery.searching import Searchable, saying
-from tickets.buyers.matching import mailboxes_in
+from tickets.buyers.contacts import contact_keys
 from tickets.sales.models import CODE_LENGTH, IN_PERSON, Buyer, SaleQuerySet, SaleStatus, read_code
 
 # So many rows are fetched by their ids. More are found sooner by reading the newest.
@@ -30,14 +30,14 @@ def sales_matching(sales: SaleQuerySet, text: str) -> SaleQuerySet:
     return sales.filter(Q(*ways, _connector=Q.OR))
 
 
-def ways_to_a_buyer(text: str, *, as_one: bool = False) -> list[Q]:
-    """`buyer_matches`, for tables that are too long to read through."""
+def ways_to_a_buyer(text: str, field: str = "buyer", *, as_one: bool = False) -> list[Q]:
+    """By the words of their name and contact, or as another spelling of one mailbox."""
     by_words = Buyer.objects.filter(saying("words", text))
-    ways = [among("buyer", by_words) if as_one else saying("buyer__words", text)]
-    if mailboxes := mailboxes_in(text):
+    ways = [among(field, by_words) if as_one else saying(f"{field}__words", text)]
+    if mailboxes := [key for key in contact_keys(text) if "@" in key]:
         # PostgreSQL guesses that one buyer in 200 has any key, and under a limit reads them all.
         same = Buyer.objects.filter(keys__overlap=mailboxes).values_list("pk", flat=True)
-        ways.append(Q(buyer__in=list(same)))
+        ways.append(Q((f"{field}__in", list(same))))
     return ways
 
 

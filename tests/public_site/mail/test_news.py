@@ -115,7 +115,7 @@ def test_a_long_list_goes_in_batches_and_delays_no_winner(game, manager, monkeyp
 
 
 def test_a_fault_holds_up_no_other_and_is_tried_again(game, manager, monkeypatch, clock, caplog):
-    buyers, real = sell_to(game, 2), news.send_refund_notice
+    buyers, real = sell_to(game, 2), news.buyers.send_refund_notice
 
     def fail_on_the_second(sale):
         assert sale.first == 1
@@ -123,10 +123,10 @@ def test_a_fault_holds_up_no_other_and_is_tried_again(game, manager, monkeypatch
 
     cancel(game.lottery)
     draw_for(start_game(manager, "other"))
-    monkeypatch.setattr(news, "send_refund_notice", fail_on_the_second)
+    monkeypatch.setattr(news.buyers, "send_refund_notice", fail_on_the_second)
     assert (send_news(), send_news()) == (True, False)
     assert (told(CALLED_OFF), told(DRAWN)) == ([], ["pat@example.org"])
-    monkeypatch.setattr(news, "send_refund_notice", real)
+    monkeypatch.setattr(news.buyers, "send_refund_notice", real)
     clock.advance(minutes=2)
     send_news()
     assert told(CALLED_OFF) == buyers

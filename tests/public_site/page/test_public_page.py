@@ -188,3 +188,9 @@ def test_crowd_never_gets_one_visitors_refusal(game, settings, monkeypatch):
 @pytest.mark.parametrize("path", ["", "tv/", "results/", "results.html", "preview.png"])
 def test_unknown_lottery_is_not_found(client, db, path):
     assert client.get(f"/l/nowhere/{path}").status_code == 404
+
+
+def test_a_suggested_help_line_is_named_in_the_readers_language(game, client):
+    ok(game.post("settings", {"help_line": "Gambling: Help and Referral 1-800-461-0140"}))
+    page = client.get("/l/legion/", headers={"Accept-Language": "fr"})
+    assert "aide et référence 1-800-461-0140" in page.text

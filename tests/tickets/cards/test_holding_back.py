@@ -51,3 +51,10 @@ def test_same_again_gives_stripes_page_no_address(card_shop, stripe):
     link = card_shop.game.lottery.sales.get().again_path
     Client().post(link, {"week": 1, "amount": 1000}, follow=True)
     assert [each["customer_email"] for each in stripe.all("checkout.session")] == [EMAIL, None]
+
+
+def test_same_again_honours_an_exclusion_of_the_till_sales_phone(shop, manager, client):
+    shop.game.sell(name="Pat Sample", contact="pat@example.org, 416 555 0100")
+    ok(manager.api.post("/api/v1/exclusions/", {"contact": "4165550100", "months": 6}), 201)
+    again = shop.game.lottery.sales.get().again_path
+    assert "take an order from this" in client.post(again, {"week": 1, "amount": 500}).text

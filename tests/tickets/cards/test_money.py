@@ -246,3 +246,30 @@ def test_a_correction_says_what_it_will_refund_to_a_card_before_it_does(card_sho
     shop.sweep()
     assert refunds(stripe) == [900]
     assert is_square(shop)
+
+
+def test_after_a_restore_disputed_tickets_go_back_in_and_refunded_ones_do_not(card_shop, stripe):
+    shop, game = card_shop, card_shop.game
+    disputed, voided = shop.checkout(), shop.checkout()
+    backed_up_at, backup = clock.now(), transaction.savepoint()
+    stripe.dispute(shop.pay(disputed)["id"])
+    stripe.create_refund({"payment_intent": shop.pay(voided)["id"]})
+    transaction.savepoint_rollback(backup)
+    hold_after_restore(backed_up_at=backed_up_at)
+    shop.sweep()
+    run = {"week": 1, "first": "1", "last": "3", "amount": "10.00"}
+    wrong = refused(game.post("catch-up/sales", run | {"order": voided}), "invalid", 400)
+    assert "was refunded" in wrong["detail"] and shop.get(voided)["status"] == "cancelled"
+    standing = ok(game.post("catch-up/sales", run | {"order": disputed}))
+    assert "card_taken_back" in [each["code"] for each in standing["to_check"]]
+    assert is_square(shop)
+
+
+def test_cash_taken_on_a_page_from_before_the_card_paid_is_not_lost(card_shop):
+    pages, reference = card_shop.game.manager.pages, card_shop.order(pay_by="bar")
+    card_shop.buy(reference=reference)
+    path, cash = f"/staff/legion/orders/{reference}/", {"amount": "10.00", "paid_by": "cash"}
+    page = pages.post(path, cash | {"number": 1})
+    assert "already has a payment" in page.text and 'name="number" value="2"' in page.text
+    assert card_shop.confirm(reference, number=2, **cash)["refund_due"] == "10.00"
+    assert "back to the card by itself" in pages.get(path).text

@@ -10,7 +10,7 @@ from draws.schedule.changes import resume_lottery, suspend_lottery
 from lottery import clock as database_clock
 from office.recovery.services import hold_after_restore
 from tests.public_site.mine.test_playing_again import my_link, results
-from tests.support.lotteries import PRICES, ok, refused, start_game
+from tests.support.lotteries import PRICES, WITNESSES, ok, refused, start_game
 from tests.support.mail import text_of
 from tests.support.orders import EMAIL
 from tests.support.people import ApiClient
@@ -375,3 +375,71 @@ def test_the_agreed_price_is_the_orders_even_if_the_card_paid_only_part(club):
     club.buy(reference=reference)
     club.work()
     assert Renewal.objects.get().amount == 1000
+
+
+def saved_cards(club):
+    return sum(bool(method["customer"]) for method in club.stripe.all("payment_method"))
+
+
+def void_last(club):
+    sale = club.game.lottery.sales.latest("pk")
+    ok(club.game.post(f"sales/{sale.pk}/void", {"reason": "Sample"}))
+
+
+def test_a_sign_up_paid_late_or_at_the_bar_promises_nothing_and_keeps_no_card(club, client):
+    club.confirm(club.order(weekly=True), paid_by="cash")
+    assert "/weekly/" not in club.mail()["your tickets for week 1"]
+    club.pay(late := club.checkout(weekly=True))
+    ok(club.attempt("cancel", late))
+    club.work()
+    assert (saved_cards(club), Renewal.objects.count()) == (0, 0)
+    for order in club.game.lottery.orders.all():
+        assert "It didn't start" in client.get(order.weekly_url).text
+
+
+def test_a_sign_up_that_the_backup_has_as_unpaid_is_not_charged_twice_or_for_void_tickets(club):
+    game, reference = club.game, club.checkout(weekly=True)
+    with lost_in_a_restore():
+        club.pay(reference)
+        club.work()
+        club.next_week()
+        club.work()
+        void_last(club)
+        club.sweep()
+    club.stripe.replies.clear()
+    club.sweep()
+    run = {"week": 1, "first": "1", "last": "3", "amount": "10.00", "order": reference}
+    ok(game.post("catch-up/sales", run))
+    draw = {"week": 1, "number": "1", "outcome": "card", "name": "Pat Sample", "envelope": 1}
+    ok(game.post("catch-up/draws", draw | {"card": "2H", "witnesses": WITNESSES}))
+    ok(game.post("catch-up", {"highest_ticket": "7", "weeks_finished": 1}))
+    club.work()
+    assert (club.charged(), club.weeks_held()) == ([1000] * 2, [1])
+    assert (Renewal.objects.get().next_week, game.get("card-payments")["strays"]) == (3, [])
+
+
+@pytest.mark.slow
+def test_a_win_that_is_corrected_away_leaves_no_buyer_thinking_that_they_play(club):
+    club.join()
+    club.next_week()
+    club.work()
+    heard = {}
+    for card in ("AS", "2H"):
+        card_was = {"attempt": 1, "card": card, "witnesses": WITNESSES, "reason": "Misread"}
+        club.game.step("corrections/card", 1, **card_was)
+        club.work()
+        heard |= club.mail()
+    assert "paid you back $10.00" in heard["the draw was called off"]
+    assert "stay in their draw" not in heard["your weekly entry has stopped"]
+    assert "no tickets in week 2's draw" in heard["you are playing every week"]
+
+
+def test_an_exclusion_by_the_members_listed_phone_stops_their_entry(club_with, manager):
+    member = {"number": "7", "name": "Pat Sample", "contact": "416 555 0100"}
+    ok(manager.api.post("/api/v1/club-members/", member), 201)
+    club = club_with(rules={"members_only": True})
+    club.join(member="7")
+    ok(manager.api.post("/api/v1/exclusions/", {"contact": "4165550100", "months": 6}), 201)
+    assert club.game.get("weekly-entries")["results"][0]["state"] == "stopped"
+    again = f"{club.game.url}again/{club.game.lottery.sales.get().again_secret}/"
+    refused(ApiClient().post(again, {"of_age": True}), "cannot_order")
