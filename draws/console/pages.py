@@ -29,7 +29,7 @@ from lottery.accounts.models import Role
 from lottery.errors import Refusal
 from lottery.journal import beacon
 from lottery.journal.state import WeekRecord
-from lottery.journal.store import record_of, shares_of
+from lottery.journal.store import record_of, sealed_record, shares_of
 from lottery.lifecycle.calendar import EARLY_START, postponed_to
 from lottery.web.address import public_url
 from lottery.web.lanes import NIGHT, in_lane
@@ -72,7 +72,10 @@ def night(request: PageRequest) -> HttpResponse:
 
 
 def _screen(week: Week) -> str:
-    return f"{week.number}-{current_attempt(week)}-{week.state}"
+    screen = f"{week.number}-{current_attempt(week)}-{week.state}"
+    # A claim or a forfeit is for the ticket that was shown, which a correction may have replaced.
+    is_called = week.state in (WeekState.DRAWN, WeekState.CLAIMED)
+    return f"{screen}-{sealed_record(week).attempts[-1].ticket}" if is_called else screen
 
 
 def _take(

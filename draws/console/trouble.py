@@ -23,6 +23,7 @@ from lottery.accounts.models import Role
 from lottery.errors import Conflict
 from lottery.lifecycle.nights import likely_day
 from lottery.look.cards import spoken_name
+from lottery.web.doubts import hold_to
 from lottery.web.forms import (
     DayField,
     LocalTimeField,
@@ -34,6 +35,7 @@ from lottery.web.forms import (
 from lottery.web.lanes import NIGHT, in_lane
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Week
+from tickets.rolls.doubts import calling_off_doubts
 
 LONG_POSTPONEMENT = timedelta(days=35)
 
@@ -68,12 +70,19 @@ class CancelForm(PublicReasonForm):
 
 
 def _ask(
-    request: PageRequest, form: type[LotteryForm], act: Callable[..., object], **words: Any
+    request: PageRequest,
+    kind: type[LotteryForm],
+    act: Callable[..., object],
+    seen: tuple[object, str] | None = None,
+    **words: Any,
 ) -> HttpResponse:
     lottery = request.lottery
+    form = kind(posted(request), lottery=lottery)
+    if seen:
+        hold_to(form, *seen)
     return form_page(
         request,
-        form(posted(request), lottery=lottery),
+        form,
         partial(act, lottery=lottery, by=request.actor),
         then=reverse("night", args=[lottery.slug]),
         **{"button": words["title"], "done": _("It is done, and the public has been told.")}
@@ -132,8 +141,12 @@ def _turned_back(request: PageRequest, check: Callable[[Week], None]) -> HttpRes
 def skip(request: PageRequest, number: int) -> HttpResponse:
     intro = _("This week's tickets stay on sale, and play at the next night on the schedule.")
     act = partial(changes.skip_night, number=number)
+    seen = None
+    if night := request.lottery.week(number).draws_at:
+        news = _("The draw has just been moved to %s. Go on only to skip that night too.")
+        seen = night.timestamp(), news % formats.when(night, request.lottery)
     return _turned_back(request, changes.check_can_skip) or _ask(
-        request, PublicReasonForm, act, title=_("Skip the night"), intro=intro
+        request, PublicReasonForm, act, seen, title=_("Skip the night"), intro=intro
     )
 
 
@@ -195,6 +208,7 @@ def cancel(request: PageRequest) -> HttpResponse:
         changes.cancel_lottery,
         title=_("Cancel the lottery"),
         explained="reserve",
+        doubts=lambda **fields: calling_off_doubts(request.lottery.latest_week()),
         intro=_(
             "Everyone who bought a ticket for this week is owed a refund. Prizes that have"
             " already been won must still be paid."

@@ -12,8 +12,9 @@ from draws.prizes.models import Prize
 from lottery import formats
 from lottery.journal.store import state_of
 from lottery.weeks.lock import held
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.cards.refunding import due_to_cards
+from tickets.rolls.doubts import calling_off_doubts
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,12 @@ def consequences(lottery: Lottery, correct: Callable[[], object]) -> list[str]:
     """It changes nothing. Most corrections have none."""
     with held(lottery):
         before = _standing(lottery)
+        uncounted = list(calling_off_doubts(before.latest))
         correct()
         after = _standing(lottery)
         transaction.set_rollback(True)
     lottery.refresh_from_db()
-    return list(_told(before, after, lottery))
+    return [*_told(before, after, lottery), *uncounted * (after.won and not before.won)]
 
 
 def _standing(lottery: Lottery) -> _Standing:
@@ -52,7 +54,7 @@ def _told(before: _Standing, after: _Standing, lottery: Lottery) -> Iterator[str
     was, now = money(before.jackpot), money(after.jackpot)
     if after.won and not before.won:
         yield _("This ends the lottery, and this ticket wins the jackpot of %s.") % now
-        if before.latest.sales:
+        if before.latest.state in UNSEALED and before.latest.sales:
             yield _(
                 "Week %(week)d is called off, and its sales of %(sales)s are owed back to their"
                 " buyers. Correcting the card again won't bring those tickets back."

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from functools import partial
 
@@ -29,6 +29,8 @@ from lottery.lifecycle.nights import day_held
 from lottery.rules.entries import APP_SERIES
 from lottery.web.forms import AmountField, DayField, form_page, posted
 from lottery.web.pages import PageRequest, page
+from tickets.rolls.doubts import price_doubts
+from tickets.rolls.numbers import read_run
 from tickets.sales.finding import sales_matching
 from tickets.sales.records import sale_of, sales_in
 from tickets.sales.services import find_sale
@@ -197,16 +199,25 @@ def imported_sum(request: PageRequest, number: int) -> HttpResponse:
 @page(Role.MANAGER)
 def sale(request: PageRequest, number: int, sale_id: int | None = None) -> HttpResponse:
     form = SaleForm(posted(request), lottery=request.lottery)
-    if sale_id is None:
+    old = None if sale_id is None else find_sale(request.lottery, sale_id)
+
+    def odd_money(
+        amount: int, first: str = "", last: str = "", remove: bool = False, **_rest: object
+    ) -> Iterator[str]:
+        if not remove:
+            low, high = (old.first, old.last) if old and not first else read_run(first, last)
+            yield from price_doubts(request.lottery.week(number), high - low + 1, amount)
+
+    if old is None:
         del form.fields["remove"]
-        return _correction(request, form, services.correct_sale, number, _("Add paper tickets"))
-    old = find_sale(request.lottery, sale_id)
+        title = _("Add paper tickets")
+        return _correction(request, form, services.correct_sale, number, title, odd_money)
     form.initial = {"series": old.series, "amount": old.amount}
     form.initial |= {"first": old.printed(old.first), "last": old.printed(old.last)}
     if old.series == APP_SERIES:
         del form.fields["series"], form.fields["first"], form.fields["last"]
     act = partial(services.correct_sale, sale=sale_id)
-    return _correction(request, form, act, number, _("Correct %s") % old)
+    return _correction(request, form, act, number, _("Correct %s") % old, odd_money)
 
 
 def _attempt(request: PageRequest, number: int, attempt: int) -> Attempt:
@@ -217,7 +228,12 @@ def _attempt(request: PageRequest, number: int, attempt: int) -> Attempt:
 
 
 def _correction(
-    request: PageRequest, form: forms.Form, act: Callable[..., object], number: int, title: str
+    request: PageRequest,
+    form: forms.Form,
+    act: Callable[..., object],
+    number: int,
+    title: str,
+    doubts: Callable[..., Iterable[str]] = lambda **fields: (),
 ) -> HttpResponse:
     lottery = request.lottery
     act = partial(act, lottery=lottery, number=number, by=request.actor)
@@ -225,7 +241,7 @@ def _correction(
         request,
         form,
         act,
-        doubts=lambda **fields: consequences(lottery, partial(act, **fields)),
+        doubts=lambda **fields: [*consequences(lottery, partial(act, **fields)), *doubts(**fields)],
         then=reverse("correct-week", args=[lottery.slug, number]),
         done=_("The correction is public, and the money has been worked out again."),
         template="draws/corrections/form.html",

@@ -22,6 +22,7 @@ from lottery.journal.store import sealed_record
 from lottery.ledger.models import Account, PaidBy
 from lottery.ledger.postings import balances
 from lottery.money import allocate
+from lottery.web.doubts import hold_to
 from lottery.web.forms import AmountField, DayField, LotteryForm, ReasonForm, form_page, posted
 from lottery.web.pages import PageRequest, page
 
@@ -128,6 +129,9 @@ def prize(request: PageRequest, prize_id: int) -> HttpResponse:
         form.fields["withheld"].help_text = _(
             "Only if it differs from the figure above. 0 for none."
         )
+    if found.owed:
+        news = _("What is owed has changed since you opened this page. It is now %s.")
+        hold_to(form, found.owed, news % formats.money(found.owed, lottery))
     is_nameless = not all(part.payee.name or services.winner_of(found) for part in parts)
     if is_nameless and form.is_valid():
         form.add_error(None, _("Name the winner before you pay them."))
@@ -231,6 +235,9 @@ def recover(request: PageRequest, prize_id: int) -> HttpResponse:
     form = RecoverForm(posted(request), lottery=lottery)
     if len(over := [(part, part.overpaid) for part in portions(found) if part.overpaid]) > 1:
         form.ask_who(_("Who gave it back"), over)
+    if found.overpaid:
+        news = _("What is owed has changed since you opened this page. It is now %s.")
+        hold_to(form, found.overpaid, news % formats.money(found.overpaid, lottery))
     return _ask(
         request,
         prize_id,

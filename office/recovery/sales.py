@@ -20,8 +20,8 @@ from office.recovery.models import Restoration
 from tickets.orders.finding import find_order, standing_payments
 from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.payments import confirm_payment
-from tickets.rolls.bundles import rough_takings
 from tickets.rolls.counting import take_back, undo_tally
+from tickets.rolls.doubts import price_doubts
 from tickets.rolls.issuing import issues_out
 from tickets.rolls.models import LONGEST_SERIES
 from tickets.rolls.numbers import read_digits, read_number
@@ -129,16 +129,8 @@ def _changing(week: Week, reason: str, by: Actor) -> AbstractContextManager[Week
 def _check_amount(week: Week, tickets: int, amount: int) -> None:
     if amount > LARGEST_SALE:
         raise BadInput("amount", _("That is too much for one sale. Split it into several."))
-    least, most = rough_takings(week.rules.prices, tickets)
-    if not least <= amount <= most:
-        sums = {"least": least, "most": most, "amount": amount}
-        words = {name: formats.money(figure, week.lottery) for name, figure in sums.items()}
-        detail = (
-            _("%(tickets)s tickets come to %(least)s, but the money comes to %(amount)s.")
-            if least == most
-            else _("%(tickets)s tickets take from %(least)s to %(most)s, not %(amount)s.")
-        )
-        raise BadInput("amount", detail % (words | {"tickets": tickets}))
+    for detail in price_doubts(week, tickets, amount):
+        raise BadInput("amount", detail)
 
 
 def _paper(week: Week, run: dict[str, Any], by: Actor) -> Sale:

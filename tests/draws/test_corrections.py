@@ -5,7 +5,9 @@ import pytest
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
 from tests.support.books import audit_lottery
+from tests.support.doubts import sure
 from tests.support.lotteries import SOFTWARE, WITNESSES, ok, refused, start_game
+from tests.support.paper import enter, register
 
 
 def correct(game, what, week=1, **body):
@@ -119,7 +121,8 @@ def test_the_correction_pages_call_the_same_services(game, manager):
     manager.pages.post(
         f"{page}cards/1/", reason | {"card": "7D", "witnesses_0": "A", "witnesses_1": "B"}
     )
-    manager.pages.post(f"{page}sales/{sale['id']}/", reason | {"amount": "$1,000.00"})
+    path, typed = f"{page}sales/{sale['id']}/", reason | {"amount": "$1,000.00"}
+    manager.pages.post(path, typed | sure(manager.pages.post(path, typed).text))
     week = game.get("weeks/1")
     assert (week["attempts"][0]["number"], week["attempts"][0]["card"]) == ("6", "7D")
     assert week["sales"] == "1000.00"
@@ -144,3 +147,37 @@ def test_correcting_a_ticket_keeps_its_claim_postponed(manager, clock):
     game.draw()
     game.step("postpone", until="2031-01-02T01:00:00Z", reason="Snow")
     assert ok(correct(game, "ticket", attempt=1, number="2"))["claim_by"] == "2031-01-02T01:15:00Z"
+
+
+def test_money_that_the_corrected_tickets_cannot_have_taken_is_questioned(game, manager):
+    register(game)
+    ok(enter(game, "4001", "4120", "450.00"), 201)
+    game.step("close")
+    sale, run = game.lottery.sales.get().pk, {"series": "red", "reason": "Left out"}
+    for path, typed, doubt in (
+        (f"{sale}/", ("4001", "4130", "4900"), "130 tickets take from $433.33 to $650.00"),
+        (f"{sale}/", ("4001", "4310", "490"), "310 tickets take from $1,033.33"),
+        ("", ("4121", "4123", "100"), "to $15.00, not $100.00"),
+    ):
+        fields = run | dict(zip(("first", "last", "amount"), typed, strict=True))
+        assert doubt in manager.pages.post(f"/staff/legion/corrections/1/sales/{path}", fields).text
+    usual = run | {"first": "4001", "last": "4130", "amount": "490"}
+    manager.pages.post(f"/staff/legion/corrections/1/sales/{sale}/", usual)
+    assert game.lottery.week(1).sales == 49000
+
+
+def test_ending_the_lottery_says_truly_what_becomes_of_the_live_week(manager):
+    game = start_game(manager, rules={"cards_each_week": 2})
+    ace = {"card": "AS", "witnesses_0": "Sample A", "witnesses_1": "Sample B", "reason": "Misread"}
+    game.play_week("7H")
+    asked = manager.pages.post("/staff/legion/corrections/1/cards/1/", ace).text
+    assert "This ends the lottery" in asked
+    assert "called off" not in asked
+
+    game.turn("8H")
+    register(game, on_sale=True)
+    cancel = {"jackpot_to": "reserve", "reason": "Closing down"}
+    for path, typed in (("corrections/1/cards/2", ace), ("cancel", cancel)):
+        asked = manager.pages.post(f"/staff/legion/{path}/", typed).text
+        assert "paper tickets haven&#x27;t all been counted in" in asked
+    assert game.get()["status"] == "running"

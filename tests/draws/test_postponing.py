@@ -81,3 +81,11 @@ def test_after_a_draw_skipping_and_cancelling_give_the_way_forward(game, manager
     for path, way in {"weeks/1/skip": "Finish it, or postpone", "cancel": "Finish this"}.items():
         assert way in refused(game.post(path, cancel), "draw_stands")["detail"]
         assert way in manager.pages.get(f"{HOME}{path}/", follow=True).text
+
+
+def test_two_people_who_skip_the_same_night_skip_only_one(game, manager, host):
+    path = "/staff/legion/weeks/1/skip/"
+    seen = {"seen": re.search(r'name="seen" value="(.*?)"', host.pages.get(path).text)[1]}
+    manager.pages.post(path, WHY | seen)
+    assert "has just been moved to Fri" in host.pages.post(path, WHY | seen).text
+    assert game.get()["draws_at"] == "2031-01-11T01:00:00Z"

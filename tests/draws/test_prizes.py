@@ -4,6 +4,7 @@ import pytest
 
 from lottery.ledger.models import Account
 from lottery.ledger.postings import balances
+from tests.access.crawl import Page
 from tests.support.books import audit_lottery
 from tests.support.doubts import sure
 from tests.support.lotteries import ok, refused, start_game
@@ -158,3 +159,17 @@ def test_a_split_is_read_in_percentages_or_money_and_never_guessed(weekly, game,
         "Eve 75\nGus 25": "“Eve 75” is read as a name, and gets $5.00",
     }.items():
         assert said in manager.pages.post(page, {"payees": typed}).text, typed
+
+
+def test_a_payment_is_not_recorded_at_a_figure_that_its_page_never_showed(game, host):
+    game.play_week("7H")
+    prize = game.get("prizes")[0]["id"]
+    path, paid = f"/staff/legion/prizes/{prize}/", {"paid_by": "cash"}
+    (form,) = (f for f in Page(path, host.pages.get(path).text).forms if "paid_by" in f.values)
+    ok(game.post(f"prizes/{prize}/pay", paid | {"amount": "4.00"}))
+    refusal = host.pages.post(path, form.values | paid).text
+    assert "It is now $6.00" in refusal
+    assert game.get("prizes")[0]["owed"] == "6.00"
+    (form,) = (f for f in Page(path, refusal).forms if "paid_by" in f.values)
+    host.pages.post(path, form.values | paid)
+    assert game.get("prizes")[0]["owed"] == "0.00"

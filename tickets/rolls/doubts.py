@@ -6,10 +6,11 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from lottery import formats
-from lottery.weeks.models import Week
+from lottery.weeks.models import UNSEALED, Week
 from tickets.cash.deposits import cash_in_hand
 from tickets.rolls.bundles import possible_takings, rough_takings
 from tickets.rolls.models import Issue, Tally
+from tickets.rolls.outstanding import uncounted_paper
 from tickets.rolls.runs import common
 
 RECENT_WEEKS = 8
@@ -42,6 +43,29 @@ def undoing_doubts(tally: Tally) -> Iterator[str]:
         )
         figures = {"amount": tally.takings, "cash": cash}
         yield doubt % {name: formats.money(each, lottery) for name, each in figures.items()}
+
+
+def calling_off_doubts(week: Week) -> Iterator[str]:
+    if week.state in UNSEALED and any(uncounted_paper(week)):
+        doubt = _(
+            "Week %d's paper tickets haven't all been counted in. If any were sold, enter them"
+            " first. They can't be entered afterwards, and won't be listed for a refund."
+        )
+        yield doubt % week.number
+
+
+def price_doubts(week: Week, tickets: int, amount: int) -> Iterator[str]:
+    """For a run of tickets whose numbers and money are both typed."""
+    prices, lottery = week.rules.prices, week.lottery
+    least, most = rough_takings(prices, tickets)
+    if not least <= amount <= most:
+        sums = {"least": least, "most": most, "amount": amount}
+        words = {name: formats.money(figure, lottery) for name, figure in sums.items()}
+        yield (
+            _("%(tickets)s tickets come to %(least)s, but the money comes to %(amount)s.")
+            if least == most
+            else _("%(tickets)s tickets take from %(least)s to %(most)s, not %(amount)s.")
+        ) % (words | {"tickets": formats.count(tickets, lottery)})
 
 
 def _sellers_leftovers(tally: Tally) -> Iterator[str]:

@@ -15,7 +15,7 @@ from lottery.accounts.models import Role
 from lottery.errors import Conflict
 from lottery.ledger.models import PaidBy
 from lottery.web.commits import Repeat
-from lottery.web.doubts import is_sure
+from lottery.web.doubts import hold_to, is_sure
 from lottery.web.forms import form_page, posted
 from lottery.web.groups import with_others
 from lottery.web.lanes import SELLING, in_lane
@@ -127,16 +127,17 @@ def _sold(sale: Sale) -> dict[str, object]:
 
 @page(Role.SELLER)
 def slips(request: PageRequest, number: int) -> HttpResponseBase:
-    lottery = request.lottery
+    lottery, form = request.lottery, SlipsForm(posted(request))
+    so_far = lottery.week(number).tickets
+    hold_to(form, so_far, _("Someone has just added entries. Check that yours aren't among them."))
     return form_page(
         request,
-        SlipsForm(posted(request)),
+        form,
         partial(count_slips, lottery=lottery, number=number, by=request.actor),
         then=reverse("till", args=[lottery.slug]),
         done=_("The slips are in the draw."),
         title=_("Count the slips for week %d") % number,
-        intro=_("Entries so far: %d. Add only slips that haven't been counted.")
-        % lottery.week(number).tickets,
+        intro=_("Entries so far: %d. Add only slips that haven't been counted.") % so_far,
         button=_("Add them"),
     )
 

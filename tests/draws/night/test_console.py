@@ -6,6 +6,7 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 
 from draws.console.pages import SUSPENSE
+from tests.access.crawl import Page
 from tests.support.lotteries import start_game
 from tests.support.paper import register
 
@@ -30,6 +31,53 @@ def test_a_second_phone_that_is_behind_changes_nothing(game, manager, host):
     page = press(host, "draw", behind, number="3")
     assert "The night had moved on" in page.text
     assert [attempt["number"] for attempt in game.get()["attempts"]] == ["2"]
+
+
+def test_a_claim_typed_for_a_mistaken_ticket_is_not_given_the_right_one(game, host):
+    game.sell(5)
+    game.step("close")
+    game.draw()
+    behind = screen(host)
+    game.step("corrections/ticket", attempt=1, number="4", reason="Misread")
+    claim = {"name": "Sample Wrong Holder", "age_proof": "passport", "no_receipt": "on"}
+    assert "The night had moved on" in press(host, "claim", behind, **claim).text
+    assert game.get()["state"] == "drawn"
+
+
+def test_a_usual_night_of_one_roll_and_a_drum_takes_twelve_presses(manager):
+    """From Home to the prize paid. Each press must be on the page that the last one led to."""
+    game = start_game(manager, preset="atlantic")
+    register(game, on_sale=True)
+    presses = {
+        "Run the draw night": {},
+        "Close sales": {},
+        "Enter paper tickets": {},
+        "Enter these tickets": {"row0-last": "4120", "counted": "450"},
+        "Seal the draw": {},
+        "Announce this ticket": {"number": "4077"},
+        "Record the claim": {"name": "Sample Winner", "age_proof": "passport"},
+        "Pick this envelope": {"envelope": "17"},
+        "Check the card": {"card": "7H", "witnesses_0": "Sample A", "witnesses_1": "Sample B"},
+        "Yes, announce it": {},
+        "Pay the weekly prize": {},
+        "Record the payment": {},
+    }
+    page = manager.pages.get("/staff/legion/")
+    for words, typed in presses.items():
+        before = re.match(rf"(?s).*<(a|button)\b[^>]*>\s*(?={words})", page.text)[0]
+        read = Page(page.request["PATH_INFO"], before)
+        tag, given = read.tags[-1]
+        if tag == "a":
+            page = manager.pages.get(given["href"])
+        else:
+            form, button = read.forms[-1], {given.get("name", "button"): given.get("value", "")}
+            assert not any("data-confirm" in each for each in (given, _last_form(read)))
+            page = manager.pages.post(form.action, form.values | typed | button, follow=True)
+    assert [(prize["amount"], prize["owed"]) for prize in game.get("prizes")] == [("90.00", "0.00")]
+
+
+def _last_form(page):
+    return [given for tag, given in page.tags if tag == "form"][-1]
 
 
 def test_a_stub_that_is_not_sealed_offers_two_ways_on(game, host):
