@@ -9,6 +9,8 @@ from django.urls import get_resolver
 from lottery.live.hub import Receive, Send
 from lottery.web.server import Application, Scope
 
+# Until all is imported, there is nothing to collect.
+gc.disable()
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
 django.setup(set_prefix=False)
 
@@ -38,3 +40,4 @@ sys.setswitchinterval(0.001)
 
 # Or each full collection would walk everything that was imported, and stall every request.
 gc.freeze()
+gc.enable()

@@ -7,6 +7,7 @@ without the database, the data folder or the secret key, and nothing is created 
 
 import difflib
 import errno
+import gc
 import importlib.metadata
 import io
 import os
@@ -45,6 +46,8 @@ _DJANGO_OPTIONS = {"--settings", "--pythonpath", "--no-color", "--force-color", 
 
 
 def main() -> None:
+    # At the usual 700, collecting takes a fifth of the time of starting up and of migrating.
+    gc.set_threshold(20_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

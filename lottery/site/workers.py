@@ -20,11 +20,13 @@ from lottery.site.celery import QUEUES, app
 
 
 def run() -> None:
+    gc.disable()
     app.loader.import_default_modules()
     # Mail holds links, and the first that is made imports every page.
     get_resolver().reverse_dict  # noqa: B018
     # Or each worker's collector would write to, and so copy, all that they share.
     gc.freeze()
+    gc.enable()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit())
     wanted = [(queue, n + 1) for queue in QUEUES for n in range(QUEUES[queue].processes)]
