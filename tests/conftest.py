@@ -1,5 +1,7 @@
 import gc
 
+import pytest
+from django.conf import settings as django_settings
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
@@ -32,3 +34,17 @@ providers._get_local_constants = providers.Constants
 
 # With the whole product in memory, collecting as often as usual takes a tenth of the time.
 gc.set_threshold(50_000, 20, 50)
+# Otherwise each test client would list every static file as it starts.
+django_settings.WHITENOISE_AUTOREFRESH = True
+
+# Their files are the longest, and one that began last would leave the other cores idle.
+FIRST = ("site", "access", "browser", "simulator", "draws", "office", "tickets")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    def place(item):
+        folder = item.nodeid.removeprefix("tests/").partition("/")[0]
+        return (*FIRST, folder).index(folder), item.path
+
+    items.sort(key=place)

@@ -17,7 +17,9 @@ def mentioned(page):
 def refusal_codes():
     for app in ("lottery", "tickets", "draws", "public_site", "office", "games"):
         for source in (CHECKOUT / app).rglob("*.py"):
-            for node in ast.walk(ast.parse(source.read_text())):
+            text = source.read_text()
+            refuses = re.search("Conflict|TooMany|KeyReused", text)
+            for node in ast.walk(ast.parse(text)) if refuses else ():
                 match node:
                     case ast.Call(
                         func=ast.Name(id="Conflict" | "TooMany" | "KeyReused"),

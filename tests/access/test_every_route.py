@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.urls import path
 
 from lottery.accounts.models import Organisation, Role, User
@@ -12,7 +13,7 @@ from office.tables.catalogue import TABLES
 from tests.access.crawl import Page
 from tests.access.routes import all_routes
 from tests.access.text import WORD, mark_all_text
-from tests.access.world import STAFF
+from tests.access.world import STAFF, undone
 from tests.support.lotteries import start_game
 from tests.support.people import hire
 from tickets.links.models import NamedLink
@@ -72,12 +73,34 @@ def test_staff_addresses_are_for_members(routes):
     assert [str(route) for route in open_to_all if not route.template.endswith(".png")] == []
 
 
+@pytest.fixture
+def each_refusal_drawn_once(monkeypatch):
+    """Hundreds of routes show a caller the same page, which takes longer than their guards."""
+    drawn = set()
+
+    def render_once(request, template, context, status):
+        kind = (request.user.pk, *context.values(), *map(vars(request).get, ("lottery", "actor")))
+        if (kind := repr(kind)) in drawn:
+            return HttpResponse(status=status)
+        drawn.add(kind)
+        return render(request, template, context, status=status)
+
+    monkeypatch.setattr("lottery.web.pages.render", render_once)
+
+
+def probes(world, route):
+    # A NUL is refused just after the caller is let in, which spares running the view.
+    address = f"{world.address(route)}?probe=%00"
+    with undone():
+        asked = product(route.methods, CALLERS)
+        return [(method, who, world.ask(who, method, address, undo=False)) for method, who in asked]
+
+
+@pytest.mark.usefixtures("each_refusal_drawn_once")
 def test_each_caller_is_let_in_or_turned_away_as_the_rule_says(world, routes):
     faults = []
-    for route, address in ((route, world.address(route)) for route in routes):
-        for method, who in product(route.methods, CALLERS):
-            # A NUL is refused just after the caller is let in, which spares running the view.
-            answer = world.ask(who, method, f"{address}?probe=%00")
+    for route in routes:
+        for method, who, answer in probes(world, route):
             due = refusal_due(route, method, who)
             if due:
                 is_right = answer.status == due and not answer.wrote

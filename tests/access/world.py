@@ -1,7 +1,7 @@
 """The demo's organisations, which have one of nearly everything, and ways to act in them."""
 
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from io import StringIO
 
@@ -91,7 +91,7 @@ class World:
         here = {"slug": self.lottery.slug, "org": self.organisation.slug}
         return route.path(**here | rows | given)
 
-    def ask(self, who, method, path, data=None):
+    def ask(self, who, method, path, data=None, *, undo=True):
         """One request as `who`, or as nobody. Whatever it changes is undone."""
         self.client.cookies.clear()
         options = {}
@@ -102,7 +102,7 @@ class World:
                 options["content_type"] = "application/json"
         elif who in self.sessions:
             self.client.cookies[settings.SESSION_COOKIE_NAME] = self.sessions[who]
-        with undone(), options_undone(), _noting_writes() as wrote:
+        with undone() if undo else nullcontext(), options_undone(), _noting_writes() as wrote:
             response = getattr(self.client, method.lower())(path, data or {}, **options)
             body = response.getvalue()
         return Answer(

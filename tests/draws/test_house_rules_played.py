@@ -56,6 +56,15 @@ def test_a_guarantee_that_has_been_passed_costs_nothing(manager):
     assert "funded" not in books(game)
 
 
+def test_a_stepped_jackpot_stays_at_its_cap(manager):
+    game = start_game(manager, preset="australia-pub", prices=FREE, rules={"cap": "700.00"})
+    jackpots = [game.play_week(card, 2)["jackpot"] for card in ["X1", *MISSES[:3]]]
+    assert jackpots == ["500.00", "600.00", "700.00", "700.00"]
+    assert prizes(game.play_week("AS")) == [(1, "jackpot", "700.00")]
+    assert books(game) == {"funded": "900.00", "other_prizes": "200.00", "jackpot": "700.00"}
+
+
+@pytest.mark.slow
 def test_an_australian_pub_steps_its_jackpot_up_to_the_cap(manager):
     game = start_game(manager, preset="australia-pub", prices=FREE)
     assert (game.get()["jackpot"], game.get()["cards_left"]) == ("500.00", 53)

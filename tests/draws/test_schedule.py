@@ -6,7 +6,6 @@ from django.urls import reverse
 from draws.schedule.sweep import run_schedules
 from tests.support.lotteries import SOFTWARE, ok, refused, start_game
 from tests.support.paper import SINGLES, enter, register
-from tests.support.server import wait_for, worker_and_beat
 from tickets import closing
 
 # Fridays at 20:00 in Toronto, which is 01:00 UTC on Saturday.
@@ -154,16 +153,6 @@ def test_cancelling_refunds_the_open_week_and_moves_the_jackpot(game, fate, amou
     assert game.get(f"sales/{sale['id']}")["status"] == "refunded"
     assert "$20.00 in all, are refunded" in game.get("notices")[-1]["summary"]
     refused(game.post("sales", {"bundle": 1}), "lottery_ended")
-
-
-def test_a_real_worker_and_beat_run_a_scheduled_draw(transactional_db, manager, clock, tmp_path):
-    game = start_game(manager, rules=SOFTWARE, schedule=UNATTENDED)
-    game.sell(5)
-    with worker_and_beat(tmp_path):
-        clock.set(at(4))
-        wait_for(lambda: game.get("weeks/1")["state"] == "settled", 120)
-    assert [event["type"] for event in game.proof()["events"]].count("drawn") == 1
-    assert game.get("prizes")[0]["owed"] == "5.00"
 
 
 def test_an_unattended_schedule_leaves_a_week_that_is_being_finished_by_hand(manager, clock):

@@ -107,13 +107,15 @@ def test_each_sweep_that_people_wait_for_has_a_thread(queue):
     assert 0 < sum(app.tasks[name].at_once for name in sweeps) <= QUEUES[queue].threads
 
 
-def test_a_real_worker_gives_up_on_a_lock(unattended, clock, tmp_path, capfd):
+def test_a_real_worker_and_beat_give_up_on_a_lock_and_then_draw(unattended, clock, tmp_path, capfd):
     game, said = unattended("stuck"), []
     clock.set(at(4))
     with worker_and_beat(tmp_path):
         with stuck(game):
             wait_for(lambda: said.append(capfd.readouterr().err) or "its lock" in "".join(said))
-        wait_for(lambda: state(game) == "settled")
+        wait_for(lambda: state(game) == "settled", 120)
+    assert [event["type"] for event in game.proof()["events"]].count("drawn") == 1
+    assert game.get("prizes")[0]["owed"] == "1.00"
 
 
 def test_the_real_workers_draw_beside_a_silent_mail_server_and_replace_any_that_dies(

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.core.management import call_command
+from django.utils.module_loading import import_string
 
 from games import tasks
 from games.events.models import Event
@@ -10,15 +11,10 @@ from tests.support.lotteries import ok
 
 
 def sweep():
-    for _twice in range(2):
-        tasks.play_due_moves()
-        tasks.expire_idle_tables()
-
-
-def test_beat_runs_both_sweeps():
-    assert {tasks.play_due_moves.name, tasks.expire_idle_tables.name} <= set(
-        settings.CELERY_BEAT_SCHEDULE
-    )
+    """Twice, and only what beat has the worker do."""
+    for name in [*settings.CELERY_BEAT_SCHEDULE] * 2:
+        if name.startswith(tasks.__name__):
+            import_string(name)()
 
 
 def test_a_bot_moves_for_someone_who_has_gone_to_the_bar(host, clock, stack):

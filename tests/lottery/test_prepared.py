@@ -6,8 +6,10 @@ from tickets.sales.models import Sale
 
 
 def test_only_a_rush_plans_small_tables_as_if_they_had_grown(game):
-    game.sell()
     with connection.cursor() as cursor:
+        # Rewritten, since the dead rows of earlier tests would make it a large table.
+        cursor.execute("CLUSTER tickets_sale USING tickets_sale_pkey")
+        game.sell()
         cursor.execute("ANALYZE tickets_sale")
     assert "Seq Scan" in Sale.objects.filter(pk=1).explain()
     plan_for_growth(connection)

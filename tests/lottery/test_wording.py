@@ -52,7 +52,8 @@ def every_wording():
 def record_calls():
     for app in APPS:
         for file in (Path(lottery.__file__).parents[1] / app).rglob("*.py"):
-            for node in ast.walk(ast.parse(file.read_text())):
+            text = file.read_text()
+            for node in ast.walk(ast.parse(text)) if "record(" in text else ():
                 if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "record":
                     yield node
 

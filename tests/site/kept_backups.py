@@ -7,6 +7,7 @@ The people and secrets in them are samples.
 import json
 import tempfile
 import tomllib
+import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -30,7 +31,13 @@ def keep(file):
 
 
 def check(file, site):
-    assert "It passed its audit." in site.succeeds("restore", file, "--nothing-since")
+    said = site.succeeds("restore", file, "--nothing-since")
+    assert "It passed its audit." in said
+    assert said.index("Loading the rows: 0%") < said.index("Auditing.") < said.index("Restored")
+    assert site.folder.secret_key.read_bytes() == zipfile.ZipFile(file).read("secret-key")
+    assert not site.folder.restoring.exists()
+    assert "never overwrites data" in site.fails("restore", file)
+    assert site.processes() == []
     check_answers(file, site.up())
 
 

@@ -23,6 +23,7 @@ cli.main()
 """
 BEFORE_THE_DATABASE = "lottery.site.database.cluster.Cluster._create"
 BEFORE_THE_TRANSACTION = "lottery.site.database.unfinished.filling"
+INSIDE_THE_TRANSACTION = "lottery.site.database.schema.migrate_to"
 WITH_THE_ROWS_LOADED = "lottery.site.backups.restoring._audit"
 BEFORE_THE_COMMIT = "django.db.backends.base.base.BaseDatabaseWrapper._commit"
 AFTER_THE_COMMIT = "django.db.connections.close_all"
@@ -48,20 +49,18 @@ def assert_a_retry_works(site):
     assert site.folder.secret_key.read_bytes() == zipfile.ZipFile(BACKUP).read("secret-key")
     assert not site.folder.restoring.exists()
     assert "agree" in site.succeeds("audit")
-    return said
 
 
 @pytest.fixture
 def site(installation):
-    yield installation
-    installation.kill("postgres")
+    return installation
 
 
-def test_a_killed_restore_starts_nothing_and_its_retry_works_and_shows_progress(site):
+@pytest.mark.slow
+def test_a_restore_killed_with_its_rows_loaded_starts_nothing_and_its_retry_works(site):
     kill_restore(site, WITH_THE_ROWS_LOADED)
     assert_nothing_starts(site)
-    said = assert_a_retry_works(site)
-    assert said.index("Loading the rows: 0%") < said.index("Auditing.") < said.index("Restored")
+    assert_a_retry_works(site)
     assert "never overwrites data" in site.fails("restore", BACKUP)
     assert site.processes() == []
 

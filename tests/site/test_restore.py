@@ -8,12 +8,20 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from lottery.site.backups import archive
 from tests.faults.night import PATIENCE, Night
 from tests.site import kept_backups
+from tests.site.test_killed_restore import (
+    INSIDE_THE_TRANSACTION,
+    assert_nothing_starts,
+    kill_restore,
+)
 from tests.support.installation import installed
 from tests.support.server import wait_for
 
 
 @pytest.mark.parametrize("file", kept_backups.FILES, ids=lambda f: f.stem)
 def test_a_backup_from_every_release_still_opens(file, installation):
+    """Even after a try that was killed, which it costs little to add."""
+    kill_restore(installation, INSIDE_THE_TRANSACTION, file)
+    assert_nothing_starts(installation)
     kept_backups.check(file, installation)
 
 

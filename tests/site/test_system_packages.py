@@ -1,12 +1,16 @@
 """scripts/need, on a pretend system whose package manager only says what it was asked."""
 
+import re
 import subprocess
 
 import pytest
 import yaml
 
 from lottery.private_files import write_privately
+from lottery.site.celery import QUEUES
 from lottery.site.database import programs
+from lottery.site.launcher.parts import MOST_WEB_PROCESSES
+from lottery.web import lanes
 from tests.support.installation import CHECKOUT
 
 
@@ -64,9 +68,19 @@ def test_compose_has_a_safe_password_enough_connections_and_the_backup_copy():
     worker, postgres = services["worker"], services["postgres"]
     assert "$" not in worker["environment"]["DATABASE_URL"]
     assert worker["environment"]["PGPASSWORD"] == postgres["environment"]["POSTGRES_PASSWORD"]
-    assert "--max_connections=200" in postgres["command"]
-    assert worker["environment"]["CHASE_BACKUP_COPY"] == "${CHASE_BACKUP_COPY:+/backup-copy}"
-    assert "${CHASE_BACKUP_COPY:-unused}:/backup-copy" in worker["volumes"]
+    web = sum(lane.threads for lane in vars(lanes).values() if isinstance(lane, lanes.Lane))
+    sweeps = sum(each.threads * each.processes for each in QUEUES.values())
+    allowed = re.search(r"max_connections=(\d+)", str(postgres["command"]))[1]
+    assert int(allowed) > web * MOST_WEB_PROCESSES + sweeps
+
+    def expanded(text, **environment):
+        command = ["/bin/sh", "-c", f'echo "{text}"']
+        return subprocess.check_output(command, env=environment, text=True).strip()
+
+    inside, stick = worker["environment"]["CHASE_BACKUP_COPY"], {"CHASE_BACKUP_COPY": "/stick"}
+    assert expanded(inside) == ""
+    mounts = [expanded(volume, **stick) for volume in worker["volumes"]]
+    assert f"/stick:{expanded(inside, **stick)}" in mounts
 
 
 def test_a_private_file_is_pushed_past_a_macs_drive_cache(monkeypatch, tmp_path):

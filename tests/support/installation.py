@@ -182,10 +182,15 @@ class Installation:
 
     def tidy(self):
         if self.launcher and self.launcher.poll() is None:
+            self.launcher.terminate()
+            # They would take seconds to stop by themselves.
+            self.kill(*_PARTS)
             with suppress(subprocess.TimeoutExpired):
-                self.stop()
+                self.launcher.wait(PATIENCE)
         if self.launcher:
             self.cut_power()
+        else:
+            self.kill("postgres")
 
 
 @contextmanager

@@ -7,11 +7,15 @@ import pytest
 
 from lottery.journal.apply import apply
 from lottery.journal.state import State
+from lottery.journal.store import state_of
+from lottery.prepared import Query, given
 from lottery.weeks.models import Lottery
 
 PRICES = [{"tickets": 1, "price": "5.00"}, {"tickets": 3, "price": "10.00"}]
 WITNESSES = ["Sample Witness One", "Sample Witness Two"]
 SOFTWARE = {"ticket_method": "server", "card_method": "server"}
+
+_BY_SLUG = Query(lambda: Lottery.objects.filter(slug=given("slug")))
 
 
 def ok(response, status=200):
@@ -34,7 +38,7 @@ class Game:
 
     @property
     def lottery(self):
-        return Lottery.objects.get(slug=self.slug)
+        return _BY_SLUG.first(slug=self.slug)
 
     def get(self, path=""):
         return ok(self.manager.api.get(self.url + (path and f"{path}/")))
@@ -43,7 +47,7 @@ class Game:
         return self.manager.api.post(f"{self.url}{path}/", body, **extra)
 
     def try_step(self, name, /, week=None, **body):
-        return self.post(f"weeks/{week or self.get()['week']}/{name}", body)
+        return self.post(f"weeks/{week or self.lottery.latest_week().number}/{name}", body)
 
     def step(self, name, /, week=None, **body):
         return ok(self.try_step(name, week, **body))
@@ -63,7 +67,7 @@ class Game:
 
     def draw(self):
         """From a drum, the lowest ticket that hasn't been drawn."""
-        week = self.state().latest
+        week = state_of(self.lottery).latest
         if not week.ticket_method.is_physical:
             return self.step("draw")
         drawn = {attempt.ticket for attempt in week.attempts}
@@ -74,7 +78,7 @@ class Game:
         """Draw, claim, pick the lowest envelope and reveal: `card`, or the server's own."""
         self.draw()
         self.step("claim", **{"name": "Sample Winner"} | claim)
-        self.step("pick", envelope=self.state().board.envelopes[0])
+        self.step("pick", envelope=state_of(self.lottery).board.envelopes[0])
         return self.step("reveal", **{"card": card, "witnesses": WITNESSES} if card else {})
 
     def play_week(self, card=None, tickets=10, **claim):

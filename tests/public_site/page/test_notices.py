@@ -1,30 +1,9 @@
-import ast
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
-from draws.results.notices import HEADINGS
 from tests.public_site.page.test_public_page import words
 from tests.support.lotteries import ok
 
-ROOT = Path(__file__).parents[3]
-APPS = ("lottery", "tickets", "draws", "office")
 ON_THE_TV = "/l/legion/tv/notices/"
-
-
-def public_actions():
-    """The second argument of each `record(..., public=...)` in the source, if it is a constant."""
-    for file in (f for app in APPS for f in (ROOT / app).rglob("*.py")):
-        source = file.read_text(encoding="utf-8")
-        for node in ast.walk(ast.parse(source)) if "public=" in source else ():
-            match node:
-                case ast.Call(ast.Name("record"), [_, ast.Constant(action), *_], keywords):
-                    if any(keyword.arg == "public" for keyword in keywords):
-                        yield action
-
-
-def test_every_kind_of_notice_has_a_heading():
-    indirect = ("deck_left_over", "deck_rebuilt", "missed_sales", "missed_sales_undone")
-    assert set(HEADINGS) == {*public_actions(), *indirect}
 
 
 def test_tv_shows_a_notice_until_the_draw_is_over(game, client):
