@@ -32,7 +32,9 @@ def qr_svg(text: str) -> str:
     """An `<svg>` element that takes the size of its place."""
     rows = qr_rows(text)
     size, corner = len(rows) + 2 * MARGIN, -MARGIN
-    path = "".join(map("M%d %d.5h%d".__mod__, dark_runs(rows)))
+    # A pen draws or skips each square, which is far quicker than working out the runs.
+    squares = b"".join(b"M0 %d.5%s" % row for row in enumerate(rows))
+    path = squares.replace(b"\x00", b"h1").replace(b"\xff", b"m1 0").decode()
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="qr"'
         f' viewBox="{corner} {corner} {size} {size}">'
