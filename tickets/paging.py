@@ -46,7 +46,12 @@ def paged(
     return Response({"count": count, "results": bodies(list(shown))})
 
 
-def newest_page(rows: QuerySet[Any], ways: Sequence[Q], page: int | str | None) -> Page[Any]:
+def newest_page(
+    rows: QuerySet[Any],
+    ways: Sequence[Q],
+    page: int | str | None,
+    load: Callable[[Any], list[Any]] | None = None,
+) -> Page[Any]:
     """It looks only one row past the page, so it doesn't know how many pages there are."""
     try:
         number = min(max(int(page or 1), 1), _LAST_PAGE)
@@ -60,7 +65,8 @@ def newest_page(rows: QuerySet[Any], ways: Sequence[Q], page: int | str | None) 
         )
         ids = sorted(_ids(rows, ways, number * PAGE_SIZE + 1), reverse=True)
     shown: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(number)
-    shown.object_list = list(rows.filter(pk__in=shown.object_list))
+    ids = list(shown.object_list)
+    shown.object_list = load(ids) if load else list(rows.filter(pk__in=ids))
     return shown
 
 

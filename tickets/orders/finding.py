@@ -4,6 +4,7 @@ import re
 import secrets
 
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from lottery.errors import NotFound
@@ -19,15 +20,16 @@ ALPHABET = "23456789BCDFGHJKMNPQRSTVWXYZ"
 LENGTH = 6
 
 
-def _one_order(field: str) -> Query[Order]:
+def _orders(**wanted: object) -> Query[Order]:
     def rows() -> OrderQuerySet:
-        return Order.objects.with_money().filter(**{field: given("value")})
+        return Order.objects.with_money().filter(**wanted).order_by("-pk")
 
     money = ("received", "refunded", "spent", "credit", "has_payments")
     return Query(rows, "week", "buyer", extras=money)
 
 
-_BY_REFERENCE, _BY_TOKEN = _one_order("reference"), _one_order("token")
+_BY_REFERENCE, _BY_TOKEN = _orders(reference=given("value")), _orders(token=given("value"))
+_BY_IDS = _orders(pk__in=RawSQL("SELECT unnest(%%(ids)s::bigint[])", []))
 _PAYMENTS = Query(lambda: Payment.objects.filter(order=given("order")))
 _SALES = Query(lambda: Sale.objects.filter(buyer=given("buyer")).order_by("pk"), "week")
 
@@ -42,6 +44,11 @@ def new_reference() -> str:
 
 def orders_of(lottery: Lottery) -> OrderQuerySet:
     return lottery.orders.with_money().select_related("week", "buyer").order_by("-pk")
+
+
+def orders_with_ids(lottery: Lottery, ids: list[int]) -> list[Order]:
+    """As `orders_of`, for the list that a seller comes back to after each payment."""
+    return [order for order in _BY_IDS.all(ids=ids) if _of(lottery, order)] if ids else []
 
 
 def find_order(lottery: Lottery, reference: str) -> Order:

@@ -22,6 +22,7 @@ from tickets.orders.finding import (
     card_money,
     find_order,
     orders_of,
+    orders_with_ids,
     sales_of,
     standing_payments,
     ways_to_an_order,
@@ -56,13 +57,13 @@ _ENDED = (OrderStatus.CANCELLED, OrderStatus.EXPIRED)
 def queue(request: PageRequest) -> HttpResponse:
     """A search covers every order, since a late payment's order has left the queue."""
     words, everything = request.GET.get("q", "").strip(), "all" in request.GET
-    found = orders_of(request.lottery)
+    found, load = request.lottery.orders.all(), partial(orders_with_ids, request.lottery)
     if not (words or everything):
         found = found.filter(status=OrderStatus.WAITING)
     context = {
         "words": words,
         "everything": everything,
-        "orders": newest_page(found, ways_to_an_order(words), request.GET.get("page")),
+        "orders": newest_page(found, ways_to_an_order(words), request.GET.get("page"), load),
     }
     return render(request, "tickets/orders/queue.html", context)
 
