@@ -1,8 +1,11 @@
 from celery import shared_task
+from django.conf import settings
 
 from draws.prizes import services as prizes
 from draws.schedule import sweep
 from draws.timestamps.sweep import stamp_due
+from lottery.sweeps import UNUSED
+from tickets.tasks import if_cards_are_used
 
 
 @shared_task
@@ -11,10 +14,11 @@ def run_schedules() -> None:
 
 
 @shared_task
-def stamp_seals() -> None:
+def stamp_seals() -> str | None:
     stamp_due()
+    return None if settings.TIMESTAMP_AUTHORITIES else UNUSED
 
 
 @shared_task
-def hold_prizes() -> None:
-    prizes.hold_prizes()
+def hold_prizes() -> str | None:
+    return if_cards_are_used(prizes.hold_prizes)

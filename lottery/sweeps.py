@@ -9,6 +9,11 @@ from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from psycopg.errors import LockNotAvailable
 
+# A sweep's answer where nobody has switched its feature on. The worker then rests it for a while,
+# since the database connection that each run opens costs more than the run.
+UNUSED = "unused"
+REST_SECONDS = 15
+
 logger = logging.getLogger(__name__)
 _places: dict[str, Semaphore] = {}
 

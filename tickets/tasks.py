@@ -1,5 +1,8 @@
+from collections.abc import Callable
+
 from celery import shared_task
 
+from lottery.sweeps import UNUSED
 from tickets.cards import sweeps
 from tickets.cards.models import CardAccount
 from tickets.orders import issuing
@@ -12,29 +15,27 @@ def issue_queued_orders() -> None:
 
 
 @shared_task
-def look_at_unpaid_cards() -> None:
-    if _cards_are_used():
-        sweeps.look_at_unpaid()
+def look_at_unpaid_cards() -> str | None:
+    return if_cards_are_used(sweeps.look_at_unpaid)
 
 
 @shared_task
-def look_at_paid_cards() -> None:
-    if _cards_are_used():
-        sweeps.look_at_paid()
+def look_at_paid_cards() -> str | None:
+    return if_cards_are_used(sweeps.look_at_paid)
 
 
 @shared_task
-def poll_stripe() -> None:
-    if _cards_are_used():
-        sweeps.poll_accounts()
+def poll_stripe() -> str | None:
+    return if_cards_are_used(sweeps.poll_accounts)
 
 
 @shared_task
-def renew_weekly_entries() -> None:
-    if _cards_are_used():
-        sweep.renew()
+def renew_weekly_entries() -> str | None:
+    return if_cards_are_used(sweep.renew)
 
 
-def _cards_are_used() -> bool:
-    """Most venues take no cards, and these sweeps come every few seconds."""
-    return CardAccount.objects.exists()
+def if_cards_are_used(work: Callable[[], object]) -> str | None:
+    if not CardAccount.objects.exists():
+        return UNUSED
+    work()
+    return None

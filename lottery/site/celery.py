@@ -1,4 +1,5 @@
 import os
+import time
 import warnings
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from kombu import Exchange, Queue
 
-from lottery.sweeps import room_for
+from lottery.sweeps import REST_SECONDS, UNUSED, room_for
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lottery.site.settings")
 # Django's checks are for whoever changes the code, and import every page.
@@ -40,6 +41,7 @@ class BoundedTask(Task):  # type: ignore[type-arg]
     """A sweep that outlasts its interval takes no more threads than its `at_once`."""
 
     at_once = 1
+    rests_until = 0.0
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.request.called_directly or self.name not in app.conf.beat_schedule:
@@ -47,10 +49,11 @@ class BoundedTask(Task):  # type: ignore[type-arg]
         from lottery.site.options import applying
 
         with room_for(self.name, self.at_once) as room:
-            if not room:
-                return None
-            applying.refresh()
-            return self.run(*args, **kwargs)
+            if room and time.monotonic() >= self.rests_until:
+                applying.refresh()
+                if self.run(*args, **kwargs) == UNUSED:
+                    self.rests_until = time.monotonic() + REST_SECONDS
+        return None
 
 
 app = Celery("chase-the-ace", task_cls=BoundedTask)

@@ -18,10 +18,12 @@ from lottery.outbox import delivery
 from lottery.outbox.mail import send_later
 from lottery.outbox.models import Mail
 from lottery.site.celery import QUEUES, app
+from lottery.sweeps import REST_SECONDS
 from tests.draws.test_schedule import UNATTENDED, at
 from tests.support.lotteries import SOFTWARE, start_game
 from tests.support.races import at_once
 from tests.support.server import database_url, running, wait_for, worker_and_beat
+from tickets.tasks import poll_stripe
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -97,6 +99,17 @@ def test_a_sweep_that_outlasts_its_interval_takes_no_more_than_its_threads(monke
         finish.set()
     tasks.send_due_mail.apply()
     assert len(begun) == most + 1
+
+
+def test_a_sweep_that_nobody_uses_rests_and_then_looks_again(
+    db, monkeypatch, django_assert_num_queries
+):
+    task = app.tasks[poll_stripe.name]
+    monkeypatch.setattr(task, "rests_until", 0)
+    for later, queries in ((0, 2), (0, 0), (REST_SECONDS, 2)):
+        task.rests_until -= later
+        with django_assert_num_queries(queries):
+            task.apply()
 
 
 @pytest.mark.parametrize("queue", ["draws", "mail"])
