@@ -10,6 +10,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
+from lottery.site.autostart import opening
 from lottery.site.folder import DataFolder
 
 ANALYSER = shutil.which("systemd-analyze")
@@ -84,6 +85,18 @@ def test_without_systemd_it_starts_at_login_on_the_same_data_and_port(computer, 
     assert computer.script.with_name("up.log").read_text().endswith("the bar's $data\n")
     computer.autostart("--off")
     assert computer.files() == set()
+
+
+def test_open_starts_it_on_the_port_that_the_shortcut_would(computer, monkeypatch, tmp_path):
+    started = []
+    monkeypatch.setattr(opening, "ready_address", started.append)
+    monkeypatch.setattr(opening, "show", lambda address: None)
+    computer.autostart("--port=8123")
+    call_command("open")
+    call_command("open", "--port=8124")
+    monkeypatch.setenv("CHASE_DATA_DIR", str(tmp_path / "another"))
+    call_command("open")
+    assert started == [["--port=8123"], ["--port=8123", "--port=8124"], []]
 
 
 def test_macos_gets_a_launch_agent(computer, monkeypatch):

@@ -52,11 +52,21 @@ def for_this_system(options: list[str]) -> Plan:
     return plan
 
 
+def saved_options() -> list[str]:
+    """Those that the shortcut gives, if it is for this data folder."""
+    lines = DataFolder.read(Path.home() / _SCRIPT).splitlines()
+    return shlex.split(lines[-1].rpartition('"$1"')[2]) if _data_line() in lines else []
+
+
+def _data_line() -> str:
+    return f"export CHASE_DATA_DIR={shlex.quote(str(DataFolder.chosen().path))}"
+
+
 def _script(options: list[str]) -> str:
     command = f'exec {shlex.quote(sys.executable)} -m lottery.site "$1" {shlex.join(options)}'
     return f"""#!/bin/sh
 # Written by "{NAME} autostart". It takes "up" or "open".
-export CHASE_DATA_DIR={shlex.quote(str(DataFolder.chosen().path))}
+{_data_line()}
 export PATH={shlex.quote(os.environ.get("PATH", os.defpath))}
 cd {shlex.quote(str(settings.SITE_DIR.parents[1]))} || exit
 if [ "$1" = up ]; then exec >>{shlex.quote(str(log_file()))} 2>&1; fi

@@ -11,8 +11,8 @@ def add_address(parser: ArgumentParser, host: str | None = "127.0.0.1") -> None:
     parser.add_argument("--port", type=_port, default=8000, help="Default: 8000.")
 
 
-def as_options(host: str | None, port: int) -> list[str]:
-    return [f"--port={port}", *([f"--host={host}"] if host else [])]
+def as_options(host: str | None, port: int | None) -> list[str]:
+    return [f"--{name}={value}" for name, value in [("port", port), ("host", host)] if value]
 
 
 def _port(typed: str) -> int:

@@ -14,10 +14,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address(parser, host=None)
+        parser.set_defaults(port=None)
 
-    def handle(self, *, host: str | None, port: int, **options: Any) -> None:
+    def handle(self, *, host: str | None, port: int | None, **options: Any) -> None:
         try:
-            address = opening.ready_address(as_options(host, port))
+            address = opening.ready_address([*plans.saved_options(), *as_options(host, port)])
         except CommandError:
             # A shortcut has no terminal in which to say why.
             if not sys.stderr.isatty():
