@@ -2,13 +2,14 @@
 
 import random
 from datetime import time, timedelta
+from itertools import cycle
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
 
 from draws.deck.services import Kind, record_custody
 from draws.night.cards import pick_envelope, reveal_card
-from draws.night.claims import claim_ticket
+from draws.night.claims import claim_ticket, drawn_sale
 from draws.night.drawing import draw_ticket
 from draws.night.sealing import close_and_seal
 from draws.prizes.services import pay_prize, prizes_of
@@ -22,7 +23,7 @@ from lottery.rules.schedule import Schedule
 from lottery.weeks.models import Lottery
 from tickets.cards.checkout import start_checkout
 from tickets.cards.pretending import pretend_for, pretend_to_pay
-from tickets.cash.cash_ups import sign_off
+from tickets.cash.cash_ups import sign_off, visible_cash_ups
 from tickets.cash.deposits import cash_in_hand, record_deposit
 from tickets.cash.due import cash_due
 from tickets.cash_up.sellers import cash_up_seller
@@ -31,17 +32,21 @@ from tickets.links.services import make_link
 from tickets.members.services import save_member
 from tickets.orders.payments import confirm_payment
 from tickets.orders.placing import place_order
+from tickets.orders.refunds import pay_refund
 from tickets.orders.terms import set_terms
 from tickets.renewals.sweep import start_those_paid
+from tickets.rolls.counting import Sold, enter_week
 from tickets.rolls.register import register_roll
-from tickets.sales.services import sell_tickets
-from tickets.till.mistakes import void_sale
+from tickets.sales.selling import SaleRequest, sell_many
 
 SLUG = "demo"
 ZONE = "America/Halifax"
 WEEKS_PAST = 11
 WITNESSES = ["Sample Witness One", "Sample Witness Two"]
 PRICES = {1: "5", 3: "10", 10: "20", 40: "50"}
+# Each week's paper tickets, which use up one roll.
+ON_PAPER = (25, 30, 30, 35, 40, 45, 45, 55, 60, 65, 70)
+ROLL = "Sample red"
 
 
 @transaction.atomic
@@ -56,15 +61,18 @@ def ensure_demo_lottery() -> None:
     first_day = now.astimezone(ZoneInfo(ZONE)).date() + timedelta(days=3, weeks=-WEEKS_PAST)
     with clock.shifted(timedelta(weeks=-WEEKS_PAST, days=-3)):
         lottery = _set_up(organisation, manager, Schedule("weekly", first_day, time(20)))
-    for number in range(1, WEEKS_PAST + 1):
-        draws_at = lottery.latest_week().draws_at or now
-        with clock.shifted(draws_at - now - timedelta(hours=2)):
-            _sell(lottery, 6 + 2 * number, chance, seller, manager)
-        with clock.shifted(draws_at - now):
+    for number in range(1, WEEKS_PAST + 2):
+        to_the_draw = (lottery.latest_week().draws_at or now) - now
+        with clock.shifted(to_the_draw - timedelta(days=4, hours=2)):
+            _sell(lottery, 3 + number, chance, seller)
+        if number > WEEKS_PAST:
+            break
+        with clock.shifted(to_the_draw - timedelta(hours=2)):
+            _sell(lottery, 8 + 2 * number, chance, seller)
+        with clock.shifted(to_the_draw):
+            _cash_up(lottery, number, seller, manager, staff[Role.HOST])
             _draw(lottery, number, chance, manager)
-            _cash_up(lottery, number, seller, manager)
     register_roll(lottery=lottery, by=manager, series="Sample blue", first="000001", last="001000")
-    _sell(lottery, 14, chance, seller, manager)
     _order_online(lottery, manager)
     _pay_by_card(lottery, manager)
     for n in (1, 2, 3):
@@ -96,26 +104,32 @@ def _set_up(organisation: Organisation, manager: Actor, schedule: Schedule) -> L
     record_custody(
         lottery=lottery, kind=Kind.SEALED, witnesses=WITNESSES, keeper="Sample Keeper", by=manager
     )
+    register_roll(lottery=lottery, by=manager, series=ROLL, first="1001", last="1500")
     return lottery
 
 
-def _sell(
-    lottery: Lottery, sales: int, chance: random.Random, seller: Actor, manager: Actor
-) -> None:
-    for _ in range(sales):
-        sale = sell_tickets(
-            lottery=lottery,
-            bundle=chance.choice(list(PRICES)),
-            quantity=chance.randint(1, 4),
-            paid_by=chance.choice([PaidBy.CASH, PaidBy.CASH, PaidBy.CARD]),
-            by=seller,
+def _sell(lottery: Lottery, sales: int, chance: random.Random, seller: Actor) -> None:
+    """Half of the buyers give a name, and many of those come back."""
+    requests = []
+    for n, bundle in zip(range(sales), cycle((10, 3, 40, 10, 1, 3))):
+        regular = chance.randint(1, 3 * sales) * (n % 2)
+        requests.append(
+            SaleRequest(
+                by=seller,
+                bundle=bundle,
+                quantity=chance.randint(1, 3),
+                paid_by=chance.choice([PaidBy.CASH, PaidBy.CASH, PaidBy.CARD]),
+                name=f"Sample Regular {regular}" if regular else "",
+                contact=f"regular{regular}@demo.example" if regular else "",
+            )
         )
-        if chance.random() < 0.01:
-            void_sale(lottery=lottery, sale_id=sale.pk, reason="Rung up twice", by=manager)
+    for outcome in sell_many(lottery, requests):
+        if isinstance(outcome, Exception):
+            raise outcome
 
 
 def _order_online(lottery: Lottery, by: Actor) -> None:
-    """One order is paid, one is overpaid, and one waits."""
+    """One order is paid, one is overpaid and refunded, and one waits."""
     transfer_to = "Sample only: send no money to pay@demo.example"
     set_terms(lottery=lottery, takes_orders=True, transfer_to=transfer_to, week_limit=20000, by=by)
     link = make_link(lottery=lottery, name="Sample newsletter", by=by)
@@ -125,6 +139,8 @@ def _order_online(lottery: Lottery, by: Actor) -> None:
         order = place_order(lottery=lottery, name=name, email=email, **asked)
         if paid:
             confirm_payment(lottery=lottery, reference=order.reference, amount=paid, by=by)
+        if paid and paid > order.amount:
+            pay_refund(lottery=lottery, order=order.reference, paid_by=PaidBy.TRANSFER, by=by)
 
 
 def _pay_by_card(lottery: Lottery, by: Actor) -> None:
@@ -142,22 +158,26 @@ def _pay_by_card(lottery: Lottery, by: Actor) -> None:
 def _draw(lottery: Lottery, number: int, chance: random.Random, by: Actor) -> None:
     close_and_seal(lottery=lottery, number=number, by=by)
     board = board_of(draw_ticket(lottery=lottery, number=number, by=by))
-    name = f"Sample Winner {number}"
+    sale = drawn_sale(lottery.week(number))
+    name = sale.buyer.name if sale and sale.buyer else f"Sample Winner {number}"
     claim_ticket(lottery=lottery, number=number, by=by, name=name, age_proof="driving licence")
     pick_envelope(lottery=lottery, number=number, by=by, envelope=chance.choice(board.envelopes))
     card = chance.choice([card for card in board.cards if card not in board.rules.targets])
     reveal_card(lottery=lottery, number=number, by=by, card=card, witnesses=WITNESSES)
-    if number < WEEKS_PAST:
-        for prize in prizes_of(lottery).filter(owed__gt=0):
-            pay_prize(lottery=lottery, prize_id=prize.pk, paid_by=PaidBy.CASH, by=by)
+    for prize in prizes_of(lottery).filter(owed__gt=0):
+        pay_prize(lottery=lottery, prize_id=prize.pk, paid_by=PaidBy.CASH, by=by)
+    cash = cash_in_hand(lottery)
+    record_deposit(lottery=lottery, amount=cash, reference=f"Sample slip {number}", by=by)
 
 
-def _cash_up(lottery: Lottery, number: int, seller: Actor, manager: Actor) -> None:
+def _cash_up(lottery: Lottery, number: int, seller: Actor, manager: Actor, host: Actor) -> None:
     change, short = 5000, 200 if number == WEEKS_PAST - 2 else 0
     counted = change + cash_due(lottery)[seller.user_id].takings - short
-    count = cash_up_seller(
+    cash_up_seller(
         lottery=lottery, seller=seller.user_id, float_given=change, counted=counted, by=seller
     )
-    sign_off(lottery=lottery, cash_up_id=count.pk, by=manager)
-    if number < WEEKS_PAST and (cash := cash_in_hand(lottery)) > 0:
-        record_deposit(lottery=lottery, amount=cash, reference=f"Sample slip {number}", by=manager)
+    first, tickets = 1001 + sum(ON_PAPER[: number - 1]), ON_PAPER[number - 1]
+    sold = [Sold(series=ROLL, first=str(first), last=str(first + tickets - 1))]
+    enter_week(lottery=lottery, number=number, sold=sold, counted=400 * tickets, by=host)
+    for count in visible_cash_ups(lottery, manager).filter(signed_at=None):
+        sign_off(lottery=lottery, cash_up_id=count.pk, by=manager)

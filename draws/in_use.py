@@ -41,5 +41,11 @@ class InUse:
         return self.orders and self.lottery.organisation.card_accounts.exists()
 
     @cached_property
+    def members(self) -> bool:
+        lottery = self.lottery
+        by_rule = any(each.rules.has_members for each in lottery.rule_sets.all())
+        return by_rule or lottery.organisation.club_members.exists()
+
+    @cached_property
     def envelopes(self) -> bool:
         return any(each.rules.card_method.is_physical for each in self.lottery.rule_sets.all())

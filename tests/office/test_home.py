@@ -12,7 +12,7 @@ from tickets.orders.terms import set_terms
 
 HOME = "/staff/legion/"
 FOR_A_TILL = {"Till", "Printing", "Volunteers"}
-FOR_ORDERS = {"Online orders", "Refunds due"}
+FOR_ORDERS = {"Online orders"}
 
 
 def links(person, pattern, path=HOME):
@@ -31,7 +31,7 @@ def menu(person):
 def test_a_new_lottery_is_offered_both_the_till_and_paper(game, manager):
     assert to_do(manager)[:2] == ["Sell tickets", "Register a roll"]
     assert menu(manager) >= FOR_A_TILL
-    assert not menu(manager) & {"Paper rolls", "Corrections", *FOR_ORDERS}
+    assert not menu(manager) & {"Paper rolls", *FOR_ORDERS}
 
 
 def test_a_pub_with_one_roll_meets_neither_the_till_nor_orders(game, manager, seller):

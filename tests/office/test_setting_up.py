@@ -1,16 +1,20 @@
 import html
 
 import pytest
+from django.core.management import call_command
 
 from draws.demo import ensure_demo_lottery
 from draws.proof.verifier import verify
 from draws.rules.form import RulesForm
+from lottery.accounts.actor import Actor
 from lottery.journal.store import proof_text
 from lottery.money import Currency
 from lottery.people.demo import ensure_demo_accounts
 from lottery.rules.presets import PRESETS, preset_rules
 from lottery.rules.spelling import KINDS
 from lottery.weeks.models import Lottery
+from office.bank.models import BankReconciliation
+from office.home.to_do import to_do
 from tests.support.books import audit_lottery
 from tests.support.lotteries import PRICES, Game, ok, refused, start_game
 
@@ -169,9 +173,15 @@ def test_the_forecast_starts_from_where_the_lottery_stands(game, auditor):
 def test_the_demo_is_well_under_way_and_holds_up(db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     ensure_demo_accounts()
-    ensure_demo_lottery()
-    ensure_demo_lottery()
+    for _ in range(2):
+        ensure_demo_lottery()
+        call_command("demo_story")
+        call_command("demo_books")
     lottery = Lottery.objects.get()
+    manager = Actor.of(lottery.organisation.memberships.get(role="manager"))
+    tasks = [task.button for task in to_do(lottery.latest_week(), manager)]
+    assert tasks == ["Sell tickets", "See the orders", "Open the books"]
+    assert lottery.cause.photo_id and BankReconciliation.objects.get().difference == 0
     assert (lottery.latest_week().number, lottery.latest_week().state) == (12, "on_sale")
     assert audit_lottery(lottery) == []
     assert verify(proof_text(lottery).encode()).holds

@@ -23,7 +23,7 @@ def test_help_fits_a_terminal_and_leaves_out_only_what_a_venue_never_needs(capsy
     said = capsys.readouterr().out
     assert max(map(len, said.splitlines())) <= 80
     unlisted = {name for name in OURS if f"\n  {name.replace('_', '-')} " not in said}
-    samples = {"demo_accounts", "demo_games", "demo_lottery", "demo_story"}
+    samples = {"demo_accounts", "demo_books", "demo_games", "demo_lottery", "demo_story"}
     assert unlisted - samples == {"hold_after_restore", "translations", *THIRD_PARTY}
 
 

@@ -226,7 +226,8 @@ def run_a_paper_night(me):
 
 
 def encrypt_backups(me, stick):
-    me.go("Health and backups")
+    me.go("Settings")
+    me.press("Health and backups")
     me.press("Encrypt backups")
     me.fill(passphrase=PASSPHRASE, again=PASSPHRASE)
     me.look("encrypt", fr("Make the recovery sheet"))

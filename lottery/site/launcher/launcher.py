@@ -26,7 +26,7 @@ from lottery.site.launcher.listening import Listening
 from lottery.site.options import applying
 from lottery.web.address import public_reach
 
-DEMO_COMMANDS = ("demo_accounts", "demo_lottery", "demo_story", "demo_games")
+DEMO_COMMANDS = ("demo_accounts", "demo_lottery", "demo_story", "demo_books", "demo_games")
 CLOCK_SLACK_SECONDS = 60
 
 

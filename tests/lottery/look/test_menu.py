@@ -1,7 +1,9 @@
 import re
 
 import pytest
+from django.urls import reverse
 
+from lottery.accounts.models import User
 from lottery.weeks.models import Lottery
 from tests.support.paper import register
 
@@ -22,6 +24,26 @@ def test_every_link_in_the_menus_and_settings_opens_a_page_of_its_name(request, 
         assert answer.status_code == 200, path
         if not path.startswith("/l/") and name != "Overview":
             assert re.search("<title>(.*?) ·", answer.text)[1] == name
+
+
+@pytest.mark.parametrize("role", ["manager", "host", "seller", "auditor"])
+def test_more_stays_short_and_what_left_it_is_one_link_further(request, card_shop, role):
+    game, person = card_shop.game, request.getfixturevalue(role)
+    register(game)
+    game.sell()
+    User.objects.update(is_operator=role == "manager")
+    home = person.pages.get("/staff/legion/").text
+    bar, more = re.search('<nav class="menu"(.*?)<details>(.*?)</details>', home, re.S).groups()
+    assert ">Sales<" in bar and ">Online orders<" in bar
+    # Two columns of seven, with their headings, fit a phone.
+    assert more.count("<li>") <= 14
+    hubs = "orders/", "all-settings/", "books/"
+    offered = home + "".join(person.pages.get(f"/staff/legion/{hub}").text for hub in hubs)
+    for name in "public", "tv", "refunds", "card-payments", "weekly-entries", "corrections":
+        path = reverse(name, args=[game.slug])
+        assert (f'href="{path}"' in offered) == (person.pages.get(path).status_code == 200), name
+    assert reverse("wifi-help") in offered
+    assert (f'href="{reverse("installation")}"' in offered) == (role == "manager")
 
 
 def test_a_section_stays_marked_on_its_inner_pages(game, manager):
