@@ -6,10 +6,12 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from lottery import formats
-from lottery.weeks.models import UNSEALED, Week
+from lottery.rules.entries import series_name
+from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.cash.deposits import cash_in_hand
 from tickets.rolls.bundles import possible_takings, rough_takings
 from tickets.rolls.models import Issue, Tally
+from tickets.rolls.numbers import read_run
 from tickets.rolls.outstanding import uncounted_paper
 from tickets.rolls.runs import common
 
@@ -43,6 +45,21 @@ def undoing_doubts(tally: Tally) -> Iterator[str]:
         )
         figures = {"amount": tally.takings, "cash": cash}
         yield doubt % {name: formats.money(each, lottery) for name, each in figures.items()}
+
+
+def roll_doubts(
+    lottery: Lottery, *, series: str, mark: str, first: str, last: str, **_rest: object
+) -> Iterator[str]:
+    """The last game's half-used roll would otherwise start again at its first number."""
+    if lottery.previous is None:
+        return
+    run = series_name(f"{series} {mark}"), *read_run(first, last)
+    if sale := lottery.previous.sales.overlapping(*run).order_by("last").last():
+        doubt = _(
+            "The last game sold tickets of this roll, up to %s. If it is the same roll, give the"
+            " first number that is still on it, or old tickets may be counted into the draw."
+        )
+        yield doubt % sale.printed(sale.last)
 
 
 def calling_off_doubts(week: Week) -> Iterator[str]:

@@ -17,6 +17,7 @@ from lottery.accounts.models import Role
 from lottery.web.forms import form_page, posted
 from lottery.web.pages import PageRequest, page, posted_number
 from lottery.weeks.models import UNSEALED
+from tickets.rolls.doubts import roll_doubts
 from tickets.rolls.forms import IssueForm, RollForm, VoidForm, WriteOffForm
 from tickets.rolls.issuing import issue_range, issues_out
 from tickets.rolls.lookup import Standing, rolls_of, stretches
@@ -59,6 +60,7 @@ def register(request: PageRequest) -> HttpResponse:
         partial(register_roll, lottery=request.lottery, by=request.actor),
         then=reverse("rolls", args=[request.lottery.slug]),
         done=_("The roll is registered."),
+        doubts=partial(roll_doubts, request.lottery),
         title=_("Register a roll"),
         intro=_("Register each roll before it is sold, so that no number can turn up twice."),
         button=_("Register"),

@@ -2,7 +2,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from tests.support.lotteries import ok, refused
-from tests.support.paper import issue, post_as, register, standing
+from tests.support.paper import enter, issue, post_as, register, standing
 from tickets.rolls.models import Roll
 
 
@@ -77,3 +77,14 @@ def test_the_stock_page_makes_no_query_for_each_roll(game, manager, django_asser
     for page in ("rolls", "week-entry"):
         with django_assert_max_num_queries(22):
             assert client.get(f"/staff/legion/{page}/").status_code == 200
+
+
+def test_the_next_game_questions_numbers_that_the_last_one_sold(game, manager):
+    register(game)
+    ok(enter(game, "4001", "4100", "400.00"), 201)
+    game.step("close")
+    game.turn("AS")
+    ok(game.post("next-game", {"slug": "again"}), 201)
+    path, roll = "/staff/again/rolls/new/", {"series": "Red", "last": "005000", "on_sale": "bar"}
+    assert "up to 004100" in manager.pages.post(path, roll | {"first": "004001"}).text
+    assert manager.pages.post(path, roll | {"first": "004101"}).status_code == 302

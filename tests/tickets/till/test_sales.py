@@ -91,6 +91,8 @@ def test_free_tickets_and_slips_are_drawn_together(manager, seller):
     assert "Give tickets" in seller.pages.get(TILL).text
     seller.pages.post(TILL, SALE | {"bundle": "1:0"})
     ok(post_as(seller, game, "weeks/1/slips", {"count": 40}), 201)
+    behind = seller.pages.post("/staff/legion/weeks/1/slips/", {"count": "40", "seen": "0"})
+    assert "Someone has just added entries" in behind.text
     seller.pages.post("/staff/legion/weeks/1/slips/", {"count": "2"})
     assert game.step("close")["tickets"] == 44
     assert game.step("draw")["attempts"][0]["series"] == "slip"
