@@ -15,6 +15,7 @@ from office.bank.matches import Rest
 from office.bank.models import BankLine
 from office.bank.ofx import LARGEST_OFX
 from office.bank.transfers import Verdict
+from office.sheets.choosing import SheetForm
 
 CLOSING_DAY = [
     ("", _("I don't know yet")),
@@ -35,28 +36,17 @@ class SignedAmountField(AmountField):
         return amount and (-amount if is_minus else amount)
 
 
-class UploadForm(forms.Form):
+class UploadForm(SheetForm):
+    largest = LARGEST_OFX
+
     file = forms.FileField(
         label=_("Statement"),
         help_text=_("CSV or xlsx up to 1 MB, or OFX or QFX up to 1.5 MB. At most 10,000 lines."),
         widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.ofx,.qfx,.qbo"}),
     )
-    dates = forms.ChoiceField(
-        label=_("Dates such as 01/02/2024"),
-        required=False,
-        choices=[
-            ("", _("Work it out from the file")),
-            ("dmy", _("Day first")),
-            ("mdy", _("Month first")),
-            ("ymd", _("Year first")),
-        ],
-    )
     number = forms.CharField(
         label=_("Last four digits of the account"), max_length=4, required=False
     )
-
-    def clean_file(self) -> bytes:
-        return bytes(self.cleaned_data["file"].read(LARGEST_OFX + 1))
 
 
 class AccountForm(LotteryForm):

@@ -19,7 +19,7 @@ from lottery.web.pages import PageRequest, errors_on, page
 from office.history.columns import vocabulary
 from office.history.preview import Preview
 from office.history.services import check_importable, import_sheets
-from office.sheets.choosing import carried, chosen_columns, for_a_page, uploaded
+from office.sheets.choosing import SheetForm, carried, chosen_columns, for_a_page, uploaded
 from office.sheets.columns import lay_out
 from office.sheets.sheet import LARGEST_FILE, read_sheets
 
@@ -41,22 +41,7 @@ LABELS = {
 }
 
 
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label=_("Spreadsheet"),
-        help_text=_("CSV or xlsx, up to 1 MB."),
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"}),
-    )
-    dates = forms.ChoiceField(
-        label=_("Dates such as 01/02/2024"),
-        required=False,
-        choices=[
-            ("", _("Work it out from the file")),
-            ("dmy", _("Day first")),
-            ("mdy", _("Month first")),
-            ("ymd", _("Year first")),
-        ],
-    )
+class UploadForm(SheetForm):
     year = forms.IntegerField(
         label=_("Year of the first week"),
         help_text=_("Only if the dates have none."),
@@ -64,9 +49,6 @@ class UploadForm(forms.Form):
         max_value=2100,
         required=False,
     )
-
-    def clean_file(self) -> bytes:
-        return bytes(self.cleaned_data["file"].read(LARGEST_FILE + 1))
 
 
 @in_lane(REPORTS, only_writes=True)
@@ -104,8 +86,8 @@ def import_history(request: PageRequest) -> HttpResponse:
             return render(request, "office/history/preview.html", context)
     if "table" in context:
         # The file is carried on, so its problems go beside its columns.
-        problems = for_a_page(problem for each in form.errors.values() for problem in each)
-        context |= {"problems": problems, "reading": form, "form": UploadForm(auto_id="new_%s")}
+        fresh = UploadForm(auto_id="new_%s")
+        context |= {"problems": form.problems, "reading": form, "form": fresh}
     return render(request, "office/history/upload.html", context)
 
 

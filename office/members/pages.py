@@ -16,7 +16,7 @@ from lottery.web.pages import PageRequest, errors_on, page
 from office.files.download import download
 from office.members.reading import MOST_MEMBERS, WORDS
 from office.members.services import export_members, import_members
-from office.sheets.choosing import carried, chosen_columns, uploaded
+from office.sheets.choosing import SheetForm, carried, chosen_columns, uploaded
 from office.sheets.columns import lay_out
 from office.sheets.sheet import LARGEST_FILE, read_sheets
 
@@ -32,12 +32,9 @@ LABELS = {
 }
 
 
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label=_("Spreadsheet"),
-        help_text=_("CSV or xlsx, up to 1 MB."),
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"}),
-    )
+class UploadForm(SheetForm):
+    field_order = ["file", "missing"]
+
     missing = forms.ChoiceField(
         label=_("Members who aren't in the file"),
         choices=[
@@ -46,19 +43,6 @@ class UploadForm(forms.Form):
             ("remove", _("Take them off the list")),
         ],
     )
-    dates = forms.ChoiceField(
-        label=_("Dates such as 01/02/2024"),
-        required=False,
-        choices=[
-            ("", _("Work it out from the file")),
-            ("dmy", _("Day first")),
-            ("mdy", _("Month first")),
-            ("ymd", _("Year first")),
-        ],
-    )
-
-    def clean_file(self) -> bytes:
-        return bytes(self.cleaned_data["file"].read(LARGEST_FILE + 1))
 
 
 @in_lane(REPORTS, only_writes=True)
@@ -85,8 +69,7 @@ def upload(request: PageRequest) -> HttpResponse:
                 bring_in(seen=request.POST["seen"])
                 messages.success(request, _("The members' list is up to date."))
                 return redirect("club-members", request.organisation.slug)
-    errors = [str(error) for each in form.errors.values() for error in each]
-    context["problems"] = "\n".join(errors).splitlines()
+    context["problems"] = form.problems
     return render(request, "office/members/upload.html", context)
 
 

@@ -6,8 +6,40 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from office.sheets.sheet import LARGEST_FILE
+
+
+class SheetForm(forms.Form):
+    largest = LARGEST_FILE
+
+    file = forms.FileField(
+        label=_("Spreadsheet"),
+        help_text=_("CSV or xlsx, up to 1 MB."),
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"}),
+    )
+    dates = forms.ChoiceField(
+        label=_("Dates such as 01/02/2024"),
+        required=False,
+        choices=[
+            ("", _("Work it out from the file")),
+            ("dmy", _("Day first")),
+            ("mdy", _("Month first")),
+            ("ymd", _("Year first")),
+        ],
+    )
+
+    def clean_file(self) -> bytes:
+        """With one byte too many, if it has them, so that the reader refuses it."""
+        return bytes(self.cleaned_data["file"].read(self.largest + 1))
+
+    @property
+    def problems(self) -> list[str]:
+        return for_a_page(error for each in self.errors.values() for error in each)
 
 
 def chosen_columns(request: HttpRequest) -> dict[str, str]:
