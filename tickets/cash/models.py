@@ -5,7 +5,7 @@ from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
 from lottery.ledger.models import Posting
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Lottery
 
 _CHANGING = ("signed_by_id", "signed_at", "undone", "restated")
 # A corrected count is a new row that keeps the old one's place.
@@ -73,21 +73,6 @@ class CashUp(Checksummed):
     def _others(self, **where: int) -> models.QuerySet["CashUp"]:
         same = CashUp.objects.filter(lottery=self.lottery_id, seller=self.seller_id, undone=False)
         return same.filter(**where).exclude(pk=self.pk).order_by(*IN_TURN)
-
-    @property
-    def is_declared(self) -> bool:
-        """Some of its takings were read from the money itself, so a match proves nothing."""
-        last = self.earlier().reverse().values("counted_at")[:1]
-        since = Coalesce(models.Subquery(last), "opened_at")
-        not_counted = models.Q(tallies__cash_up=None) | models.Q(tallies__cash_up__undone=True)
-        between = models.Q(tallies__at__gte=since, tallies__at__lte=self.counted_at)
-        return Week.objects.filter(
-            models.Q(tallies__cash_up=self.pk) | (not_counted & between),
-            lottery=self.lottery_id,
-            tallies__issue__seller=self.seller_id,
-            tallies__is_declared=True,
-            tallies__undone=False,
-        ).exists()
 
     @property
     def cash_change(self) -> int:

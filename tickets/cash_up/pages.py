@@ -26,7 +26,7 @@ from tickets.cash.deposits import (
 from tickets.cash.due import cash_due, holders
 from tickets.cash_up.doubts import count_doubts, deposit_doubts
 from tickets.cash_up.sellers import cash_up_seller, find_seller
-from tickets.cash_up.unsettled import unsettled
+from tickets.cash_up.unsettled import unsettled, with_declared
 from tickets.rolls.issuing import issues_out
 
 ROWS_A_PAGE = 25
@@ -65,7 +65,7 @@ class DepositForm(LotteryForm):
 @page(Role.SELLER)
 def cash(request: PageRequest) -> HttpResponse:
     lottery = request.lottery
-    counts = cash_ups.visible_cash_ups(lottery, request.actor)
+    counts = with_declared(cash_ups.visible_cash_ups(lottery, request.actor))
     context = {
         "holders": holders(lottery, request.actor),
         "waiting": counts.filter(signed_at=None),
@@ -119,6 +119,7 @@ def cash_up(request: PageRequest, cash_up_id: int) -> HttpResponse:
                 request, _("The cash-up is undone, so that cash needs counting again.")
             )
             return redirect("cash", lottery.slug)
+    shown = with_declared(lottery.cash_ups.all()).get(pk=shown.pk)
     context = unsettled(lottery, shown.seller_id, after=shown.earlier().last(), count=shown)
     return render(request, "tickets/cash/cash_up.html", {"cash_up": shown, "form": form} | context)
 

@@ -1,6 +1,8 @@
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.support.lotteries import ok, start_game
 from tests.support.paper import SINGLES, enter, issue, register, take_back
@@ -101,3 +103,6 @@ def test_a_cash_up_is_never_called_exact_against_takings_read_from_that_cash(gam
     ok(take_back(game, issue(game, roll, "4031", "4033"), "4033", bundles=singles))
     assert "Exact" in page(count("15"))
     assert "Exact" in page(ok(enter(game, "4231", "4233", "15", bundles=singles), 201)["cash_up"])
+    with CaptureQueriesContext(connection) as queries:
+        assert manager.pages.get("/staff/legion/cash/").text.count("As declared") == 2
+    assert sum("tickets_tally" in str(query["sql"]) for query in queries) <= 3
