@@ -16,7 +16,7 @@ from office.reports.filing import draft_report, file_report, find_report
 from office.reports.forms import PeriodForm
 from office.reports.licence import change_licence, outlook
 from office.reports.models import Report
-from office.reports.printing import report_file
+from office.reports.printing import copy_for, report_file
 from office.reports.reminders import reminders
 from office.tables.showing import as_json
 
@@ -68,7 +68,8 @@ class Reports(BooksApi):
     @extend_schema(request=ReportPeriod, responses={201: ReportAnswer}, summary="File a report")
     def post(self, request: Request, slug: str) -> Response:
         days = self.body(ReportPeriod)
-        return _report(file_report(lottery=self.lottery, by=self.actor, **days), 201)
+        report = file_report(lottery=self.lottery, by=self.actor, **days)
+        return _report(copy_for(self.actor.reach, report), 201)
 
 
 class DraftApi(BooksApi):
@@ -76,7 +77,7 @@ class DraftApi(BooksApi):
 
     def draft(self) -> Report:
         days = PeriodForm(self.request.query_params).or_refuse().cleaned_data
-        return draft_report(self.lottery, **days)[0]
+        return copy_for(self.actor.reach, draft_report(self.lottery, **days)[0])
 
 
 class Draft(DraftApi):
@@ -98,7 +99,7 @@ class DraftFile(DraftApi):
 class Filed(BooksApi):
     @extend_schema(responses=ReportAnswer, summary="A filed report")
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return _report(find_report(self.lottery, number))
+        return _report(copy_for(self.actor.reach, find_report(self.lottery, number)))
 
 
 class FiledFile(BooksApi):
@@ -106,7 +107,7 @@ class FiledFile(BooksApi):
 
     @extend_schema(responses=files("pdf", "xlsx"), summary="A filed report as a file")
     def get(self, request: Request, slug: str, number: int, extension: str) -> HttpResponseBase:
-        return report_file(find_report(self.lottery, number), extension)
+        return report_file(copy_for(self.actor.reach, find_report(self.lottery, number)), extension)
 
 
 class LicenceTerms(Shape):

@@ -22,7 +22,8 @@ from office.tables.money import REPORTS as FILED
 from office.tables.showing import table_page
 
 
-def _shown(report: Report) -> dict[str, object]:
+def _shown(request: PageRequest, report: Report) -> dict[str, object]:
+    report = printing.copy_for(request.actor.reach, report)
     return {
         "report": report,
         "title": printing.title_of(report),
@@ -63,7 +64,7 @@ def draft(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         with errors_on(form, atomic=False):
             report, period = draft_report(request.lottery, **form.cleaned_data)
-            context = _shown(report) | {"refusal": why_not_filed(request.lottery, period)}
+            context = _shown(request, report) | {"refusal": why_not_filed(request.lottery, period)}
             context["form"] = PeriodForm(initial=vars(period))
             return render(request, "office/reports/report.html", context)
     context = {"form": form, "title": _("Draft licence report")}
@@ -74,20 +75,22 @@ def draft(request: PageRequest) -> HttpResponse:
 @page(Role.AUDITOR, write=Role.MANAGER)
 def draft_file(request: PageRequest, extension: str) -> HttpResponseBase:
     days = PeriodForm(request.GET).or_refuse().cleaned_data
-    return printing.report_file(draft_report(request.lottery, **days)[0], extension)
+    report, _period = draft_report(request.lottery, **days)
+    return printing.report_file(printing.copy_for(request.actor.reach, report), extension)
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)
 def filed(request: PageRequest, number: int) -> HttpResponse:
     return render(
-        request, "office/reports/report.html", _shown(find_report(request.lottery, number))
+        request, "office/reports/report.html", _shown(request, find_report(request.lottery, number))
     )
 
 
 @in_lane(REPORTS)
 @page(Role.AUDITOR, write=Role.MANAGER)
 def filed_file(request: PageRequest, number: int, extension: str) -> HttpResponseBase:
-    return printing.report_file(find_report(request.lottery, number), extension)
+    report = find_report(request.lottery, number)
+    return printing.report_file(printing.copy_for(request.actor.reach, report), extension)
 
 
 @page(Role.MANAGER)

@@ -11,12 +11,14 @@ from django.utils.translation import gettext as _
 from fpdf.fonts import FontFace
 
 from lottery import formats
+from lottery.accounts.actor import Reach
 from lottery.pdf.document import Document, usual_paper
+from office.bank.accounts import is_out_of_reach
 from office.files.download import download
 from office.files.sheet import Heading, Kind, Sheet
 from office.files.workbook import write_workbook
 from office.reports.models import Report
-from office.reports.sections import as_sheet
+from office.reports.sections import as_sheet, without_the_bank
 from office.tables.showing import NUMERIC, Cell, spell
 
 MARGIN = 16
@@ -44,6 +46,14 @@ def _in_its_language(work: Work) -> Work:
             return work(*arguments, **named)
 
     return cast(Work, worded)
+
+
+@_in_its_language
+def copy_for(reach: Reach, report: Report) -> Report:
+    """What limited staff may read of it."""
+    if is_out_of_reach(report.lottery, reach):
+        report.sections = without_the_bank(report.sections)
+    return report
 
 
 @_in_its_language

@@ -268,7 +268,7 @@ def _listed(name: str, items: list[Item]) -> Section:
 def _bank(lottery: Lottery, period: Period) -> Iterator[Section]:
     """It has none of the bank's text, because a filed report can't be erased.
 
-    Nor does it name or itemise other lotteries, which some of its readers may not see.
+    Nor does it name or itemise other lotteries, which are no concern of this one's regulator.
     """
     if not (now := for_a_report(lottery, period.last_day)):
         return
@@ -300,3 +300,14 @@ def _bank(lottery: Lottery, period: Period) -> Iterator[Section]:
         more = _("These are %(shown)s of %(total)s.") % {"shown": len(rows), "total": count}
         if rows:
             yield _section(key, title, columns, rows, note=more * (count > len(rows)))
+
+
+def without_the_bank(sections: list[Section]) -> list[Section]:
+    """For a reader to whom the account isn't open."""
+    kept = [each for each in sections if each["key"] not in ("bank", "not_at_bank", "not_in_books")]
+    if len(kept) == len(sections):
+        return kept
+    why = _("This bank account also serves a lottery that isn't yours. Ask a manager.")
+    columns = {_("Item"): Kind.TEXT, _("Detail"): Kind.TEXT}
+    rows = [(_("Left out of this copy"), why)]
+    return [*kept, _section("bank", _("Bank reconciliation"), columns, rows)]

@@ -8,7 +8,7 @@ from lottery.weeks.models import Lottery
 from office.bank.accounts import is_out_of_reach, require_in_reach
 from office.tables import bank, counts, draws, money, orders, paper, sales
 from office.tables.exceptions import EXCEPTIONS
-from office.tables.log import ACTIONS, LOG, Actions, own_actions
+from office.tables.log import ACTIONS, LOG, Actions, own_actions, without_the_bank
 from office.tables.table import Table
 
 TABLES = [
@@ -53,18 +53,19 @@ _OF_THE_ACCOUNT = {
 def tables_for(lottery: Lottery, reach: Reach) -> list[Table]:
     """Limited staff get none of the organisation's log, nor a bank account that others share."""
     hidden = _OF_THE_ACCOUNT if is_out_of_reach(lottery, reach) else ()
-    return [_narrowed(table, reach) for table in TABLES if table.name not in hidden]
+    return [_narrowed(table, lottery, reach) for table in TABLES if table.name not in hidden]
 
 
 def table_for(lottery: Lottery, reach: Reach, name: str) -> Table:
     if name in _OF_THE_ACCOUNT:
         require_in_reach(lottery, reach)
-    return _narrowed(find_table(name), reach)
+    return _narrowed(find_table(name), lottery, reach)
 
 
-def _narrowed(table: Table, reach: Reach) -> Table:
-    is_wider = reach is not None and isinstance(table, Actions)
-    return replace(table, rows=own_actions) if is_wider else table
+def _narrowed(table: Table, lottery: Lottery, reach: Reach) -> Table:
+    if reach is None or not isinstance(table, Actions):
+        return table
+    return replace(table, rows=without_the_bank if is_out_of_reach(lottery, reach) else own_actions)
 
 
 def find_table(name: str) -> Table:

@@ -42,6 +42,12 @@ def own_actions(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
     return Activity.objects.filter(lottery=lottery)
 
 
+def without_the_bank(lottery: Lottery, filters: Filters) -> QuerySet[Activity]:
+    """These give sums that may be other lotteries'."""
+    sums = ("bank_matched", "bank_unmatched", "bank_started", "bank_reconciled")
+    return own_actions(lottery, filters).exclude(action__in=sums)
+
+
 def _tickets(lottery: Lottery, search: str) -> list[Wanted]:
     rolls = lottery.rolls.values_list("series", flat=True)
     return tickets_in(search, series_in(lottery.sales.all()).union(rolls))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -83,17 +83,17 @@ def write_everything(
                 bundle.writestr(f"rules/{n}-from-week-{rule_set.from_week}.json", rule_set.text)
             for report in lottery.reports.order_by("number").iterator(1):
                 with bundle.open(f"reports/{printing.filename(report, 'xlsx')}", "w") as part:
-                    printing.write_xlsx(part, report)
+                    printing.write_xlsx(part, printing.copy_for(reach, report))
 
 
 @contextmanager
 def _sheet(
     lottery: Lottery, table: Table, filters: Filters, extension: str, check: Check
 ) -> Iterator[Sheet]:
-    def checked(rows: Iterator[Any]) -> Iterator[Any]:
+    def checked(rows: Iterator[Any]) -> Iterator[list[Any]]:
         while batch := list(islice(rows, ROWS_AT_ONCE)):
             check()
-            yield from batch
+            yield batch
 
     with table.sheet(lottery, filters, typed=extension == "xlsx") as sheet:
-        yield sheet._replace(rows=checked(iter(sheet.rows)))
+        yield sheet._replace(rows=chain.from_iterable(checked(iter(sheet.rows))))

@@ -204,7 +204,7 @@ def test_shared_bank_account_and_the_organisations_log_stay_out_of_pages_and_exp
             return b"".join(map(bundle.read, bundle.namelist()))
 
     ok(manager.api.post(f"{API}members/{seller.user.pk}/role/", {"role": "host"}))
-    Treasurer(south).upload(",Sample payer,5.00")
+    Treasurer(south).upload(",Sample payer,5.00,876.54", heading="Date,Description,Amount,Balance")
     account, game = south.get("bank/account")["account"]["id"], Game(local, "north")
     assert game.get("bank/account")["choices"] == []
     refused(game.post("bank/account", {"account": account}), "invalid", 400)
@@ -218,8 +218,17 @@ def test_shared_bank_account_and_the_organisations_log_stay_out_of_pages_and_exp
     for path in ("tables/bank-lines/", "tables/bank-lines.csv"):
         refused(local.api.get(f"{API}lotteries/north/{path}"), "limited", 403)
     assert "Bank statement" not in local.pages.get("/staff/north/books/tables/").text
+    ok(south.post("bank/reconciliation"), 201)
+    assert "Left out of this copy" in game.post("reports").text
+    for path in (f"{API}lotteries/north/", "/staff/north/books/"):
+        for page in ("reports/1/", "reports/draft/", "tables/log/"):
+            whole, own = (
+                (person.api if API in path else person.pages).get(path + page).text
+                for person in (manager, local)
+            )
+            assert "876.54" in whole and "876.54" not in own, path + page
     whole, own = export(manager), export(local)
-    for private in (b"Sample payer", b"role_changed"):
+    for private in (b"Sample payer", b"role_changed", b"876.54"):
         assert private in whole and private not in own
     assert b"created" in own
 
