@@ -37,6 +37,8 @@ LONG_TABLE = 5000
 MOST_PENDING = 4
 # After this, a request makes its own file unless another is being made.
 WORKER_SECONDS = 10
+# psycopg remembers its last hundred statements, and each of these holds its piece twice over.
+PIECE = 2**16
 _MAKING = "making an export"
 
 
@@ -107,7 +109,7 @@ def _wait(export: Export, check: Check, out: IO[bytes]) -> None:
     if not is_ready:
         detail = _("The export couldn't be made. The worker's log says why.")
         raise Unavailable("export_failed", detail)
-    for piece in export.pieces.order_by("pk").iterator(1):
+    for piece in export.pieces.order_by("pk").iterator(16):
         out.write(piece.content)
     row.delete()
 
@@ -132,7 +134,7 @@ def _make(export: Export) -> None:
         out.seek(0)
         # A worker that was killed may have stored some.
         export.pieces.all().delete()
-        while piece := out.read(2**20):
+        while piece := out.read(PIECE):
             export.pieces.create(content=piece)
     Export.objects.filter(pk=export.pk).update(is_ready=True)
 
