@@ -12,6 +12,7 @@ from lottery.accounts.actor import SYSTEM, Actor, Reach
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict, Limited
+from lottery.lifecycle.next_game import later_games, this_and_earlier
 from lottery.weeks.models import Lottery
 from lottery.weeks.reach import within
 from office.bank.models import BankAccount, Banking, BookItem
@@ -58,6 +59,11 @@ def lotteries_of(account: BankAccount) -> dict[int, Lottery]:
     return {lottery.pk: lottery for lottery in sharing.select_related("banking").order_by("pk")}
 
 
+def told_apart(lottery: Lottery) -> str:
+    """A next game usually keeps the last one's name."""
+    return f"{lottery.name} ({lottery.slug})" if lottery.has_ended else lottery.name
+
+
 def lock(account: BankAccount) -> None:
     account.refresh_from_db(from_queryset=BankAccount.objects.select_for_update(no_key=True))
 
@@ -95,5 +101,9 @@ def choose_account(
     chosen.name = name or chosen.name or _("Lottery account")
     chosen.save()
     Banking.objects.update_or_create(lottery=lottery, defaults={"account": chosen})
+    # One game's cheques and transfers are still reaching the bank while the next is played.
+    for game in (*this_and_earlier(lottery.previous), *later_games(lottery)):
+        if game.currency_code == lottery.currency_code:
+            Banking.objects.get_or_create(lottery=game, defaults={"account": chosen})
     record(lottery, "bank_account", by=by, name=chosen.name)
     return chosen

@@ -18,7 +18,7 @@ from lottery.ledger.postings import balances
 from lottery.sweeps import carrying_on
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
-from office.bank.accounts import lock, lotteries_of
+from office.bank.accounts import lock, lotteries_of, told_apart
 from office.bank.models import BankAccount, Banking
 from office.books.models import EntryKind
 from office.books.reading import fetch
@@ -37,13 +37,25 @@ KINDS = {
     **{kind.value: kind.label for kind in EntryKind},
 }
 
+# A sale that corrects another went through the terminal when that one did.
+_SOLD_AT = """CASE WHEN paid_by = 'card' THEN least(sold_at, (
+    SELECT min(sold_at) FROM tickets_sale old
+    WHERE old.lottery_id = sale.lottery_id AND old.status = 'superseded' AND old.token = sale.token
+)) ELSE sold_at END"""
 # What stands behind a posting: its name, how it was paid, its day or time, and its reference.
-_BEHIND = """
-    SELECT sale.id::text, paid_by, NULL::date, sold_at, '' FROM tickets_sale sale
+# A card sale that is voided on a later day stands apart. It may have been refunded on that day, or
+# never charged, and only the statement shows which.
+_BEHIND = f"""
+    SELECT sale.id::text, paid_by, NULL::date, {_SOLD_AT}, '' FROM tickets_sale sale
     WHERE p.kind = 'sale' AND sale.posting_id = p.id
     UNION ALL
-    SELECT sale.id::text, paid_by, NULL, sold_at, ''
-    FROM tickets_withdrawal w JOIN tickets_sale sale ON sale.id = w.sale_id
+    SELECT sale.id::text, CASE WHEN is_later THEN 'void' ELSE paid_by END, NULL,
+        CASE WHEN is_later THEN p.at ELSE sold.at END, ''
+    FROM tickets_withdrawal w JOIN tickets_sale sale ON sale.id = w.sale_id,
+    LATERAL (SELECT {_SOLD_AT} AS at) sold, LATERAL (
+        SELECT paid_by = 'card' AND sale.status = 'void'
+            AND timezone(time_zone, p.at)::date > timezone(time_zone, sold.at)::date AS is_later
+    ) voided
     WHERE p.kind = 'sale' AND p.is_reversal AND w.posting_id = p.id
     UNION ALL
     SELECT first.id::text, m.paid_by, NULL, first.at, substr(p.subject, 7)
@@ -67,7 +79,14 @@ _BEHIND = """
     SELECT source, '', NULL, p.at, '' FROM tickets_cardentry
     WHERE p.kind = 'card_payout' AND posting_id = p.id
     UNION ALL
-    SELECT '', '', NULL, p.at, '' WHERE p.kind IN ('import', 'reserve_carried')
+    SELECT '', '', NULL, p.at, '' WHERE p.kind = 'reserve_carried'
+    UNION ALL
+    SELECT number::text, '', least(timezone(time_zone, opened_at)::date - 1, coalesce(held_on, (
+        SELECT (body::jsonb ->> 'day')::date FROM lottery_journalentry WHERE lottery_id = lottery.id
+            AND body::jsonb @> jsonb_build_object('type', 'imported', 'week', p.week)
+        ORDER BY n LIMIT 1
+    ))), NULL, ''
+    FROM lottery_week WHERE p.kind = 'import' AND lottery_id = lottery.id AND number = p.week
     UNION ALL
     SELECT first.id::text, '', first.day, NULL, first.reference
     FROM draws_entry m JOIN draws_entry first ON first.id = coalesce(m.reverses_id, m.id)
@@ -80,9 +99,9 @@ _NEWER = f"""
         max(reference) AS reference
     FROM (
         SELECT l.lottery_id, l.amount, dated.day,
-            CASE b.paid_by WHEN 'card' THEN '{TERMINAL}' ELSE p.kind END AS kind,
-            CASE b.paid_by WHEN 'card' THEN dated.day::text ELSE coalesce(b.name, 'p' || p.id) END
-                AS name,
+            CASE WHEN b.paid_by IN ('card', 'void') THEN '{TERMINAL}' ELSE p.kind END AS kind,
+            CASE b.paid_by WHEN 'card' THEN dated.day::text WHEN 'void' THEN 'void-' || dated.day
+                ELSE coalesce(b.name, 'p' || p.id) END AS name,
             CASE b.paid_by WHEN 'card' THEN '' ELSE coalesce(b.reference, '') END AS reference
         FROM lottery_line l JOIN lottery_posting p ON p.id = l.posting_id
         JOIN lottery_lottery lottery ON lottery.id = l.lottery_id
@@ -118,6 +137,10 @@ class Item:
     @property
     def id(self) -> str:
         return f"{self.lottery.pk}:{self.key}"
+
+    @property
+    def whose(self) -> str:
+        return told_apart(self.lottery)
 
     @property
     def what(self) -> str:

@@ -1,5 +1,6 @@
 """Saying that lines of the statement and items in the books are the same money."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
@@ -16,16 +17,18 @@ from lottery.accounts.actor import Actor
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict, NotFound
 from lottery.ledger.models import PaidBy
+from lottery.matching import folded
 from lottery.money import allocate
 from lottery.weeks.models import Lottery
 from office.bank.accounts import account_held, lotteries_of, require_account
-from office.bank.items import Item, Lotteries, collect, open_items
+from office.bank.items import TERMINAL, Item, Lotteries, collect, open_items
 from office.bank.models import BankAccount, BankLine, BookItem, Match, MatchKind
 from office.books.entries import record_entry, reverse_entry
 from office.books.models import Entry, EntryKind
 
 MOST_IN_A_MATCH = 500
 USUAL_FEE_PERCENT = 5
+_FEE = r"\b(fees?|charges?|s/?c|srvchg|overdraft interest|frais|commissions?|cotisation|agios)\b"
 
 
 class Rest(models.TextChoices):
@@ -45,6 +48,10 @@ _ENTRIES: dict[str, tuple[EntryKind, int]] = {
     Rest.PAID_IN: (EntryKind.PAID_IN, 1),
     Rest.PAID_BACK: (EntryKind.PAID_BACK, -1),
 }
+
+
+def says_fee(line: BankLine) -> bool:
+    return bool(re.search(_FEE, folded(line.description)))
 
 
 def find_line(lottery: Lottery, line_id: int) -> BankLine:
@@ -155,7 +162,8 @@ def _enter(
         parts[item.lottery] += abs(item.amount)
     payers = sorted(parts, key=lambda each: each.pk) or [lottery]
     if rest == Rest.FEE:
-        note = note or (_("Card terminal's fee") if items else _("Bank fee"))
+        is_batch = any(item.kind == TERMINAL for item in items)
+        note = note or (_("Card terminal's fee") if is_batch else _("Bank fee"))
     shares = allocate(abs(gap), [parts[each] or 1 for each in payers])
     for payer, share in zip(payers, shares, strict=True):
         if share:
@@ -186,6 +194,9 @@ def match_doubts(
             "The bank has %s less than the books. Setting that aside leaves it in the books, as"
             " if the lottery still had it."
         )
+        yield words % money(-gap)
+    if gap and not booked and rest == Rest.FEE and not (note or all(map(says_fee, found))):
+        words = _("The licence report would list %s as a bank fee. If it isn't, say what it was.")
         yield words % money(-gap)
     if gap and not booked:
         nearest = open_items(lotteries, 1, order_by=f"abs(amount - {gap:d})").items

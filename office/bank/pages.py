@@ -7,7 +7,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Min, Sum
+from django.db.models import F, Min, Sum
+from django.db.models.functions import Greatest
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -28,6 +29,7 @@ from office.bank.accounts import (
     choose_account,
     lotteries_of,
     require_in_reach,
+    told_apart,
 )
 from office.bank.desk import SHOWN, desk_of
 from office.bank.forms import (
@@ -48,9 +50,9 @@ from office.bank.items import Item, Lotteries, open_items
 from office.bank.models import BankAccount, BankLine, MatchKind
 from office.bank.ofx import LARGEST_OFX
 from office.bank.reconciling import keep_reckoning, opening_of, reckon
-from office.bank.suggestions import Suggestion
+from office.bank.suggestions import LATE_DAYS, Suggestion
 from office.books.reading import one_moment
-from office.sheets.choosing import carried, chosen_columns, for_a_page, uploaded
+from office.sheets.choosing import carried, chosen_columns, uploaded
 
 LABELS = {
     "date": gettext_lazy("Date"),
@@ -118,6 +120,7 @@ def bank(request: PageRequest) -> HttpResponse:
                 "lines": desk.lines[:SHOWN],
                 "start": account.matches.filter(kind=MatchKind.START).first(),
                 "is_shared": len(desk.lotteries) > 1,
+                "served": list(map(told_apart, desk.lotteries.values())),
             }
         return render(request, "office/bank/bank.html", context)
 
@@ -214,7 +217,7 @@ def upload(request: PageRequest) -> HttpResponse:
                 added = len(bring_in().new)
                 messages.success(request, _("New lines brought in: %d.") % added)
                 return redirect(_desk(request))
-    context["problems"] = for_a_page(error for each in form.errors.values() for error in each)
+    context["problems"] = form.problems
     return render(request, "office/bank/upload.html", context)
 
 
@@ -301,14 +304,15 @@ def _near(
     """The line and its neighbours, and the items of its amount and then those nearest its day."""
     if not line:
         return [], open_items(lotteries, SHOWN, order_by="day DESC").items
-    days = line.day - timedelta(5), line.day + timedelta(5)
+    days = line.day - timedelta(LATE_DAYS), line.day + timedelta(LATE_DAYS)
     others = account.lines.filter(match=None, day__range=days, orders=[]).exclude(pk=line.pk)
     order = f"amount <> {line.amount:d}, kind = 'order_payment', abs(day - DATE '{line.day}')"
     items = open_items(lotteries, OFFERED, order_by=order).items
     items.sort(
         key=lambda x: (x.amount != line.amount, x.amount * line.amount < 0, abs(x.day - line.day))
     )
-    return [line, *others.order_by("day", "pk")[:OFFERED]], items
+    nearest = others.order_by(Greatest(F("day") - line.day, line.day - F("day")), "pk")[:OFFERED]
+    return [line, *sorted(nearest, key=lambda x: (x.day, x.pk))], items
 
 
 @page(Role.AUDITOR, write=Role.MANAGER)

@@ -16,7 +16,7 @@ from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
-from office.bank.accounts import account_held, account_of, lotteries_of
+from office.bank.accounts import account_held, account_of, lotteries_of, told_apart
 from office.bank.items import TERMINAL, Found, Item, books_on, collect, open_items
 from office.bank.matches import eve_of
 from office.bank.models import BankAccount, BankLine, BankReconciliation, BookItem, MatchKind
@@ -91,7 +91,7 @@ class Reckoning:
 
     @property
     def figures(self) -> list[Figure]:
-        return self._figures([(lottery.name, amount) for lottery, amount in self.books.items()])
+        return self._figures([(told_apart(each), amount) for each, amount in self.books.items()])
 
     def figures_for(self, lottery: Lottery) -> list[Figure]:
         """With the others as one."""
@@ -158,6 +158,12 @@ def last_day_of(account: BankAccount) -> date | None:
     return account.statements.aggregate(day=Max("last_day"))["day"]  # type: ignore[no-any-return]
 
 
+def _still_standing(account: BankAccount) -> QuerySet[BankReconciliation]:
+    """A balance that was kept gives way to a statement that came afterwards."""
+    newer = account.statements.filter(at__gt=OuterRef("at"), first_day__lte=OuterRef("day"))
+    return account.reconciliations.filter(~Exists(newer.exclude(closing=None)))
+
+
 def stated_balance(account: BankAccount, day: date) -> int | None:
     """By the statement that has that day, or else as someone typed it for that day."""
     next_day = day + timedelta(1)
@@ -168,7 +174,7 @@ def stated_balance(account: BankAccount, day: date) -> int | None:
     statement = stating.filter(~carries_on).order_by("last_day", "pk").last()
     if statement and day <= statement.last_day:
         return (statement.closing or 0) - _total(statement.lines.filter(day__gt=day))
-    if kept := account.reconciliations.filter(day=day).order_by("pk").last():
+    if kept := _still_standing(account).filter(day=day).order_by("pk").last():
         return kept.balance
     if not statement:
         return None
@@ -193,9 +199,14 @@ def opening_of(account: BankAccount) -> int | None:
     return None
 
 
-def _reversed(items: list[Item]) -> dict[Item, int]:
+def _reversed(items: list[Item], straddling: list[int]) -> dict[Item, int]:
     """A void sale isn't among them, since its money does go back through the bank."""
     named = {(x.lottery.pk, x.key): x for x in items if x.kind not in (TERMINAL, "sale")}
+    # These are sums, which a correction changes only in part.
+    sums = [
+        x for x in items if x.kind == "import" or (x.key == f"{TERMINAL}:{x.day}" and x.amount < 0)
+    ]
+    named |= {(x.lottery.pk, x.key): x for x in sums}
     rows = BookItem.objects.filter(
         lottery__in={x.lottery.pk for x in named.values()},
         day__in={x.day for x in named.values()},
@@ -209,6 +220,7 @@ def _reversed(items: list[Item]) -> dict[Item, int]:
         for name, item in named.items()
         if parts[name] and (match := parts[name][0].match_id)
         if sum(row.amount for row in parts[name] if row.match_id) == -item.amount
+        or (item in sums and match not in straddling)
     }
 
 
@@ -238,7 +250,7 @@ def reckon(
         opening = started if account.reconciliations.filter(difference=0).exists() else implied
     old = min(day, last) - timedelta(USUAL_DAYS + 1)
     outstanding = open_items(lotteries, MOST_LISTED, until=day, straddling=straddling, long_ago=old)
-    undone = _reversed(outstanding.items)
+    undone = _reversed(outstanding.items, straddling)
     return Reckoning(
         account=account,
         day=day,
@@ -300,7 +312,7 @@ def for_a_report(lottery: Lottery, last_day: date) -> Reckoning | None:
     day = min(last_day, last_day_of(account) or last_day)
     if (balance := stated_balance(account, day)) is not None:
         days[day] = balance
-    kept = account.reconciliations.filter(day__range=(eve, last_day)).order_by("day", "pk").last()
+    kept = _still_standing(account).filter(day__range=(eve, last_day)).order_by("day", "pk").last()
     if kept:
         days[kept.day] = kept.balance
     return reckon(lottery, account, *max(days.items())) if days else None

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from lottery.matching import folded
 from office.bank.items import TERMINAL, TRANSFER, Item
-from office.bank.matches import USUAL_FEE_PERCENT, Rest
+from office.bank.matches import USUAL_FEE_PERCENT, Rest, says_fee
 from office.bank.models import BankLine
 
 # How long after the books' day the bank may show it: a cheque is good for six months.
@@ -18,7 +18,6 @@ CHEQUE_DAYS, USUAL_DAYS, BATCH_DAYS = 190, 10, 5
 LATE_DAYS = 35
 LONGEST_RUN, MOST_PARTS, MOST_NEAR = 4, 4, 12
 
-_FEE = r"\b(fees?|charges?|s/?c|srvchg|overdraft interest|frais|commissions?|cotisation|agios)\b"
 _INTEREST = r"\b(interest|int|interets?)\b"
 _CHEQUE = r"(?:\b(?:cheque|check|chq|chk)\b\D{0,8}|#)0*([0-9]{1,8})\b"
 _NOT_A_BATCH = r"\b(e-?transfer|e-?tfr|virement interac|zelle|stripe|cash|atm|abm|branch|especes)\b"
@@ -114,7 +113,10 @@ def _batches(items: list[Item]) -> list[list[Item]]:
             for start in range(len(each) - size + 1):
                 run = tuple(item for day in each[start : start + size] for item in day)
                 if (run[-1].day - run[0].day).days <= BATCH_DAYS:
-                    runs[run] = None
+                    # A later void may be of a sale that was never charged. It is then no fee.
+                    later = (run[-1].day + timedelta(n + 1) for n in range(USUAL_DAYS))
+                    voids = [x for day in later for x in by_day.get(day, ()) if x.amount < 0]
+                    runs |= dict.fromkeys([(*voids, *run), run])
     return list(map(list, runs))
 
 
@@ -164,8 +166,7 @@ def _by_words(lines: list[BankLine], items: list[Item]) -> Iterator[Suggestion]:
     # One that the books may have already is left for a person, or it would count twice.
     booked = {item.amount for item in items}
     for line in (line for line in lines if line.amount not in booked):
-        text = folded(line.description)
-        if line.amount < 0 and re.search(_FEE, text):
+        if line.amount < 0 and says_fee(line):
             yield Suggestion([line], [], Rest.FEE)
-        elif line.amount > 0 and re.search(_INTEREST, text):
+        elif line.amount > 0 and re.search(_INTEREST, folded(line.description)):
             yield Suggestion([line], [], Rest.INTEREST)

@@ -1,3 +1,4 @@
+from base64 import b64encode
 from datetime import UTC, datetime
 
 import pytest
@@ -166,6 +167,90 @@ def test_one_account_serves_several_lotteries_and_the_next_game(on, game, treasu
     ok(game.post("next-game", {"slug": "again"}), 201)
     now = Treasurer(Game(manager, "again")).reconciled()
     assert (now["is_reconciled"], amounts(now["items"])) == (True, ["-3.00"])
+
+
+def test_an_account_that_is_chosen_in_a_later_game_serves_the_earlier_one(on, game, manager):
+    game.play_week("AS")
+    spend(game, "3.00", paid_by="cheque", reference="101")
+    ok(game.post("next-game", {"slug": "again"}), 201)
+    treasurer = Treasurer(Game(manager, "again"))
+    treasurer.upload(",CHEQUE 101,-3,-3", heading=BALANCED)
+    treasurer.accept()
+    now, name = treasurer.reconciled(), game.lottery.name
+    assert now["is_reconciled"]
+    names = [row["words"] for row in now["figures"] if row["code"] == "lottery"]
+    assert names == [f"{name} (legion)"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        pytest.param(["02,MERCHANT,105", "08,MERCHANT,195"], id="refunded in a later batch"),
+        pytest.param(["02,MERCHANT,105", "08,MERCHANT,-5", "08,MERCHANT,200"], id="refunded alone"),
+        pytest.param(["02,MERCHANT,100", "08,MERCHANT,200"], id="never charged"),
+    ],
+)
+def test_a_card_sale_that_is_voided_days_later_is_not_taken_for_a_fee(on, game, treasurer, lines):
+    game.sell(20, paid_by="card")
+    wrong = game.sell(paid_by="card")
+    on(7)
+    ok(game.post(f"sales/{wrong['id']}/void", {"reason": "Sample"}))
+    game.sell(40, paid_by="card")
+    on(9)
+    treasurer.upload(*(f"2030-05-{line}" for line in lines))
+    assert not any(match["entries"] for match in treasurer.accept())
+    desk = treasurer.desk()
+    assert (desk["open_lines"], desk["items"]) == (0, [])
+
+
+def test_a_corrected_card_sale_stays_in_its_own_days_batch(on, game, treasurer):
+    sale = game.sell(3, paid_by="card")
+    game.play_week("7H")
+    on(9)
+    game.step("corrections/sale", 1, sale=sale["id"], amount="10.00", reason="A bundle")
+    treasurer.upload("2030-05-02,MERCHANT,10")
+    assert len(treasurer.accept()) == 1
+    assert treasurer.desk()["items"] == []
+    (right,) = game.lottery.sales.filter(status="sold", paid_by="card")
+    ok(game.post(f"sales/{right.pk}/paid-by", {"paid_by": "cash", "reason": "It was cash"}))
+    assert by_code(treasurer.reconciled("balance=10")["causes"]) == {"reversed": "10.00"}
+
+
+def test_imported_weeks_reach_the_bank_on_their_own_nights(on, game, treasurer):
+    on(20)
+    weeks = b"Week,Date,Sales,Card\n1,2030-04-26,100,9C\n2,2030-05-03,200,8C"
+    ok(game.post("history", {"file": b64encode(weeks).decode()}))
+    treasurer.upload("2030-05-06,DEPOSIT,160,240", heading=BALANCED)
+    treasurer.accept()
+    ok(game.post("bank/start"), 201)
+    now = treasurer.reconciled()
+    assert (now["is_reconciled"], now["items"]) == (True, [])
+    game.step("corrections/imported", 1, amount="90.00", reason="Mistyped")
+    assert by_code(treasurer.reconciled()["causes"]) == {"reversed": "8.00"}
+
+
+def test_a_report_drops_a_balance_that_was_kept_from_the_wrong_statement(on, game, treasurer):
+    on(9)
+    wrong = treasurer.upload(",Another account,7,900", heading=BALANCED)
+    ok(game.post("bank/reconciliation"), 201)
+    game.post(f"bank/statements/{wrong['id']}/undo", {"reason": "Wrong account"})
+    treasurer.upload("2030-05-08,INTEREST,1,1", heading=BALANCED)
+    treasurer.accept()
+    report = {each["key"]: each["rows"] for each in game.get("reports/draft")["sections"]}
+    assert report["bank"][0] == ["Balance on the statement", "1.00"]
+    assert treasurer.reconciled("day=2030-05-09")["is_reconciled"]
+
+
+def test_a_cheque_is_not_called_a_bank_fee_unasked_and_next_weeks_lines_can_join(
+    on, treasurer, manager
+):
+    on(9)
+    treasurer.upload("2030-05-01,CHEQUE 101,-300", ",Next week,2")
+    line = treasurer.desk()["lines"][0]["id"]
+    asked = manager.pages.post(
+        f"/staff/legion/books/bank/match/?line={line}", {"lines": line, "rest": "fee"}
+    ).text
+    assert "would list $300.00 as a bank fee" in asked and "Next week" in asked
 
 
 def test_another_organisation_reaches_none_of_it(on, game, treasurer, outsider):
