@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 
 from lottery import formats
 from lottery.activity.models import Activity
+from lottery.ledger.models import BY_STRIPE
 from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
 from lottery.wording.reading import said
 from tickets.buyers.contacts import email_in
 from tickets.buyers.mail import fact, in_language, lines, write_to
-from tickets.cards.models import ChargeState
+from tickets.cards.books import UNSENT
+from tickets.cards.models import CardRefund, ChargeState
 from tickets.orders.finding import orders_of
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus, PayBy, Payment, Refund
@@ -108,9 +110,16 @@ def named_refund(action: Activity) -> QuerySet[Refund]:
     return Refund.objects.filter(pk=(action.facts or {}).get("refund", 0))
 
 
+def _is_a_dispute(refund: Refund) -> bool:
+    """The books treat what a cardholder's bank took as refunded, but we didn't send it."""
+    sent = CardRefund.objects.filter(charge__order=refund.order_id)
+    like_it = sent if refund.amount > 0 else sent.filter(state__in=UNSENT)
+    return refund.paid_by == BY_STRIPE and not like_it.exists()
+
+
 def tell_of_refund(action: Activity, refund: Refund) -> None:
     lottery, owner = lottery_of(action), refund.order or refund.sale
-    if not (owner and owner.buyer):
+    if not (owner and owner.buyer) or _is_a_dispute(refund):
         return
     with in_language(owner.buyer.language, lottery):
         if refund.amount > 0:

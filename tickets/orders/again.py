@@ -80,8 +80,8 @@ def same_again(sale: Sale) -> Offer:
         if price.price and not left and quantity <= MOST_BUNDLES
     ]
     buyer, terms = sale.buyer, terms_of(lottery)
-    is_known = buyer and buyer.name and email_in(buyer.contact)
-    is_known = is_known and ((buyer and buyer.member_id) or not week.rules.members_only)
+    may_play = not week.rules.members_only or (buyer and buyer.member_id)
+    is_known = may_play and buyer and buyer.name and email_in(buyer.contact)
     if not (
         fitting and buyer and is_known and details_of(buyer).keys() >= set(details_asked(terms))
     ):

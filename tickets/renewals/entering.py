@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from lottery import clock
@@ -22,7 +23,7 @@ from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.terms import if_on_sale_online, terms_of
 from tickets.renewals import mail
 from tickets.renewals.models import Because, Renewal, State
-from tickets.renewals.services import halt
+from tickets.renewals.services import halt, renewals
 
 # No charge is begun so near the close that its answer might come after it.
 LAST_CALL = timedelta(minutes=1)
@@ -60,6 +61,10 @@ def place(renewal: Renewal, week: Week, amount: int) -> Order:
     return order
 
 
+def disputed() -> QuerySet[Renewal]:
+    return renewals().filter(token__in=Dispute.objects.values("charge__order__renewal_token"))
+
+
 def enter(renewal: Renewal) -> None:
     """Places the order for the week on sale, if one is due, or tells the buyer why not."""
     lottery = renewal.lottery
@@ -69,8 +74,7 @@ def enter(renewal: Renewal) -> None:
         is_due = renewal.state == State.ACTIVE and renewal.last_week < week.number
         if not (is_due and is_open(week)) or renewal.pending_id:
             return
-        disputes = Dispute.objects.filter(charge__account=renewal.account_id)
-        if disputes.filter(charge__customer_id=renewal.customer_id).exists():
+        if disputed().filter(pk=renewal.pk).exists():
             halt(renewal, State.STOPPED, Because.CARD)
         elif (amount := renewal.price_in(week)) is None:
             halt(renewal, State.PAUSED, Because.BUNDLE)

@@ -24,7 +24,7 @@ from tickets.orders.details import keys_of
 from tickets.orders.models import OrderStatus
 from tickets.outstanding import Outstanding
 from tickets.renewals import mail
-from tickets.renewals.entering import FIRST_CALL, enter, is_open, last_digits, see_through
+from tickets.renewals.entering import FIRST_CALL, disputed, enter, is_open, last_digits, see_through
 from tickets.renewals.models import Because, Renewal, State
 from tickets.renewals.restoring import catch_up
 from tickets.renewals.services import halt, renewals, stop_all
@@ -40,6 +40,7 @@ def renew() -> None:
     with alone_at("starting and ending renewals") as alone:
         if alone:
             start_those_paid()
+            stop_all(disputed(), Because.CARD)
             _follow_endings()
             _forget_spare_cards()
     # Threads leapfrog down one list.

@@ -77,7 +77,7 @@ class Buyer(models.Model):
     # For their mail. With none, it is the venue's.
     language = models.CharField(max_length=8, default="")
     member = models.ForeignKey(ClubMember, models.SET_NULL, null=True, db_index=False)
-    # For `tickets.buyers.matching`. PostgreSQL keeps it, so it is erased with the name.
+    # For `ways_to_a_buyer`. PostgreSQL keeps it, so it is erased with the name.
     words = models.GeneratedField(
         expression=Searchable("name", "contact"), output_field=models.TextField(), db_persist=True
     )

@@ -443,3 +443,15 @@ def test_an_exclusion_by_the_members_listed_phone_stops_their_entry(club_with, m
     assert club.game.get("weekly-entries")["results"][0]["state"] == "stopped"
     again = f"{club.game.url}again/{club.game.lottery.sales.get().again_secret}/"
     refused(ApiClient().post(again, {"of_age": True}), "cannot_order")
+
+
+def test_a_dispute_stops_it_at_once_and_is_never_called_a_refund(club):
+    club.join()
+    dispute = club.stripe.dispute(club.stripe.all("payment_intent")[0]["id"])
+    void_last(club)
+    club.work()
+    heard = club.mail()
+    assert "your weekly entry has stopped" in heard and "your refund" not in heard
+    club.stripe.end_dispute(dispute, "won")
+    club.work()
+    assert [subject for subject in club.mail() if "refund" in subject] == ["your refund"]
