@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import F, Min, Sum
+from django.db.models import F, Min, Sum, Value
 from django.db.models.functions import Greatest
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -311,7 +311,8 @@ def _near(
     items.sort(
         key=lambda x: (x.amount != line.amount, x.amount * line.amount < 0, abs(x.day - line.day))
     )
-    nearest = others.order_by(Greatest(F("day") - line.day, line.day - F("day")), "pk")[:OFFERED]
+    day = Value(line.day)
+    nearest = others.order_by(Greatest(F("day") - day, day - F("day")), "pk")[:OFFERED]
     return [line, *sorted(nearest, key=lambda x: (x.day, x.pk))], items
 
 
