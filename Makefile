@@ -48,6 +48,7 @@ keep-backup: test-tools
 
 test-tools: $(VENV)/installed-dev
 	@scripts/need postgresql chromium redis poppler gettext fonts
+	@scripts/need headless-shell || echo "Until then, the browser tests take longer."
 
 scripts/browsers/node_modules: scripts/browsers/package-lock.json
 	@scripts/need npm

@@ -36,7 +36,6 @@ def test_an_auditor_goes_from_the_jackpot_down_to_a_sale_and_its_seller(played, 
     follow(page, "Money")
     expect(page.get_by_role("link", name="Expense", exact=True)).to_be_hidden()
     follow(page, "Exports")
-    screenshot(page, "books-tables")
     tamper("UPDATE tickets_sale SET amount = 1 WHERE first = 1")
     follow(page, "Audit")
     page.get_by_role("button", name="Audit now").click()

@@ -36,7 +36,6 @@ def test_an_order_goes_from_the_public_page_to_its_email(
     office.get_by_label("Take orders").check()
     office.get_by_label("Where to send").fill(TRANSFER_TO)
     office.get_by_label("for a draw").fill("$100")
-    screenshot(office, "order-settings")
     office.get_by_role("button", name="Save").click()
     expect(office.get_by_text("No orders are waiting")).to_be_visible()
 
@@ -73,7 +72,6 @@ def test_an_order_goes_from_the_public_page_to_its_email(
 
     phone.get_by_role("link", name="Results by email").click()
     phone.get_by_label("Your email").fill(EMAIL)
-    screenshot(phone, "subscribe")
     phone.get_by_role("button", name="Email me the results").click()
     expect(phone.get_by_text("Look in your inbox")).to_be_visible()
     phone.goto(link_in(smtp.deliver()[-1], "/subscribe/"))

@@ -9,7 +9,7 @@ from games.tables import deadlines, playing
 from games.tables.models import Table
 from games.tables.players import Player
 from tests.games.tables import TABLES, Sitting, allow_stakes
-from tests.support.browser import LAPTOP, TV, screenshot
+from tests.support.browser import LAPTOP, MOTION, TV, screenshot
 from tests.support.lotteries import ok
 from tests.support.screens import listen
 from tests.support.server import wait_for
@@ -49,9 +49,9 @@ def settled(page, name):
     screenshot(page, name)
 
 
-def phone_of(device, table, name, reduced_motion="reduce", **options):
+def phone_of(device, table, name, **options):
     """The browser of someone who joined through the API."""
-    phone = device(reduced_motion=reduced_motion, **options)
+    phone = device(**options)
     token = table.phones[name].defaults["HTTP_AUTHORIZATION"].removeprefix("Bearer ")
     url = f"{settings.PUBLIC_URL}/play/"
     phone.context.add_cookies([{"name": "player", "value": token, "url": url}])
@@ -59,7 +59,7 @@ def phone_of(device, table, name, reduced_motion="reduce", **options):
     return phone
 
 
-def gather(device, *, adult=False, motion="no-preference"):
+def gather(device, *, adult=False, motion=MOTION):
     """A TV, a phone that joins by its code, and two more. Those have no motion, which is slow."""
     table = Sitting.at(None, state().code, {})
     tv, first = device(size=SMALL_TV, reduced_motion=motion), device(reduced_motion=motion)
@@ -313,7 +313,7 @@ def test_a_group_with_real_cards_keeps_score_and_undoes_a_slip(device, host):
     expect(button(phone, "Rematch")).to_be_visible()
 
 
-@pytest.mark.parametrize(("players", "motion"), [(8, "no-preference"), (26, "reduce")])
+@pytest.mark.parametrize(("players", "motion"), [(8, MOTION), (26, "reduce")])
 def test_a_kings_block_shows_on_a_full_tv_with_no_seats_overlapping(
     device, host, stack, players, motion
 ):

@@ -27,7 +27,7 @@ def test_a_lost_phones_seat_goes_to_a_new_one_in_mid_game(device, host, stack):
     code = console.locator(".offer-code .code").inner_text()
     screenshot(console, "games-seat-code")
 
-    new = device(reduced_motion="reduce")
+    new = device()
     new.goto("/play/")
     new.get_by_label("The table’s code").fill(code)
     button(new, "Find the table").click()
@@ -80,7 +80,7 @@ def test_a_knockouts_winners_meet_at_a_final_on_the_tv(device, host, stack):
         Sitting(host, names, event=key, rules={"lives": 1}, turn_seconds=None)
         for names in ("Ann Ben", "Cat Dev")
     )
-    tv = device(size=SMALL_TV, reduced_motion="reduce")
+    tv = device(size=SMALL_TV)
     tv.clock.install()
     tv.goto(f"/play/events/{key}/tv/")
     ben = phone_of(device, one, "Ben")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_card_games import SMALL_TV, button, caught_up, phone_of, state
 from tests.games.tables import Sitting
+from tests.support.browser import MOTION
 from tests.support.lotteries import ok
 
 # Notes each different sight of the table, and counts the sounds that are started.
@@ -23,7 +24,8 @@ WATCH = """() => {
 def test_the_tv_sounds_turns_the_cut_card_by_card_and_then_shows_the_leaders(device, host, stack):
     stack("5S 5H", "9S 9H", "KS 2H")
     table = Sitting(host, "Ann Ben", rules={"lives": 1, "last_tie": "cut"}, turn_seconds=None)
-    ben, tv = phone_of(device, table.deal(), "Ben", "no-preference"), device(size=SMALL_TV)
+    ben = phone_of(device, table.deal(), "Ben", reduced_motion=MOTION)
+    tv = device(size=SMALL_TV, reduced_motion=MOTION)
     tv.goto(f"/play/{table.code}/tv/")
     caught_up(tv, ben)
     for page in (tv, ben):
@@ -51,7 +53,7 @@ def test_the_tv_sounds_turns_the_cut_card_by_card_and_then_shows_the_leaders(dev
 
 
 def test_next_round_never_comes_under_a_finger_that_is_peeking(device):
-    phone = device(reduced_motion="reduce")
+    phone = device()
     phone.goto("/play/new/pub/")
     phone.get_by_label("Bots").fill("1")
     button(phone, "Start").click()

@@ -97,6 +97,5 @@ def test_manager_makes_a_token_and_sends_failed_mail_again(device, manager, orga
     fill(phone, "Make a token", name="Bar till")
     assert phone.get_by_label("Token", exact=True).input_value().startswith("cta_")
     screenshot(phone, "tokens")
-    for name, path in {"account": "/account/", "forgotten": "/sign-in/forgotten/"}.items():
-        phone.goto(path)
-        screenshot(phone, name)
+    phone.goto("/sign-in/forgotten/")
+    screenshot(phone, "forgotten")

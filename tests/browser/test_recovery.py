@@ -13,7 +13,6 @@ def test_a_manager_catches_up_after_a_restore(device, game, manager):
     page = device(manager)
     page.goto("/staff/legion/paper-fallback/")
     page.get_by_role("link", name="Catch up").click()
-    screenshot(page, "catch-up")
 
     page.get_by_text("More tickets were sold in week 1").click()
     page.get_by_label("Last ticket").fill("22")
@@ -47,7 +46,6 @@ def test_the_paper_fallback_prints_the_position_on_one_side(device, game, host):
     game.sell(2)
     page = device(host, LAPTOP)
     page.goto("/staff/legion/paper-fallback/")
-    screenshot(page, "paper-fallback")
     expect(page.locator(".facts")).to_contain_text("$18.00 · add 30% of later sales")
     expect(page.locator(".facts")).to_contain_text("6H 8H")
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
@@ -57,8 +55,6 @@ def test_the_operator_makes_and_downloads_a_backup(device, manager):
     manager.user.is_operator = True
     manager.user.save()
     page = device(manager)
-    page.goto("/wifi/")
-    screenshot(page, "wifi")
     page.goto("/installation/")
     page.get_by_role("button", name="Back up now").click()
     with page.expect_download() as download:

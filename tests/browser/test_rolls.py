@@ -20,7 +20,6 @@ def test_a_roll_from_issue_to_cash_up(device, game, manager, seller):
     press(page, "Register a roll")
     fill(page, series="Red", first="004001", last="005000")
     page.get_by_label("It stays in stock").check()
-    screenshot(page, "roll-register")
     press(page, "Register")
     press(page, "Red 004001–005000")
     press(page, "Issue to a seller")
@@ -50,7 +49,6 @@ def test_a_roll_from_issue_to_cash_up(device, game, manager, seller):
     own.goto("/staff/legion/cash/")
     press(own, "Count")
     fill(own, float_given="50", counted="167.50")
-    screenshot(own, "cash-count")
     press(own, "Record the count")
     expect(own.get_by_text("$2.50 short")).to_be_visible()
 

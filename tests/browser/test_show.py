@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from playwright.sync_api import expect
 
 from draws.results.tonight import SUSPENSE
-from tests.support.browser import LAPTOP, TV, screenshot
+from tests.support.browser import LAPTOP, MOTION, TV, screenshot
 from tests.support.lotteries import SOFTWARE, WITNESSES, ok, start_game
 from tests.support.screens import listen, on_stage, watch
 
@@ -19,7 +19,8 @@ def test_sales_reach_a_phone_through_the_feed_alone(device, manager, clock):
     for card in ("7H", "KS", "10D"):
         game.play_week(card, tickets=100)
     clock.advance(minutes=5)
-    phone, tv = watch(device, "", color_scheme="dark"), watch(device, "tv/", size=TV)
+    phone = watch(device, "", color_scheme="dark", reduced_motion=MOTION)
+    tv = watch(device, "tv/", size=TV)
     fetched = []
     phone.on("request", lambda request: fetched.append(request.url))
     game.sell(1000)
@@ -71,7 +72,7 @@ def test_card_turns_on_the_servers_clock_and_nothing_gives_it_away(device, game)
     game.draw()
     game.step("claim", name="Sample Winner")
     game.step("pick", envelope=12)
-    tv, phone = watch(device, "tv/", size=TV), device()
+    tv, phone = watch(device, "tv/", reduced_motion=MOTION, size=LAPTOP), device()
     phone.add_init_script("const real = Date.now; Date.now = () => real() + 3600e3;")
     phone.goto("/l/legion/")
     check = watch(device, "check/?ticket=1")
@@ -94,6 +95,9 @@ def test_card_turns_on_the_servers_clock_and_nothing_gives_it_away(device, game)
     )
     [turn] = game.step("reveal", card="AS", witnesses=WITNESSES)["attempts"]
     on_stage([tv, phone], "The jackpot is won!")
+    # The confetti falls for ever.
+    tv.emulate_media(reduced_motion="reduce")
+    tv.set_viewport_size(TV)
     expect(check.get_by_text("Jackpot ·")).to_be_visible()
     turns_at = datetime.fromisoformat(turn["revealed_at"]) + SUSPENSE
     assert check.evaluate("toldAt") / 1000 > turns_at.timestamp() - 0.5

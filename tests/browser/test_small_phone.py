@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from lottery.weeks.models import Lottery
-from tests.support.browser import TV, assert_accessible, screenshot
+from tests.support.browser import LIGHT_AND_DARK, TV, look_in
 from tests.support.lotteries import ok, start_game
 
 SMALL = {"width": 320, "height": 568}
@@ -28,14 +28,11 @@ def test_every_buyers_page_is_accessible_in_light_and_dark(device, game, smtp):
     receipt = game.sell()["receipt_url"]
     game.play_week("7H")
     game.sell()
-    phone = device(size=SMALL, locale="fr-CA", reduced_motion="reduce")
+    phone = device(size=SMALL, locale="fr-CA")
 
     def look_at(path):
-        phone.emulate_media(color_scheme="dark")
         phone.goto(path)
-        screenshot(phone, "small-" + "-".join(filter(str.isalpha, path.split("/"))))
-        phone.emulate_media(color_scheme="light")
-        assert_accessible(phone)
+        look_in(LIGHT_AND_DARK, phone, "small-" + "-".join(filter(str.isalpha, path.split("/"))))
 
     look_at(receipt)
     for page in ("rules", "proof", "results", "order", "subscribe", "take-a-break"):

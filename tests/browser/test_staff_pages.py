@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import resolve, reverse
 from playwright.sync_api import expect
 
@@ -16,9 +17,11 @@ from tests.access.routes import all_routes
 from tests.access.world import World
 from tests.support.bank import Treasurer
 from tests.support.books import spend
-from tests.support.browser import LAPTOP, keep_axe, screenshot
+from tests.support.browser import LAPTOP, LIGHT_AND_DARK, look_in, screenshot
 from tests.support.lotteries import SOFTWARE, ok, start_game
 from tests.support.paper import enter, issue, register
+from tests.support.screens import open_refreshed
+from tests.support.server import wait_for
 from tests.support.stripe.fixtures import CardShop
 
 # A file, the JSON of the till's search, and a stream.
@@ -79,8 +82,16 @@ def after_a_restore(manager):
     ]
 
 
-def test_every_staff_page_is_accessible_in_the_dark_on_a_phone(device, stripe):
-    """The journeys see pages in the light. A new route is found here with no edit."""
+@pytest.mark.parametrize(
+    ("locale", "schemes"),
+    [
+        pytest.param("en-CA", ["dark"], id="dark"),
+        pytest.param("en-CA", LIGHT_AND_DARK, id="english", marks=pytest.mark.slow),
+        pytest.param("fr-CA", LIGHT_AND_DARK, id="french", marks=pytest.mark.slow),
+    ],
+)
+def test_every_staff_page_is_accessible_on_a_phone(device, stripe, locale, schemes):
+    """A new route is found here with no edit."""
     world = World()
     manager = world.people["manager"]
     paper = start_game(manager, "sample-paper")
@@ -101,16 +112,16 @@ def test_every_staff_page_is_accessible_in_the_dark_on_a_phone(device, stripe):
     ok(older.post("months", {"month": older.get("months/open")["month"]}), 201)
     rare.append(reverse("closed-month", args=[older.slug, 1]))
     unseen, faults = {name_of(route.path()) for route in routes}, []
-    page = device(manager, color_scheme="dark")
-    keep_axe(page)
+    page = device(manager, color_scheme=schemes[0], locale=locale)
 
     def check(path):
         unseen.remove(name := name_of(path))
         shown = page.goto(path)
         try:
             assert (shown.status, name_of(urlsplit(page.url).path)) == (200, name)
-            screenshot(page, f"staff-{name}")
-            assert not re.search(r"[ap]\.m\.\.", shown.text())
+            assert f'<html lang="{locale[:2]}' in (text := shown.text())
+            look_in(schemes, page, f"staff-{name}-{locale}")
+            assert not re.search(r"[ap]\.m\.\.", text)
         except AssertionError as fault:
             faults.append(f"{path}: {fault}")
 
@@ -201,10 +212,7 @@ def test_the_consoles_refresh_keeps_a_warning_and_what_was_typed(
     game.step("close")
     game.draw()
     page = device(manager)
-    page.add_init_script(
-        "document.addEventListener('live:refreshed', () => (document.body.dataset.fresh = 1))"
-    )
-    page.goto("/staff/legion/night/")
+    open_refreshed(page, "/staff/legion/night/")
 
     def press(name):
         with page.expect_navigation():
@@ -242,15 +250,18 @@ def test_an_export_says_that_it_is_being_prepared_or_has_failed(device, game, ma
     page.goto("/staff/legion/books/tables/")
     page.route("**/export.xlsx", lambda route: held.append(route))
     link, progress = page.get_by_role("link", name="One Excel workbook"), page.locator("#progress")
-    link.click()
-    expect(progress).to_have_text("Preparing the file…")
-    screenshot(page, "export-preparing")
-    held.pop().abort()
-    expect(progress).to_contain_text("Try again")
-    with page.expect_request("**/export.xlsx"):
+
+    def ask():
         link.click()
-    expect(progress).to_have_text("Preparing the file…")
-    held.pop().fulfill(status=503, headers={"Retry-After": "30"})
+        expect(progress).to_have_text("Preparing the file…")
+        wait_for(lambda: page.title() and held)  # Playwright runs a route only during a call.
+        return held.pop()
+
+    request = ask()
+    screenshot(page, "export-preparing")
+    request.abort()
+    expect(progress).to_contain_text("Try again")
+    ask().fulfill(status=503, headers={"Retry-After": "30"})
     expect(progress).to_contain_text("too busy")
     screenshot(page, "export-busy")
     page.unroute("**/export.xlsx")

@@ -1,4 +1,4 @@
-"""From set-up to the ace, through the pages alone."""
+"""From set-up to the ace, through the pages."""
 
 import re
 
@@ -17,10 +17,28 @@ def go(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 
 
-def run_night(page, ticket, envelope, card, shots):
+def check_card(page, card):
+    page.get_by_role("radio", name=card).check()
+    page.get_by_label("First witness").fill("Sample One")
+    page.get_by_label("Second witness").fill("Sample Two")
+    press(page, "Check the card")
+    expect(page.get_by_role("heading", name=f"Is it the {card}?")).to_be_visible()
+
+
+def turn_the_last_card(page, game, card):
+    """The steps before the card are the same as in `run_night`, so the API takes them."""
+    game.step("close")
+    game.draw()
+    game.step("claim", name="Sample Winner")
+    game.step("pick", envelope=3)
+    page.goto(f"/staff/{game.slug}/night/")
+    check_card(page, card)
+    press(page, "Yes, announce it")
+
+
+def run_night(page, ticket, envelope, card):
     def look(name):
-        if shots:
-            screenshot(page, f"night-{name}")
+        screenshot(page, f"night-{name}")
 
     go(page, "Draw night")
     look("on-sale")
@@ -39,22 +57,17 @@ def run_night(page, ticket, envelope, card, shots):
     page.get_by_role("radio", name=envelope, exact=True).check()
     look("claimed")
     press(page, "Pick this envelope")
-    page.get_by_role("radio", name=card).check()
-    page.get_by_label("First witness").fill("Sample One")
-    page.get_by_label("Second witness").fill("Sample Two")
     look("picked")
-    press(page, "Check the card")
-    expect(page.get_by_role("heading", name=f"Is it the {card}?")).to_be_visible()
+    check_card(page, card)
     look("confirm")
     press(page, "Yes, announce it")
 
 
-def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager, auditor):
+def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager):
     page = device(manager)
     page.goto("/")
     screenshot(page, "no-lottery-yet")
     go(page, "Set up a lottery")
-    screenshot(page, "presets")
     page.get_by_role("link", name="Atlantic Canada").click()
     page.get_by_label("Name of the lottery").fill("Friday Ace")
     page.get_by_label("Prices", exact=True).fill("1 for $5\n3 for 12")
@@ -72,7 +85,7 @@ def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager, auditor):
     go(page, "Sell tickets")
     sell(page)
     expect(page.get_by_role("heading", name="Sold: E 1–3")).to_be_visible()
-    run_night(page, "2", "17", "7 of hearts", shots=True)
+    run_night(page, "2", "17", "7 of hearts")
     expect(page.get_by_role("heading", name="Week 1 is settled")).to_be_visible()
     screenshot(page, "night-settled")
     go(page, "Pay the weekly prize")
@@ -85,7 +98,7 @@ def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager, auditor):
     go(page, "Till")
     sell(page, "1 ticket")
     expect(page.get_by_role("heading", name="Sold: E 4")).to_be_visible()
-    run_night(page, "4", "3", "ace of spades", shots=False)
+    turn_the_last_card(page, Game(manager, "friday-ace"), "ace of spades")
     expect(page.get_by_role("heading", name="The jackpot is won!")).to_be_visible()
     screenshot(page, "night-won")
     go(page, "Pay the jackpot")
@@ -126,12 +139,12 @@ def test_a_one_pot_game_is_set_up_without_a_script_and_played(device, manager):
     page = device(manager)
     page.goto("/staff/one-pot/rules/")
     screenshot(page, "one-pot-rules")
-    page.goto("/staff/one-pot/")
-    run_night(page, "2", "17", "7 of hearts", shots=False)
+    game.step("close")
+    game.turn("7H")
+    page.goto("/staff/one-pot/night/")
     expect(page.get_by_role("heading", name="Week 1 is settled")).to_be_visible()
     game.sell(bundle=3)
-    page.goto("/staff/one-pot/")
-    run_night(page, "4", "3", "queen of hearts", shots=False)
+    turn_the_last_card(page, game, "queen of hearts")
     go(page, "Pay the jackpot")
     # 80% of two weeks' $1,000, less the miss's $50.
     expect(page.get_by_role("heading", name="Pay $1,560.00")).to_be_visible()

@@ -1,4 +1,4 @@
-"""The public page and the TV, in a browser."""
+"""Pages that follow a live feed, in a browser."""
 
 from playwright.sync_api import expect
 
@@ -8,6 +8,15 @@ def watch(device, path, **options):
     page.goto(f"/l/legion/{path}")
     expect(page.locator("html")).to_have_attribute("data-feed", "live")
     return page
+
+
+def open_refreshed(page, path):
+    """A live page fetches itself again as its feed connects. This waits until it has."""
+    page.add_init_script(
+        "document.addEventListener('live:refreshed', () => (document.body.dataset.fresh = 1))"
+    )
+    page.goto(path)
+    expect(page.locator("body")).to_have_attribute("data-fresh", "1")
 
 
 def on_stage(screens, words):
