@@ -224,6 +224,7 @@ def mark_prize(*, lottery: Lottery, prize_id: int, status: str, note: str, by: A
 
 def hold_prizes() -> None:
     """The sweep, which marks them for all to see. `pay_prize` doesn't wait for it."""
+    _release_prizes()
     if not (buyers := list(holding().values_list("order__buyer", flat=True))):
         return
     weeks = list(Sale.objects.filter(buyer__in=buyers).values_list("week", flat=True))
@@ -235,6 +236,20 @@ def hold_prizes() -> None:
                 with held(lottery), in_language("", lottery):
                     if payable.filter(pk=prize.pk).exists() and charges_against(prize).exists():
                         mark = {"status": PrizeStatus.DISPUTED, "note": _card_disputed()}
+                        mark_prize(lottery=lottery, prize_id=prize.pk, by=SYSTEM, **mark)
+
+
+def _release_prizes() -> None:
+    """Those that the sweep held, once the dispute is won. A manager's own mark stays."""
+    marked = Prize.objects.filter(status=PrizeStatus.DISPUTED, owed__gt=0)
+    for prize in marked.select_related("week__lottery"):
+        lottery = prize.week.lottery
+        with carrying_on("Releasing prize", prize.pk), in_language("", lottery):
+            if prize.note == _card_disputed() and not charges_against(prize).exists():
+                with held(lottery):
+                    ours = marked.filter(pk=prize.pk, note=prize.note)
+                    if ours.exists() and not charges_against(prize).exists():
+                        mark = {"status": PrizeStatus.OWED, "note": ""}
                         mark_prize(lottery=lottery, prize_id=prize.pk, by=SYSTEM, **mark)
 
 

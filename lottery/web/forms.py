@@ -12,6 +12,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -39,8 +40,14 @@ def typed_amount(text: str, currency: Currency) -> int:
         whole, fraction = re.sub("[^0-9]", "", found[1]), (found["fraction"] or "").rstrip("0")
         with suppress(BadInput):
             return currency.parse(f"{whole or 0}.{fraction or 0}")
-    example = currency.text(5 * 10**currency.digits)
+    example = as_typed(5 * 10**currency.digits, currency)
     raise forms.ValidationError(_("Give an amount such as %s.") % example)
+
+
+def as_typed(minor: int, currency: Currency) -> str:
+    """With the reader's decimal mark, unless "1,000" would then be read as a thousand."""
+    mark = "." if currency.digits == 3 else str(get_format("DECIMAL_SEPARATOR"))
+    return currency.text(minor).replace(".", mark)
 
 
 class AmountField(forms.CharField):
@@ -50,7 +57,7 @@ class AmountField(forms.CharField):
     currency: Currency
 
     def prepare_value(self, value: Any) -> Any:
-        return self.currency.text(value) if isinstance(value, int) else value
+        return as_typed(value, self.currency) if isinstance(value, int) else value
 
     def clean(self, value: Any) -> int | None:
         text = super().clean(value)

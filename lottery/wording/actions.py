@@ -119,6 +119,7 @@ _TICKETS = {
         "found": _("Card payment {payment} fits no order."),
         "refunded": _("Refunded card payment {payment}, which fitted no order."),
         "kept": _("Kept card payment {payment}, which fitted no order."),
+        "weekly": _("The weekly entry of card payment {payment} was lost, and has stopped."),
     },
     "order_reinstated": _("Undid the cancellation of order {order}."),
     "order_payment": {

@@ -3,12 +3,13 @@ from decimal import Decimal
 
 import pytest
 from django.forms import ValidationError
+from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lottery.errors import BadInput
 from lottery.money import Currency, allocate, percent_of
-from lottery.web.forms import typed_amount
+from lottery.web.forms import as_typed, typed_amount
 from tests.support.typed_money import TYPED_MONEY
 
 CAD, JPY, KWD = Currency("CAD"), Currency("JPY", 0), Currency("KWD", 3)
@@ -51,3 +52,10 @@ def test_a_form_reads_typed_money():
             return typed_amount(text, Currency("XXX", digits))
 
     assert [(text, digits, read(text, digits)) for text, digits, _ in TYPED_MONEY] == TYPED_MONEY
+
+
+def test_a_form_shows_money_with_the_readers_decimal_mark_and_reads_it_back():
+    assert as_typed(1250, CAD) == "12.50"
+    with translation.override("fr"):
+        for currency, text in (CAD, "12,50"), (JPY, "1250"), (KWD, "1.250"):
+            assert (as_typed(1250, currency), typed_amount(text, currency)) == (text, 1250)

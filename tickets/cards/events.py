@@ -1,15 +1,19 @@
 """Stripe's events, pushed or polled. Each only says where to look, so any order will do."""
 
 import json
-from contextlib import suppress
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from lottery.accounts.actor import SYSTEM
+from lottery.activity.log import record
 from lottery.clock import Clock
 from lottery.errors import BadInput, NotFound
 from lottery.web.text import is_storable
 from lottery.weeks.lock import held
+from lottery.weeks.models import Lottery
+from tickets.buyers.mail import in_language, write_to
 from tickets.cards import disputes, payouts
 from tickets.cards.looking import backed_off, charges, look, set_aside, unrefunded
 from tickets.cards.models import CardAccount, Charge, ChargeState, Lead
@@ -145,12 +149,33 @@ def _adopt(lead: Lead) -> bool:
         look(charge.pk)
         return True
     paid = found if lead.kind == "payment_intent" else stripe.intent(intent)
-    if paid.get("setup_future_usage"):
-        # The weekly entry that it was saved for is lost with its order.
-        with suppress(Refused):
-            stripe.forget_method(id_of(paid["payment_method"]))
     # One that has been refunded has no tickets to enter again, and nothing to send back.
     if units := unrefunded(stripe, paid):
         stray, _new = account.leads.get_or_create(stripe_id=intent, kind="payment_intent")
         set_aside(stray, lottery, marks["chase_order"], units, found["currency"])
+    if lead.kind == "checkout.session" and paid.get("setup_future_usage"):
+        # Until then no mail is written, and this may be a trial beside the real installation.
+        if lottery.restorations.unfinished().exists():
+            return False
+        _end_lost_entry(account, lottery, found, paid)
     return True
+
+
+def _end_lost_entry(account: CardAccount, lottery: Lottery, session: Json, intent: Json) -> None:
+    """The weekly entry that a card was saved for is lost with its order."""
+    try:
+        provider_of(account).forget_method(id_of(intent["payment_method"]))
+    except Refused:
+        # It had been stopped already.
+        return
+    email = (session.get("customer_details") or {}).get("email") or session.get("customer_email")
+    with (
+        transaction.atomic(),
+        in_language("fr" if session.get("locale") == "fr" else "en", lottery),
+    ):
+        record(lottery, "card_stray", by=SYSTEM, kind="weekly", payment=intent["id"])
+        paragraphs = [
+            _("Our record of your weekly entry is lost. To play every week, order again."),
+            _("We won't charge your card for it again."),
+        ]
+        write_to(email or "", lottery, _("your weekly entry has stopped"), paragraphs)

@@ -88,7 +88,7 @@ def declined(renewal: Renewal, order: Order, failure: str) -> Words:
 
 
 def missed(renewal: Renewal, week: Week, why: str) -> Words:
-    return _("you aren't in week %d's draw") % week.number, [
+    return _("your weekly entry isn't in week %d's draw") % week.number, [
         _("We couldn't place your weekly entry for week %d, and haven't charged you.")
         % week.number,
         why,

@@ -57,11 +57,15 @@ def catch_up(renewal: Renewal) -> None:
         closes_at = closes_online_at(week) or week.closes_at
         wait = min(NOTICE, (closes_at - now) / 2) if closes_at else NOTICE
         if not is_kept:
+            if any(left for _intent, left in charged):
+                # Stopping withdraws an unpaid order, and this one's money is about to be recorded.
+                renewal.change(pending=None)
             # It was stopped, or given another card. In that case its buyer thinks that it goes on.
             halt(renewal, State.STOPPED, Because.CARD, None)
         if was_playing:
             mail.tell(renewal, mail.restored, since)
-        renewal.change(restored_from=None, look_at=now + wait)
+        # Any week before this one may have been charged, so none is reported as missed.
+        renewal.change(restored_from=None, changed_at=now, look_at=now + wait)
 
 
 def _take_up(renewal: Renewal, week: Week, intent: Json, *, is_paid: bool) -> None:

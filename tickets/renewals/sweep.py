@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -41,6 +41,7 @@ def renew() -> None:
         if alone:
             start_those_paid()
             stop_all(disputed(), Because.CARD)
+            _tell_of_weeks_gone_by()
             _follow_endings()
             _forget_spare_cards()
     # Threads leapfrog down one list.
@@ -171,6 +172,22 @@ def _start(charge: Charge) -> None:
         record(lottery, "renewal", by=SYSTEM, kind="started", order=order.reference)
         if not lottery.has_ended:
             mail.tell(renewal, mail.playing)
+
+
+def _tell_of_weeks_gone_by() -> None:
+    """No order was placed, as when Stripe didn't answer. It doesn't count against the buyer."""
+    after_it = Week.objects.filter(
+        lottery=OuterRef("lottery"),
+        number__gt=OuterRef("last_week") + 1,
+        opened_at__gt=OuterRef("changed_at"),
+    )
+    going = renewals().filter(state=State.ACTIVE, pending=None, restored_from=None).exclude(_ENDED)
+    gone_by = going.annotate(missed=Subquery(after_it.order_by("number").values("number")[:1]) - 1)
+    for renewal in gone_by.filter(missed__isnull=False).order_by("pk")[:BATCH]:
+        with held(renewal.lottery):
+            unchanged = going.filter(pk=renewal.pk, last_week=renewal.last_week)
+            if unchanged.update(last_week=renewal.missed):
+                mail.tell(renewal, mail.missed, renewal.lottery.week(renewal.missed), "")
 
 
 def _follow_endings() -> None:

@@ -273,3 +273,18 @@ def test_cash_taken_on_a_page_from_before_the_card_paid_is_not_lost(card_shop):
     assert "already has a payment" in page.text and 'name="number" value="2"' in page.text
     assert card_shop.confirm(reference, number=2, **cash)["refund_due"] == "10.00"
     assert "back to the card by itself" in pages.get(path).text
+
+
+def test_a_prize_that_a_dispute_held_is_owed_again_once_that_is_won(card_shop, stripe):
+    game, dispute = card_shop.game, stripe.dispute(card_shop.buy()[1])
+    game.step("close")
+    game.turn("7H")
+    [prize] = game.get("prizes")
+    card_shop.sweep()
+    assert game.get("prizes")[0]["status"] == "disputed"
+    stripe.end_dispute(dispute, "won")
+    card_shop.sweep()
+    assert game.get("prizes") == [prize]
+    ok(game.post(f"prizes/{prize['id']}/mark", {"status": "disputed", "note": "Two claim it"}))
+    card_shop.sweep()
+    assert game.get("prizes")[0]["status"] == "disputed"

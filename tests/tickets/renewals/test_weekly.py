@@ -17,6 +17,7 @@ from tests.support.people import ApiClient
 from tests.support.stripe.account import CHALLENGED
 from tests.support.stripe.fixtures import CardShop
 from tickets.cards import books, checkout
+from tickets.cards.models import CardAccount
 from tickets.renewals import entering
 from tickets.renewals.models import Renewal
 from tickets.tasks import issue_queued_orders, renew_weekly_entries
@@ -296,7 +297,7 @@ def test_limits_exclusion_erasure_and_disputes_each_prevent_the_charge(club, cli
     club.next_week()
     club.stripe.dispute(club.stripe.all("payment_intent")[3]["id"])
     club.work()
-    assert "pass the limit" in club.mail()["you aren't in week 2's draw"]
+    assert "pass the limit" in club.mail()["your weekly entry isn't in week 2's draw"]
     assert len(club.charged()) == 5
     kept = [bool(method["customer"]) for method in club.stripe.all("payment_method")]
     assert kept == [True, False, False, False, False]
@@ -319,8 +320,8 @@ def test_members_only_and_the_limit_for_each_person_hold(club_with, manager):
         club.work()
     assert club.weeks_held() == [1, 2]
     heard = club.mail()
-    assert "for each person" in heard["you aren't in week 3's draw"]
-    assert "a member who can play" in heard["you aren't in week 4's draw"]
+    assert "for each person" in heard["your weekly entry isn't in week 3's draw"]
+    assert "a member who can play" in heard["your weekly entry isn't in week 4's draw"]
 
 
 @pytest.mark.slow
@@ -337,7 +338,10 @@ def test_signing_up_again_replaces_it_and_a_manager_can_switch_it_off(club, clie
     assert 'name="weekly"' not in client.get("/l/legion/order/").text
     club.next_week()
     club.work()
-    assert (len(club.charged()), list(club.mail())) == (5, ["you aren't in week 3's draw"])
+    assert (len(club.charged()), list(club.mail())) == (
+        5,
+        ["your weekly entry isn't in week 3's draw"],
+    )
 
 
 def test_a_charge_that_the_backup_caught_before_it_was_sent_gets_its_tickets(club, monkeypatch):
@@ -455,3 +459,43 @@ def test_a_dispute_stops_it_at_once_and_is_never_called_a_refund(club):
     club.stripe.end_dispute(dispute, "won")
     club.work()
     assert [subject for subject in club.mail() if "refund" in subject] == ["your refund"]
+
+
+def test_its_buyer_is_told_once_of_a_week_that_went_by_while_stripe_was_down(club):
+    club.join()
+    club.next_week()
+    CardAccount.objects.update(trouble="provider_unreachable")
+    renew_weekly_entries()
+    club.next_week()
+    renew_weekly_entries()
+    assert list(club.mail()) == ["your weekly entry isn't in week 2's draw"]
+    club.work()
+    assert (list(club.mail()), club.weeks_held()) == (["your tickets for week 3"], [1, 3])
+
+
+def test_a_lost_sign_up_ends_only_after_catching_up_and_its_buyer_is_told(club):
+    with lost_in_a_restore():
+        club.join()
+    club.work()
+    assert saved_cards(club) == 1
+    ok(club.game.post("catch-up", {"highest_ticket": "3", "weeks_finished": 0}))
+    club.mail()
+    club.work()
+    heard = club.mail()
+    assert saved_cards(club) == 0 and "order again" in heard["your weekly entry has stopped"]
+    assert "was lost, and has stopped" in heard["news of a card payment"]
+
+
+@pytest.mark.slow
+def test_a_week_paid_before_a_stop_that_a_restore_lost_still_gets_its_tickets(club):
+    renewal = club.join()
+    club.next_week()
+    with lost_in_a_restore():
+        club.work()
+        ok(change(renewal, action="stop"))
+        club.work()
+    club.work()
+    ok(club.game.post("catch-up", {"highest_ticket": "7", "weeks_finished": 1}))
+    club.work()
+    assert (club.weeks_held(), club.stripe.all("refund"), saved_cards(club)) == ([1, 2], [], 0)
+    assert club.balance() == club.stripe.balance
