@@ -27,6 +27,7 @@ from lottery.journal.state import Attempt
 from lottery.journal.store import sealed_record, state_of
 from lottery.lifecycle.nights import day_held
 from lottery.rules.entries import APP_SERIES
+from lottery.web.doubts import hold_to
 from lottery.web.forms import AmountField, DayField, form_page, posted
 from lottery.web.pages import PageRequest, page
 from tickets.rolls.doubts import price_doubts
@@ -158,9 +159,13 @@ def claim(request: PageRequest, number: int, attempt: int) -> HttpResponse:
     act = partial(
         services.correct_claim, lottery=lottery, number=number, attempt=attempt, by=request.actor
     )
+    form, drawn = ClaimForm(posted(request), found, request.actor), found.week.numbers[attempt - 1]
+    news = _("This claim has just been changed. It is now for ticket %(ticket)s, held by %(name)s.")
+    seen = [drawn, *(getattr(found, name) for name in services.CLAIM_DETAILS)]
+    hold_to(form, seen, news % {"ticket": drawn, "name": found.name or "—"})
     return form_page(
         request,
-        ClaimForm(posted(request), found, request.actor),
+        form,
         act,
         then=reverse("prize", args=[lottery.slug, prize.pk])
         if prize
@@ -168,8 +173,7 @@ def claim(request: PageRequest, number: int, attempt: int) -> HttpResponse:
         done=_("The claim is saved."),
         doubts=lambda **fields: consequences(lottery, partial(act, **fields)),
         title=_("Correct the claim"),
-        intro=_("Week %(week)d, ticket %(ticket)s.")
-        % {"week": number, "ticket": found.week.numbers[attempt - 1]},
+        intro=_("Week %(week)d, ticket %(ticket)s.") % {"week": number, "ticket": drawn},
         button=_("Save"),
     )
 

@@ -130,8 +130,12 @@ def prize(request: PageRequest, prize_id: int) -> HttpResponse:
             "Only if it differs from the figure above. 0 for none."
         )
     if found.owed:
-        news = _("What is owed has changed since you opened this page. It is now %s.")
-        hold_to(form, found.owed, news % formats.money(found.owed, lottery))
+        names = ", ".join(part.payee.name or services.winner_of(found) or "—" for part in parts)
+        news = _(
+            "This prize has changed since you opened this page. It is now %(amount)s, owed to"
+            " %(names)s."
+        ) % {"amount": formats.money(found.owed, lottery), "names": names}
+        hold_to(form, (found.owed, names), news)
     is_nameless = not all(part.payee.name or services.winner_of(found) for part in parts)
     if is_nameless and form.is_valid():
         form.add_error(None, _("Name the winner before you pay them."))
@@ -235,9 +239,7 @@ def recover(request: PageRequest, prize_id: int) -> HttpResponse:
     form = RecoverForm(posted(request), lottery=lottery)
     if len(over := [(part, part.overpaid) for part in portions(found) if part.overpaid]) > 1:
         form.ask_who(_("Who gave it back"), over)
-    if found.overpaid:
-        news = _("What is owed has changed since you opened this page. It is now %s.")
-        hold_to(form, found.overpaid, news % formats.money(found.overpaid, lottery))
+    _hold_to_debt(request, form, found.overpaid)
     return _ask(
         request,
         prize_id,
@@ -253,10 +255,12 @@ def recover(request: PageRequest, prize_id: int) -> HttpResponse:
 def write_off(request: PageRequest, prize_id: int) -> HttpResponse:
     amount = services.find_prize(request.lottery, prize_id).to_recover
     intro = _("%s stays the organiser's cost, and Home stops asking for it.")
+    form = ReasonForm(posted(request))
+    _hold_to_debt(request, form, amount)
     return _ask(
         request,
         prize_id,
-        ReasonForm(posted(request)),
+        form,
         services.write_off_overpayment,
         title=_("Write off the overpayment"),
         intro=intro % formats.money(amount, request.lottery),
@@ -293,6 +297,12 @@ def mark(request: PageRequest, prize_id: int) -> HttpResponse:
         done=_("The prize is marked."),
         button=_("Save"),
     )
+
+
+def _hold_to_debt(request: PageRequest, form: forms.Form, amount: int) -> None:
+    if amount:
+        news = _("What is owed has changed since you opened this page. It is now %s.")
+        hold_to(form, amount, news % formats.money(amount, request.lottery))
 
 
 def _ask(

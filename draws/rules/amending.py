@@ -24,8 +24,8 @@ def why_rules_stand(week: Week) -> str:
         return _("Week %d has sold tickets under its rules.") % week.number
     if order := week.orders.filter(status=OrderStatus.WAITING).first():
         return _("Order %s was placed under this week's rules, and is waiting for payment.") % order
-    if paper := next(uncounted_paper(week), None):
-        return _("Paper tickets may have been sold. %s") % paper.detail
+    if any(uncounted_paper(week)):
+        return _("Week %d may have sold paper tickets that aren't counted in yet.") % week.number
     return ""
 
 

@@ -26,6 +26,7 @@ from lottery.rules.conflicts import FIXED_FOR_GOOD
 from lottery.rules.forecast import expected, middle
 from lottery.web.forms import AmountField, LotteryForm, PublicReasonField, form_page, posted
 from lottery.web.pages import PageRequest, errors_on, page, posted_number
+from tickets.rolls.outstanding import uncounted_paper
 
 
 @page("anyone")
@@ -133,6 +134,7 @@ def edit_rules(request: PageRequest) -> HttpResponse:
         save,
         "draws/rules/edit.html",
         amending=is_amending,
+        has_paper_out=not is_amending and any(uncounted_paper(lottery.latest_week())),
         pending={week: [labels.get(n, n) for n in names] for week, names in pending.items()},
     )
 

@@ -29,6 +29,8 @@ def take_back(table: Table, *kinds: str) -> None:
 
 def for_the_room(table: Table) -> str:
     current = [notice for notice in table.notices if table.step < notice.until]
+    if any(n.kind == "through" for n in current) and not (table.event and table.event.is_knockout):
+        current = [notice for notice in current if notice.kind != "through"]
     return " ".join(_said(table, notice) for notice in current[-SHOWN:])
 
 

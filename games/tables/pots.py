@@ -83,6 +83,23 @@ def exchange(table: Table, old: list[Share], new: list[Share], *, bring_back: bo
     relist(holder)
     if bring_back:
         refill(table, table.pot + new)
+    else:
+        _restate_moves(table, old, new)
+
+
+def _restate_moves(table: Table, old: list[Share], new: list[Share]) -> None:
+    """The moves that took `old` away from this table took `new` instead, or never happened."""
+    moves = PotMove.objects.filter(
+        table__organisation=table.organisation, shares_data__contains=msgspec.to_builtins(old)
+    )
+    if away := moves.filter(table=table).order_by("pk").last():
+        for move in moves.filter(pk__gte=away.pk):
+            shares = [share for share in move.shares if share not in old] + new
+            move.shares_data = msgspec.to_builtins(shares)
+            if shares:
+                move.save()
+            else:
+                move.delete()
 
 
 def refill(table: Table, shares: list[Share]) -> None:

@@ -10,6 +10,8 @@ from lottery.ledger.postings import balances
 from lottery.weeks.models import UNSEALED, Week
 from office.books.reading import fetch
 from office.counts.sales import is_current, with_counts
+from tickets.rolls.models import Tally
+from tickets.rolls.outstanding import uncounted_paper
 
 HOUR = 3600
 
@@ -56,7 +58,7 @@ def raised(week: Week) -> int:
 
 
 def pace_of(week: Week) -> Pace | None:
-    """None where there is nothing to compare: an imported week has only a total."""
+    """None where there is nothing to compare: an imported week, or paper that isn't counted."""
     if week.number == 1 or week.lottery.has_ended:
         return None
     last = with_counts(week.lottery.weeks.filter(number=week.number - 1)).first()
@@ -64,12 +66,15 @@ def pace_of(week: Week) -> Pace | None:
         return None
     now = clock.now()
     if not week.is_selling(now):
-        return Pace(week.number, week.sales, last.sales, last.sales)
+        whole = Pace(week.number, week.sales, last.sales, last.sales)
+        return None if week.state in UNSEALED and any(uncounted_paper(week)) else whole
     # Sales gather before a draw, so the point is as long before it, where both times are known.
     if week.draws_at and last.draws_at:
         point = now - (week.draws_at - last.draws_at)
     else:
         point = now - (week.opened_at - last.opened_at)
+    if _paper_misleads(week, last, point):
+        return None
     hours = last.counted.hours if is_current(last) else None
     if hours is None:
         sold = _sold(last, 0, last.last_sale, 0, point)
@@ -81,6 +86,15 @@ def pace_of(week: Week) -> Pace | None:
             if hour <= this
         )
     return Pace(week.number, week.sales, sold, last.sales)
+
+
+def _paper_misleads(week: Week, last: Week, point: datetime) -> bool:
+    """Paper is dated by its count, so one week may have it in by this point and the other not."""
+    paper = Tally.objects.filter(undone=False, takings__gt=0)
+    times = list(paper.filter(week=last).values_list("at", flat=True))
+    if any(at > point for at in times):
+        return not week.sales or min(times) <= point or paper.filter(week=week).exists()
+    return bool(times) and any(uncounted_paper(week))
 
 
 def count_hours(week: Week, through: int) -> list[list[int]]:

@@ -45,6 +45,7 @@ class MissedSalesBody(Shape):
     amount = MoneyField()
     paid_by = field.ChoiceField(PaidBy.choices, required=False)
     order = text(40, help_text="The reference of the online order that these tickets were for.")
+    seller = CountField(required=False, help_text="The id of the user who took the money.")
 
 
 class MissedDrawBody(Shape):

@@ -14,6 +14,7 @@ from lottery.rules.entries import APP_SERIES, series_name
 from lottery.web.forms import AmountField, DayField, LotteryForm
 from lottery.weeks.models import UNSEALED, Week, WeekState
 from office.recovery.gaps import untold_gaps
+from tickets.rolls.issuing import roll_sellers
 from tickets.rolls.lookup import rolls_of
 
 _DIGITS = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
@@ -61,6 +62,14 @@ class MissedSalesForm(WeekForm):
         if len(weeks) > 1:
             self.fields["week"].widget = forms.Select(choices=[(n, n) for n in weeks])
             self.fields["week"].label = _("Week")
+        self.fields["seller"] = forms.TypedChoiceField(
+            label=_("Seller"),
+            help_text=_("Whose cash-up it belongs to. If nobody's: yours, or the bar's for paper."),
+            choices=[("", "—"), *((user.pk, user.name) for user in roll_sellers(self.lottery))],
+            coerce=int,
+            empty_value=None,
+            required=False,
+        )
         if not self.lottery.orders.exists():
             del self.fields["order"]
 

@@ -17,12 +17,14 @@ from lottery.weeks.models import UNSEALED, Lottery, Week
 from office.recovery import gaps
 from office.recovery.hold import catching_up
 from office.recovery.models import Restoration
+from tickets.cash.cash_ups import latest_count
+from tickets.cash.restating import count_of, enter_again, redo_counts
 from tickets.orders.finding import find_order, standing_payments
 from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.payments import confirm_payment
 from tickets.rolls.counting import take_back, undo_tally
 from tickets.rolls.doubts import price_doubts
-from tickets.rolls.issuing import issues_out
+from tickets.rolls.issuing import issues_out, roll_sellers
 from tickets.rolls.models import LONGEST_SERIES
 from tickets.rolls.numbers import read_digits, read_number
 from tickets.rolls.stock import require_sellable
@@ -42,12 +44,14 @@ def enter_missed_sales(
     first: str = "",
     paid_by: str = PaidBy.CASH,
     order: str = "",
+    seller: int | None = None,
 ) -> Sale:
     """A run of tickets goes back into its week. With no series, they are the app's own.
 
     `order` is the reference of an online order that the backup has as unpaid.
+    `seller` took the money. By default that is whoever enters it or, for paper, the bar.
     """
-    with catching_up(lottery, by):
+    with catching_up(lottery, by) as restoration:
         live, series = lottery.week(week), series_name(series) or APP_SERIES
         own = series == APP_SERIES
         if not (own and live.held_on):
@@ -61,6 +65,9 @@ def enter_missed_sales(
             raise BadInput("last", _("Check the last number: this run starts at %d.") % low)
         if order and not own:
             raise BadInput("order", _("An online order has the app's own tickets, not paper."))
+        if seller and (order or not roll_sellers(lottery).filter(pk=seller).exists()):
+            detail = _("Choose someone who sells for this lottery, and nobody for an online order.")
+            raise BadInput("seller", detail)
         if own:
             gaps.make_room(lottery, low, high, by)
         _check_amount(live, high - low + 1, amount)
@@ -70,6 +77,7 @@ def enter_missed_sales(
             "last": high,
             "amount": amount,
             "paid_by": paid_by,
+            "seller_id": seller or (by.user_id if own else None),
         }
         if own:
             reason = _("Tickets that were sold after the backup had been left out.")
@@ -78,6 +86,11 @@ def enter_missed_sales(
                 sale = record_sale(live, by=by, token=secrets.token_urlsafe(16), **run)
         else:
             sale = _paper(live, run | {"digits": len(read_digits(first, "first"))}, by)
+        # A cash-up that was entered first may hold this money. One in the backup can't.
+        count = latest_count(lottery, sale.seller_id)
+        is_later = count and count.counted_at >= restoration.restored_at
+        if is_later and not order and not count_of(sale):
+            enter_again(lottery, [], [sale], by)
         _log(sale, "missed_sales", by)
         return sale
 
@@ -108,6 +121,8 @@ def undo_missed_sales(*, lottery: Lottery, sale_id: int, reason: str, by: Actor)
                 undo_tally(lottery=lottery, tally_id=tally.pk, reason=reason, by=by)
             else:
                 withdraw_sale(week, sale, SaleStatus.SUPERSEDED, reason=reason, by=by)
+                if week.state in UNSEALED:
+                    redo_counts([sale], reason=reason, by=by)
             if sale.series == APP_SERIES:
                 gaps.give_back(sale, week, by)
             if sale.channel == Channel.ONLINE:

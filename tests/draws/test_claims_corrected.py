@@ -3,6 +3,7 @@
 import pytest
 
 from draws.night.models import Claim
+from tests.access.crawl import Page
 from tests.draws.night.test_console import NIGHT, press
 from tests.support.books import audit_lottery
 from tests.support.doubts import sure
@@ -155,3 +156,19 @@ def test_correcting_a_card_to_the_ace_is_questioned_and_keeps_the_nights_witness
     ]
     assert "takes the jackpot of $15.00" in manager.pages.post(page, typed | {"card": "AC"}).text
     assert audit_lottery(game.lottery) == []
+
+
+def test_a_page_drawn_for_the_mistaken_ticket_neither_names_nor_pays_its_holder(game, host):
+    game.sell(1, name="Sample Winner")
+    game.sell(1, name="Sample Other")
+    game.play_week("7H")
+    pay = f"/staff/legion/prizes/{game.get('prizes')[0]['id']}/"
+    shown = {
+        path: next(f for f in Page(path, host.pages.get(path).text).forms if "seen" in f.values)
+        for path in (CLAIM, pay)
+    }
+    ok(correct(game, "ticket", number="2", same_holder=False))
+    for path, form in shown.items():
+        assert "Sample Other." in host.pages.post(path, form.values).text
+    assert Claim.objects.get().name == "Sample Other"
+    assert game.get("prizes")[0]["owed"] == "12.00"

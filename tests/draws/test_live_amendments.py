@@ -1,5 +1,7 @@
 """Amending the week that is on sale, and declaring it must-go."""
 
+from django.urls import reverse
+
 from draws.proof.verifier import verify
 from lottery.journal.store import proof_text
 from tests.office.test_setting_up import submit
@@ -39,9 +41,11 @@ def test_the_live_week_is_amended_while_no_ticket_stands(game):
     assert_sound(game)
 
 
-def test_paper_with_a_seller_may_have_sold(game):
+def test_paper_with_a_seller_may_have_sold(game, manager):
     issue(game, register(game))
-    assert "still out with" in why_not(game, 1, DEARER)
+    assert "count it in first" in manager.pages.get(reverse("edit-rules", args=["legion"])).text
+    assert "may have sold paper" in why_not(game, 1, DEARER)
+    assert "Take it back" not in manager.pages.get(PAGE).text
     ok(amend(game, 1, {"must_go_week": 1}), 201)
 
 

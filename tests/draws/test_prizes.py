@@ -168,7 +168,7 @@ def test_a_payment_is_not_recorded_at_a_figure_that_its_page_never_showed(game, 
     (form,) = (f for f in Page(path, host.pages.get(path).text).forms if "paid_by" in f.values)
     ok(game.post(f"prizes/{prize}/pay", paid | {"amount": "4.00"}))
     refusal = host.pages.post(path, form.values | paid).text
-    assert "It is now $6.00" in refusal
+    assert "It is now $6.00, owed to Sample Winner" in refusal
     assert game.get("prizes")[0]["owed"] == "6.00"
     (form,) = (f for f in Page(path, refusal).forms if "paid_by" in f.values)
     host.pages.post(path, form.values | paid)

@@ -185,3 +185,11 @@ def test_a_final_needs_a_knockout_and_two_winners(host, url):
     assert refusal(host.api.post(f"{url}final/")) == (409, "too_few_players")
     assert ok(host.api.post(url, {"knockout": False}))["name"] == "Cup"
     assert refusal(host.api.post(f"{url}final/")) == (409, "not_knockout")
+
+
+def test_nobody_is_through_once_the_event_is_no_knockout(host, url, stack):
+    stack("2S 9H")
+    table = heat(host, "Ann Dave")
+    assert table.deal().all_stand()["notice"]
+    ok(host.api.post(url, {"knockout": False}))
+    assert table.look()["notice"] == ""

@@ -345,3 +345,12 @@ def test_balances_always_sum_to_zero(manager, organisation, clock, stack, seed, 
             assert left.pop(None, 0) == -evening.pot_net and not any(left.values())
     wanted = {"remove", "hand over", "strike", "restore", "send pot", "return pot", "undo pot"}
     assert wanted <= set(+pub.done)
+
+
+def test_a_pot_whose_game_is_struck_out_went_nowhere(host, stack):
+    table, later = void_game(host, stack), Sitting(host, "Cat Dan", rules=CARRY)
+    pots.move_pot(code=table.code, to=later.code, by=host.actor)
+    corrections.strike_result(code=table.code, number=1, by=host.actor)
+    assert event_of(host)["pot_moves"] == []
+    corrections.restore_result(code=table.code, number=1, by=host.actor)
+    assert [Table.objects.get(code=each.code).carried for each in (table, later)] == [400, 0]

@@ -177,3 +177,19 @@ def test_home_compares_with_the_same_point_of_last_week(game, manager, clock):
     assert "$14.00 behind" in manager.pages.get(STAFF).text
     game.step("close")
     assert game.get("trends")["pace"]["last_week_by_this_point"] == "79.00"
+
+
+def test_paper_that_is_not_counted_yet_is_not_called_a_fall_in_sales(game, clock):
+    register(game, on_sale=True)
+    clock.advance(days=7)
+    game.step("close")
+    ok(enter(game, "4001", "4003", "10"), 201)
+    game.step("seal")
+    game.turn("7H")
+    for days in (3, 5):
+        clock.advance(days=days)
+        assert game.get("trends")["pace"] is None
+    game.step("close")
+    assert game.get("trends")["pace"] is None
+    ok(enter(game, "4004", "4004", "5", week=2), 201)
+    assert game.get("trends")["pace"]["last_week_by_this_point"] == "10.00"

@@ -190,5 +190,7 @@ def _audit(despite_failure: bool) -> str:
 
 def _hold(archive: Archive) -> list[str]:
     report = io.StringIO()
-    call_command("hold_after_restore", archive.taken_at.isoformat(), stdout=report)
+    call_command(
+        "hold_after_restore", archive.taken_at.isoformat(), from_backup=True, stdout=report
+    )
     return [*report.getvalue().splitlines(), *store.hold_after_restore()]

@@ -2,7 +2,7 @@ import re
 from datetime import UTC, datetime
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from draws.schedule.changes import resume_lottery, suspend_lottery
 from lottery.errors import Conflict
@@ -12,6 +12,7 @@ from tests.support.log import logged
 from tests.support.lotteries import SOFTWARE, WITNESSES, ok, refused, start_game
 from tests.support.orders import Shop
 from tests.support.paper import issue, money_held, register
+from tickets.cash.due import cash_due
 from tickets.orders.issuing import issue_queued_orders
 
 CARD = {"outcome": "card", "name": "Sample Winner", "envelope": 9, "witnesses": WITNESSES}
@@ -336,3 +337,33 @@ def test_a_won_nights_runners_up_are_entered_after_its_card(manager):
     ok(game.post("catch-up/draws", second))
     ok(finish(game, 10, 1))
     assert (game.get()["status"], game.get("books")["other_prizes"]) == ("won", "10.00")
+
+
+def test_cash_that_is_caught_up_is_due_from_whoever_took_it(game, manager, seller, outsider):
+    register(game)
+    restore()
+    assert manager.pages.get("/staff/legion/").text.count("restored from a backup") == 1
+    refused(missed(game, 1, 3, "10", seller=outsider.user.pk), "invalid", 400)
+    typed = {"week": 1, "first": 1, "last": 3, "amount": "10", "paid_by": "cash"}
+    sent = {f"sales-{name}": v for name, v in (typed | {"seller": seller.user.pk}).items()}
+    manager.pages.post("/staff/legion/catch-up/", sent | {"form": "sales"})
+    ok(missed(game, 4001, 4001, "5", series="red"))
+    due = {who: each.takings for who, each in cash_due(game.lottery).items()}
+    assert due == {seller.user.pk: 1000, None: 500}
+
+
+def test_a_hold_is_refused_a_time_in_the_future(game):
+    with pytest.raises(CommandError, match="future"):
+        call_command("hold_after_restore", "2999-01-01T00:00Z")
+    assert game.get()["status"] == "running"
+
+
+def test_a_cash_up_follows_tickets_that_are_undone_and_entered_again(game, host, seller):
+    restore()
+    position = ok(missed(game, 1, 3, "15", seller=seller.user.pk))
+    count = ok(game.post("cash-ups", {"seller": seller.user.pk, "counted": "10"}), 201)
+    ok(host.api.post(f"{game.url}cash-ups/{count['id']}/sign/"))
+    ok(undo(game, position, "E 1–3"))
+    ok(missed(game, 1, 3, "10", seller=seller.user.pk))
+    assert money_held(game) == (1000, 0, 0)
+    assert not any(due.takings for due in cash_due(game.lottery).values())
