@@ -9,7 +9,7 @@ from draws.night.sealing import withdraw_seal
 from draws.night.settling import call_off, set_status
 from draws.night.step import step
 from lottery import clock
-from lottery.accounts.actor import Actor
+from lottery.accounts.actor import SYSTEM, Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
@@ -20,6 +20,7 @@ from lottery.lifecycle.next_game import hand_back_reserve
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, UNSEALED, Lottery, Status, Week, WeekState
 from tickets import closing
+from tickets.orders.issuing import issue_held_orders
 
 LONGEST_POSTPONEMENT = timedelta(days=366)
 _LIVE = [state for state in WeekState if state not in FINISHED]
@@ -133,6 +134,7 @@ def resume_lottery(*, lottery: Lottery, by: Actor) -> None:
         if week.claim_by:
             week.change(claim_by=claim_deadline(week, max(now, week.draws_at or now)))
         record(lottery, "resumed", by=by, public=True)
+        issue_held_orders(week, SYSTEM)
 
 
 def cancel_lottery(*, lottery: Lottery, jackpot_to: str, reason: str, by: Actor) -> None:

@@ -20,7 +20,7 @@ from lottery.ledger.models import PaidBy
 from lottery.lifecycle.calendar import sales_ended_at
 from lottery.web.commits import or_raise
 from lottery.weeks.lock import held
-from lottery.weeks.models import UNSEALED, Lottery
+from lottery.weeks.models import UNSEALED, Lottery, Status
 from office.bank.accounts import account_held, lotteries_of
 from office.bank.items import Item, Lotteries, collect, open_items
 from office.bank.matches import already_matched, find_line
@@ -38,6 +38,7 @@ GROUP, SMALLEST_GROUP, HOLD_SECONDS = 25, 4, 0.25
 
 class Verdict(models.TextChoices):
     IN_TIME = "in_time", gettext_lazy("In time: tickets are issued")
+    HELD = "held", gettext_lazy("In time, but the lottery is suspended: no tickets yet")
     ENTERED = "entered", gettext_lazy("Confirmed already: only matched")
     MISSED = "missed", gettext_lazy("In time, but the draw is sealed: refunded or moved on")
     LATE = "late", gettext_lazy("Late: refunded or moved to the next draw")
@@ -50,7 +51,7 @@ class Verdict(models.TextChoices):
     UNKNOWN = "unknown", gettext_lazy("No order found")
 
 
-TO_RECORD = (Verdict.IN_TIME, Verdict.MISSED, Verdict.LATE)
+TO_RECORD = (Verdict.IN_TIME, Verdict.HELD, Verdict.MISSED, Verdict.LATE)
 READY = (*TO_RECORD, Verdict.ENTERED)
 # What a person may say of money that is dated the day on which sales closed.
 TIMINGS = (Verdict.IN_TIME.value, Verdict.LATE.value)
@@ -145,8 +146,9 @@ class _Sorter:
                 return Verdict.LATE
             if line.day == last_day and not self.closing_day:
                 return Verdict.CLOSING_DAY
-        is_open = order.is_waiting and order.week.state in UNSEALED
-        return Verdict.IN_TIME if is_open else Verdict.MISSED
+        if not (order.is_waiting and order.week.state in UNSEALED):
+            return Verdict.MISSED
+        return Verdict.HELD if order.lottery.status == Status.SUSPENDED else Verdict.IN_TIME
 
     def request(self, line: BankLine, order: Order, amount: int, by: Actor) -> PaymentRequest:
         is_late = self.timing(line, order) == Verdict.LATE

@@ -12,9 +12,11 @@ from lottery.ledger.postings import balances
 from lottery.weeks.models import Lottery
 from tickets.cards.troubles import unpaid_tickets
 from tickets.cash.due import cash_due
-from tickets.orders.expiry import unpaid_orders
+from tickets.orders.models import OrderStatus
 from tickets.orders.refunds import refunds_due
 from tickets.outstanding import Outstanding
+
+MOST_NAMED = 20
 
 
 def to_check(lottery: Lottery) -> list[Outstanding]:
@@ -40,7 +42,17 @@ def _prizes(lottery: Lottery) -> Iterator[Outstanding]:
 
 
 def _orders(lottery: Lottery) -> Iterator[Outstanding]:
-    if unpaid := unpaid_orders(lottery.latest_week()):
+    waiting = lottery.latest_week().orders.filter(status=OrderStatus.WAITING)
+    if paid := list(waiting.filter(is_queued=True).order_by("pk").values_list("reference")):
+        detail = _(
+            "Online orders that are paid, and have no tickets on record: %(count)d (%(orders)s)."
+            " For any that got its tickets, enter those tickets with the order's reference. The"
+            " rest get new ones when sales resume, or their money back if their draw is over."
+        )
+        named = ", ".join(name for (name,) in paid[:MOST_NAMED]) + "…" * (len(paid) > MOST_NAMED)
+        detail %= {"count": len(paid), "orders": named}
+        yield _on(lottery, "orders", "queued_orders", detail, _("See the orders"))
+    if unpaid := waiting.filter(is_queued=False).count():
         detail = _(
             "Online orders that are unpaid: %d. For any that got its tickets, enter those tickets"
             " with the order's reference."

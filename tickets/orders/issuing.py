@@ -18,7 +18,7 @@ from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Status, Week
 from tickets.links.models import Via
 from tickets.orders.details import keys_of
-from tickets.orders.finding import find_order, standing_payments
+from tickets.orders.finding import find_order, orders_of, standing_payments
 from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus
 from tickets.orders.terms import check_may_hold, check_may_spend, purchase
@@ -69,6 +69,15 @@ def go_on_with(order: Order, by: Actor) -> None:
             issue_if_paid(order, by) if order.is_waiting else _move(order, by)
     except Conflict:
         order.change(is_queued=False)
+
+
+def issue_held_orders(week: Week, by: Actor) -> None:
+    """As a suspension ends, with the lottery locked. A seal before the sweep would expire them."""
+    held = orders_of(week.lottery).filter(week=week, status=OrderStatus.WAITING, is_queued=True)
+    for order in held.order_by("pk"):
+        go_on_with(order, by)
+        if not order.is_queued:
+            tell_buyer(order)
 
 
 def issue_queued_orders() -> None:

@@ -7,6 +7,8 @@ from django.db import connection
 from draws.night.sealing import close_week
 from office.bank import transfers
 from office.bank.models import BankLine
+from office.recovery.checklist import to_check
+from office.recovery.services import hold_after_restore
 from tests.support.books import audit_lottery
 from tests.support.lotteries import ok, refused
 from tickets.orders.models import Order, Payment
@@ -128,3 +130,19 @@ def test_thousands_are_confirmed_once_while_the_till_sells(transactional_db, sho
     assert (Payment.objects.count(), BankLine.objects.filter(match=None).count()) == (4000, 0)
     assert not Order.objects.exclude(status="paid").exists()
     assert len(part_way) > 40
+
+
+def test_a_transfer_in_a_restores_hold_is_said_to_be_paid_and_to_wait(on, shop, treasurer, game):
+    had_tickets, had_none, _unpaid = orders(shop, 3)
+    hold_after_restore(backed_up_at=datetime(2030, 5, 1, tzinfo=UTC))
+    treasurer.upload(f",{had_tickets},10", f",{had_none},10")
+    assert treasurer.desk()["together"] == treasurer.press()["done"] == {"held": 2}
+    said = " ".join(each.detail for each in to_check(game.lottery))
+    assert f"no tickets on record: 2 ({had_tickets}, {had_none})" in said
+    assert "that are unpaid: 1." in said
+    ok(game.post("catch-up/sales", {"week": 1, "last": "3", "amount": "10", "order": had_tickets}))
+    ok(game.post("catch-up", {"highest_ticket": "3", "weeks_finished": 0}))
+    # The seal may come before the sweep does.
+    game.step("close")
+    assert [shop.get(each)["status"] for each in (had_tickets, had_none)] == ["paid", "paid"]
+    assert (game.get()["tickets"], shop.held(), audit_lottery(game.lottery)) == (6, 0, [])
