@@ -81,11 +81,14 @@ _BEHIND = f"""
     UNION ALL
     SELECT '', '', NULL, p.at, '' WHERE p.kind = 'reserve_carried'
     UNION ALL
-    SELECT number::text, '', least(timezone(time_zone, opened_at)::date - 1, coalesce(held_on, (
-        SELECT (body::jsonb ->> 'day')::date FROM lottery_journalentry WHERE lottery_id = lottery.id
+    SELECT number::text, '', (
+        SELECT least(
+            coalesce(held_on, (body::jsonb ->> 'day')::date),
+            timezone(time_zone, (body::jsonb ->> 'at')::timestamptz)::date - 1
+        ) FROM lottery_journalentry WHERE lottery_id = lottery.id
             AND body::jsonb @> jsonb_build_object('type', 'imported', 'week', p.week)
         ORDER BY n LIMIT 1
-    ))), NULL, ''
+    ), NULL, ''
     FROM lottery_week WHERE p.kind = 'import' AND lottery_id = lottery.id AND number = p.week
     UNION ALL
     SELECT first.id::text, '', first.day, NULL, first.reference

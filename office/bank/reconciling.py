@@ -209,9 +209,11 @@ def _reversed(items: list[Item], straddling: list[int]) -> dict[Item, int]:
     named |= {(x.lottery.pk, x.key): x for x in sums}
     rows = BookItem.objects.filter(
         lottery__in={x.lottery.pk for x in named.values()},
-        day__in={x.day for x in named.values()},
         key__in={x.key for x in named.values()},
     )
+    # Only an imported week can have been given another day since it was matched.
+    if not any(x.kind == "import" for x in sums):
+        rows = rows.filter(day__in={x.day for x in named.values()})
     parts = defaultdict(list)
     for row in rows.order_by("pk"):
         parts[row.lottery_id, row.key].append(row)

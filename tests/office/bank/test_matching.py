@@ -225,8 +225,17 @@ def test_imported_weeks_reach_the_bank_on_their_own_nights(on, game, treasurer):
     ok(game.post("bank/start"), 201)
     now = treasurer.reconciled()
     assert (now["is_reconciled"], now["items"]) == (True, [])
+    game.step("corrections/day", 1, day="2030-04-25", reason="It was the Thursday")
     game.step("corrections/imported", 1, amount="90.00", reason="Mistyped")
     assert by_code(treasurer.reconciled()["causes"]) == {"reversed": "8.00"}
+
+
+def test_a_first_week_that_was_played_after_setting_up_keeps_its_day(on, game, treasurer):
+    on(20)
+    weeks = b"Week,Date,Sales,Card\n1,2030-05-10,100,9C\n2,,200,8C"
+    ok(game.post("history", {"file": b64encode(weeks).decode()}))
+    treasurer.upload(",Odd,1")
+    assert [item["day"] for item in treasurer.desk()["items"]] == ["2030-05-10", "2030-05-19"]
 
 
 def test_a_report_drops_a_balance_that_was_kept_from_the_wrong_statement(on, game, treasurer):
