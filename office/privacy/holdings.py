@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from draws.deck.models import DeckRecord
 from draws.ineligible.models import IneligiblePerson
 from draws.night.models import Claim
-from draws.prizes.models import Payee
+from draws.prizes.models import Payee, Payout
 from lottery.accounts.models import Organisation, User
 from lottery.errors import BadInput
 from lottery.matching import folded, may_be_same_name, name_words, same_name
@@ -141,8 +141,11 @@ def holdings(
     # A statement has no contact by which to tell namesakes apart.
     names = set() if namesakes else {name, *(one.name for one in buyers)}
     references = list(orders.filter(buyer__in=buyers).values_list("reference", flat=True))
+    theirs = [p for p in payees.select_related("prize__week__lottery") if person.is_named(p.name)]
+    items = Q(kind__in=("order_payment", "refund"), reference__in=references)
+    items |= Q(key__in=_bank_keys(sales.filter(buyer__in=buyers), claims, theirs))
     return Holdings(
-        bank_lines=_bank_lines(organisation, references, names, contacts),
+        bank_lines=_bank_lines(organisation, references, items, names, contacts),
         club_members=members,
         buyers=buyers,
         sales=sales.filter(buyer__in=buyers).select_related("week", "lottery").order_by("pk"),
@@ -152,9 +155,7 @@ def holdings(
         own_limits=organisation.own_limits.filter(keys__overlap=list(keys)),
         claims=claims,
         mentions=[c for c in all_claims if any(map(person.is_named, [c.proxy, *c.witnesses]))],
-        payees=[
-            p for p in payees.select_related("prize__week__lottery") if person.is_named(p.name)
-        ],
+        payees=theirs,
         exclusions=exclusions,
         ineligible=[one for one in organisation.ineligible.all() if person.is_named(one.name)],
         sellers=_sellers(organisation, person),
@@ -163,16 +164,25 @@ def holdings(
     )
 
 
+def _bank_keys(sales: SaleQuerySet, claims: list[Claim], payees: list[Payee]) -> list[str]:
+    """Their sales and prizes, as the bank's side of the books names them."""
+    paid = Q(payee__in=payees)
+    for claim in claims:
+        paid |= Q(
+            payee__name="", payee__prize__week=claim.week, payee__prize__attempt=claim.attempt
+        )
+    return [
+        *(f"sale:{pk}" for pk in sales.values_list("pk", flat=True)),
+        *(f"prize_paid:{pk}" for pk in Payout.objects.filter(paid).values_list("pk", flat=True)),
+    ]
+
+
 def _bank_lines(
-    organisation: Organisation, orders: list[str], names: set[str], contacts: list[str]
+    organisation: Organisation, orders: list[str], items: Q, names: set[str], contacts: list[str]
 ) -> list[BankLine]:
-    """Those for the person's orders, and any other with their whole name or their contact."""
+    """Those for the person's orders or `items`, and any other with their whole name or contact."""
     lines = BankLine.objects.filter(account__organisation=organisation).exclude(description="")
-    paid = BookItem.objects.filter(
-        lottery__organisation=organisation,
-        kind__in=("order_payment", "refund"),
-        reference__in=orders,
-    )
+    paid = BookItem.objects.filter(items, lottery__organisation=organisation)
     theirs = list(lines.filter(Q(orders__overlap=orders) | Q(match__in=paid.values("match"))))
     wanted = {words for name in names if len(words := name_words(name)) > 1}
     wanted |= {name_words(each) for each in contacts if contact_keys(each)}

@@ -109,6 +109,19 @@ def test_a_winners_record_outlasts_erasure_until_its_time_and_its_payment(game, 
     assert audit_lottery(game.lottery) == []
 
 
+def test_the_banks_line_for_a_prize_is_the_winners_however_it_spells_them(game, manager, treasurer):
+    for card, name, cheque in (("7H", NAME, "12"), ("8H", "Sam Sample", "13")):
+        game.play_week(card, name=name)
+        prize = prizes_of(game.lottery).latest("pk")
+        ok(game.post(f"prizes/{prize.pk}/pay", {"paid_by": "cheque", "reference": cheque}))
+    treasurer.upload(",CHQ 12 P QUUXLEY,-10", ",CHQ 13 S SAMPLE,-10")
+    assert len(treasurer.accept()) == 2
+    lines = ok(privacy(manager, "export", PAT))["bank_lines"]
+    assert [line["description"] for line in lines] == ["CHQ 12 P QUUXLEY"]
+    ok(privacy(manager, "erase", PAT))
+    assert tables_holding("quuxley") == {"draws_claim"}
+
+
 def test_a_self_exclusion_outlasts_erasure_and_then_goes(game, manager, clock):
     ok(manager.api.post("/api/v1/exclusions/", PAT | {"months": 12}, key="exclude"), 201)
     assert ok(privacy(manager, "erase", PAT))["kept"]["self_exclusions"] == 1
