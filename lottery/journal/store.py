@@ -18,7 +18,7 @@ from lottery.ledger.postings import netted, restate
 from lottery.rules.board import Board
 from lottery.rules.shares import Shares, split
 from lottery.rules.spelling import proof_rules
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import Lottery, Week, WeekState
 
 # Each lottery's last few states, newest first. One is used only where its head proves it right.
 # There are several because, just after an event, many readers still hold the row from before it.
@@ -73,6 +73,8 @@ def shares_of(week: Week) -> Shares:
     """A week's money, or before its seal, what its sales so far would give."""
     if record := record_of(week):
         return record.shares
+    if week.state == WeekState.CANCELLED:
+        return Shares()
     carried = state_of(week.lottery).jackpot
     return split(week.rules, week=week.number, sales=week.sales, carried=carried)
 

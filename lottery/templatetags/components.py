@@ -61,12 +61,17 @@ def nav(
     *arguments: object,
     section: bool = False,
     about: str = "",
+    also: str = "",
 ) -> str:
-    """One entry of a menu or a row of tabs, marked on its page, or on every page of a `section`."""
+    """One entry of a menu or a row of tabs, marked on its page, or on every page of a `section`.
+
+    `also` is the path of pages that belong to it, though their addresses aren't under its own.
+    """
     url, here = reverse(name, args=arguments), context["request"].path
     if is_beyond(getattr(context["request"], "actor", None), url):
         return ""
-    current = "page" if here == url else "true" if section and here.startswith(url) else ""
+    is_within = (section and here.startswith(url)) or (also and here.startswith(also))
+    current = "page" if here == url else "true" if is_within else ""
     mark = current and format_html(' aria-current="{}"', current)
     note = about and format_html('<p class="help">{}</p>', about)
     return format_html('<li><a href="{}"{}>{}</a>{}</li>', url, mark, label, note)

@@ -57,6 +57,9 @@ def check_counts(lottery: Lottery) -> Iterator[str]:
                 "week": week.number,
                 "table": WeekCount._meta.db_table,
             }
+    census = Census(lottery)
+    if census.kept and census.is_current and census.kept.weeks != census.count():
+        yield _("The counts of buyers in %s differ from the sales.") % BuyerCount._meta.db_table
 
 
 def forget_counts(lottery: Lottery) -> None:

@@ -10,6 +10,7 @@ from lottery.journal.store import board_of, shares_of
 from lottery.web.pages import PageRequest, page
 from lottery.weeks.models import Lottery, Status
 from lottery.weeks.reach import lotteries_in, within
+from office.books.weeks import week_money
 from office.counts.pace import pace_of, raised
 from office.home.setting_up import left_to_set_up
 from office.home.to_do import to_do
@@ -53,6 +54,7 @@ def overview(request: PageRequest) -> HttpResponse:
     context = {
         "week": week,
         "shares": shares_of(week),
+        "given_up": week_money(week).shares if week.lottery.status == Status.CANCELLED else None,
         "winner_takes": jackpot_prize(week),
         "pace": pace_of(week),
         "raised": raised(week),

@@ -120,3 +120,17 @@ def test_a_seller_is_told_that_their_flagged_sale_was_kept(game, seller):
     ok(game.post(f"sales/{sale}/keep"))
     for page in ("", "till/", f"sales/{sale}/", f"cash/sellers/{seller.user.pk}/"):
         assert "a manager kept" in seller.pages.get(HOME + page).text
+
+
+def test_a_cancelled_game_has_no_jackpot_and_says_where_it_went(game, manager):
+    game.play_week("7H", tickets=11)
+    ok(game.post("cancel", {"jackpot_to": "beneficiary", "reason": "The hall closed"}))
+    home = manager.pages.get(HOME).text
+    assert 'huge">$0.00<' in home and "The jackpot of $16.50 went to the beneficiary." in home
+    assert "$16.50" not in manager.pages.get("/o/branch-85/").text
+
+
+def test_the_bank_and_a_weeks_money_each_mark_their_tab(game, manager):
+    for page, tab in (("bank/upload/", "Money"), ("weeks/1/", "Overview")):
+        tabs = re.search("books-tabs.*?</nav>", manager.pages.get(f"{HOME}books/{page}").text, re.S)
+        assert re.findall(r'aria-current="true">(\w+)', tabs[0]) == [tab]

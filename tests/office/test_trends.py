@@ -151,8 +151,9 @@ def test_stored_counts_follow_voids_corrections_and_erasure_and_are_audited(
     BuyerCount.objects.update(weeks=[[2, 9, 9]])
     assert game.get("trends")["buyers_are_behind"]
     WeekCount.objects.filter(week__number=3).update(hours=[])
+    BuyerCount.objects.update(stamp=buyers.Census(game.lottery).stamp([[2, 9, 9]]))
     # It answers with the audit's findings.
-    assert len(rebuild_totals(lottery=game.lottery, by=manager.actor)) == 2
+    assert len(rebuild_totals(lottery=game.lottery, by=manager.actor)) == 3
     assert list(check_counts(game.lottery)) == []
 
 
