@@ -17,9 +17,11 @@ from lottery.weeks.models import UNSEALED, Lottery, Week
 from office.recovery import gaps
 from office.recovery.hold import catching_up
 from office.recovery.models import Restoration
+from tickets.buyers.mail import in_language
 from tickets.cash.cash_ups import latest_count
 from tickets.cash.restating import count_of, enter_again, redo_counts
 from tickets.orders.finding import find_order, standing_payments
+from tickets.orders.mail import tell_buyer
 from tickets.orders.models import Order, OrderStatus, PayBy
 from tickets.orders.payments import confirm_payment
 from tickets.rolls.counting import take_back, undo_tally
@@ -82,8 +84,11 @@ def enter_missed_sales(
         if own:
             reason = _("Tickets that were sold after the backup had been left out.")
             with _changing(lottery.week(week), reason, by) as live:
+                was_owed = order and _unissued_order(live, order).refund_due
                 run |= _paid_order(live, order, run, by) if order else {}
                 sale = record_sale(live, by=by, token=secrets.token_urlsafe(16), **run)
+            if was_owed:
+                _tell_of_tickets(find_order(lottery, order), sale)
         else:
             sale = _paper(live, run | {"digits": len(read_digits(first, "first"))}, by)
         # A cash-up that was entered first may hold this money. One in the backup can't.
@@ -190,6 +195,13 @@ def _paid_order(week: Week, reference: str, run: dict[str, Any], by: Actor) -> d
         confirm_payment(lottery=lottery, reference=reference, by=by, tells_buyer=False, **paid)
     chosen = {"envelope": order.envelope, "second_envelope": order.second_envelope}
     return {"channel": Channel.ONLINE, "buyer": order.buyer} | chosen
+
+
+def _tell_of_tickets(order: Order, sale: Sale) -> None:
+    """Its buyer was told of a refund, if the draw was entered before its tickets were."""
+    with in_language(order.buyer.language, order.lottery):
+        news = _("Our last message was wrong: your payment did buy tickets %s.") % sale
+    tell_buyer(order, news=news)
 
 
 def _unissued_order(week: Week, reference: str) -> Order:

@@ -10,6 +10,7 @@ from lottery.outbox.models import Mail
 from office.recovery.services import hold_after_restore
 from tests.support.log import logged
 from tests.support.lotteries import SOFTWARE, WITNESSES, ok, refused, start_game
+from tests.support.mail import text_of
 from tests.support.orders import Shop
 from tests.support.paper import issue, money_held, register
 from tickets.cash.due import cash_due
@@ -260,6 +261,18 @@ def test_paper_that_is_entered_again_is_the_weeks_count(game, clock):
     ok(game.post("catch-up/draws", {"week": 1, "number": "4902", "card": "7H", **CARD}))
     assert sealed_entries(game) == [["red", 4001, 4010], ["red", 4901, 4903]]
     assert game.get("weeks/1")["sales"] == "60.00"
+
+
+def test_a_buyer_who_was_promised_a_refund_hears_that_the_tickets_stood(game, smtp):
+    shop = Shop(game)
+    game.sell(3)
+    reference = shop.order()
+    restore()
+    shop.confirm(reference)
+    ok(game.post("catch-up/draws", {"week": 1, "number": "2", "card": "7H", **CARD}))
+    assert any("we owe you" in mail["Subject"] for mail in smtp.deliver())
+    ok(missed(game, 4, 6, "10", order=reference))
+    assert any("did buy tickets E 4–6" in text_of(mail) for mail in smtp.deliver())
 
 
 def test_an_order_that_was_paid_since_keeps_the_numbers_that_its_buyer_has(game, settings):
