@@ -143,7 +143,7 @@ def skip(request: PageRequest, number: int) -> HttpResponse:
     act = partial(changes.skip_night, number=number)
     seen = None
     if night := request.lottery.week(number).draws_at:
-        news = _("The draw has just been moved to %s. Go on only to skip that night too.")
+        news = _("The draw has just been moved to %s, so go on only to skip that night too.")
         seen = night.timestamp(), news % formats.when(night, request.lottery)
     return _turned_back(request, changes.check_can_skip) or _ask(
         request, PublicReasonForm, act, seen, title=_("Skip the night"), intro=intro

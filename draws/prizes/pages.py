@@ -130,7 +130,7 @@ def prize(request: PageRequest, prize_id: int) -> HttpResponse:
             "Only if it differs from the figure above. 0 for none."
         )
     if found.owed:
-        names = ", ".join(part.payee.name or services.winner_of(found) or "—" for part in parts)
+        names = ", ".join(p.payee.name or services.winner_of(found) or "—" for p in parts if p.owed)
         news = _(
             "This prize has changed since you opened this page. It is now %(amount)s, owed to"
             " %(names)s."
