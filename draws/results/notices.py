@@ -65,8 +65,8 @@ def notices_of(lottery: Lottery, most: int | None = None, **only: object) -> lis
 def for_the_room(week: Week) -> list[Notice]:
     """The latest that have been given since the last draw."""
     recent = _public(week.lottery).filter(at__gte=week.opened_at)
-    # Two postponements would give the room two dates.
-    outdated = recent.filter(action="postponed").values("id")[1:]
+    # Two postponements would give the room two dates, and a game that has ended has none.
+    outdated = recent.filter(action="postponed").values("id")[0 if week.lottery.has_ended else 1 :]
     current = recent.exclude(action__in=NOT_FOR_THE_ROOM).exclude(id__in=outdated)
     return _worded(current[:MOST_ON_THE_TV], week.lottery)
 

@@ -194,7 +194,9 @@ def _paid_order(week: Week, reference: str, run: dict[str, Any], by: Actor) -> d
         paid = {"amount": short, "paid_by": run["paid_by"], "number": number}
         confirm_payment(lottery=lottery, reference=reference, by=by, tells_buyer=False, **paid)
     chosen = {"envelope": order.envelope, "second_envelope": order.second_envelope}
-    return {"channel": Channel.ONLINE, "buyer": order.buyer} | chosen
+    # Stripe may have told us how it was paid, whatever the form says.
+    paid_by = standing_payments(find_order(lottery, reference))[-1].paid_by
+    return {"channel": Channel.ONLINE, "buyer": order.buyer, "paid_by": paid_by} | chosen
 
 
 def _tell_of_tickets(order: Order, sale: Sale) -> None:

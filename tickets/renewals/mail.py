@@ -74,7 +74,7 @@ def price_rose(renewal: Renewal, week: Week, amount: int) -> Words:
 
 def declined(renewal: Renewal, order: Order, failure: str) -> Words:
     lottery, closes_at = renewal.lottery, order.week.closes_at
-    return _("you aren't in week %d's draw yet") % order.week.number, [
+    return _("your weekly entry isn't in week %d's draw yet") % order.week.number, [
         _("Your bank wants you to confirm this week's payment, so nothing was charged.")
         if failure == "authentication_required"
         else _("This week's payment didn't go through, and we won't try it again."),

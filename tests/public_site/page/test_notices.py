@@ -18,12 +18,14 @@ def test_tv_shows_a_notice_until_the_draw_is_over(game, client):
     assert "Seal withdrawn" in words(client.get("/l/legion/"))
 
 
-def test_tv_gives_only_the_latest_postponement(game, client):
+def test_tv_gives_only_the_latest_postponement_and_none_after_a_win(game, client):
     for days, reason in ((2, "Snow"), (3, "Flood")):
         until = (datetime.now(UTC) + timedelta(days)).isoformat()
         game.step("postpone", until=until, keep_selling=True, reason=reason)
     told = words(client.get(ON_THE_TV))
     assert "Flood" in told and "Snow" not in told and ".." not in told
+    game.play_week("AS", tickets=1)
+    assert "Flood" not in words(client.get(ON_THE_TV))
 
 
 def test_french_reader_is_told_what_a_notice_is_about(game, client):

@@ -262,6 +262,7 @@ def test_after_a_restore_disputed_tickets_go_back_in_and_refunded_ones_do_not(ca
     assert "was refunded" in wrong["detail"] and shop.get(voided)["status"] == "cancelled"
     standing = ok(game.post("catch-up/sales", run | {"order": disputed}))
     assert "card_taken_back" in [each["code"] for each in standing["to_check"]]
+    assert game.lottery.sales.sold().get().paid_by == "stripe"
     assert is_square(shop)
 
 

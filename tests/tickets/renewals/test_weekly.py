@@ -190,7 +190,7 @@ def test_three_missed_weeks_pause_it_and_the_mail_ends(club):
         club.next_week()
         club.work()
         heard += club.mail()
-    failures = [f"you aren't in week {week}'s draw yet" for week in (2, 3, 4)]
+    failures = [f"your weekly entry isn't in week {week}'s draw yet" for week in (2, 3, 4)]
     assert heard == [*failures, "your weekly entry is paused"]
 
 
@@ -473,6 +473,7 @@ def test_its_buyer_is_told_once_of_a_week_that_went_by_while_stripe_was_down(clu
     assert (list(club.mail()), club.weeks_held()) == (["your tickets for week 3"], [1, 3])
 
 
+@pytest.mark.slow
 def test_a_lost_sign_up_ends_only_after_catching_up_and_its_buyer_is_told(club):
     with lost_in_a_restore():
         club.join()
@@ -499,3 +500,13 @@ def test_a_week_paid_before_a_stop_that_a_restore_lost_still_gets_its_tickets(cl
     club.work()
     assert (club.weeks_held(), club.stripe.all("refund"), saved_cards(club)) == ([1, 2], [], 0)
     assert club.balance() == club.stripe.balance
+
+
+def test_a_cancelled_lottery_sends_a_card_buyer_to_nobody_and_promises_no_draw(club, client):
+    renewal = club.join()
+    club.mail()
+    ok(club.game.post("cancel", {"reason": "Sample", "jackpot_to": "beneficiary"}))
+    heard = club.mail()
+    assert "goes back to your card" in heard["the draw was called off"]
+    page = client.get(renewal.path).text
+    assert "won't charge your card" in page and "stay in their draw" not in page
