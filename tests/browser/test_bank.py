@@ -49,6 +49,7 @@ def test_a_treasurer_reconciles_a_month_to_zero(clock, game, card_shop, manager,
     expect(page.get_by_text("The bank has $1.50 less than the books explain.")).to_be_visible()
     go("SAMPLE PLAN", "link")
     page.get_by_label("Whatever is left over is").select_option("fee")
+    page.get_by_label("What it was for").fill("The account's plan")
     go("Match them")
     go("Bank reconciliation", "link")
     expect(page.get_by_text("The bank and the books agree.")).to_be_visible()

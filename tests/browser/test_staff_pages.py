@@ -162,7 +162,7 @@ def send(page):
         page.keyboard.press("Enter")
     # Focus comes a frame after the load. A live refresh may add the attribute, but gives no focus.
     if "autofocus" in loaded.value.text():
-        expect(page.locator("h1[tabindex]")).to_be_focused()
+        expect(page.locator("main:focus, h1:focus")).to_have_count(1)
 
 
 def test_a_pub_with_one_roll_runs_its_night_by_keyboard(device, manager):
@@ -174,7 +174,7 @@ def test_a_pub_with_one_roll_runs_its_night_by_keyboard(device, manager):
         [("Close sales",)],
         [("Enter paper tickets",)],
         [("Last number sold", "4120", 10), ("Cash counted", "450", 4)],
-        [("Seal the draw", "", 8)],
+        [("Seal the draw",)],
         [("Number on the stub", "4077")],
         [("Winner's name", "Sample Winner"), ("Proof of age", "P"), ("Record the claim",)],
         [("envelope", " ")],
