@@ -138,8 +138,15 @@ class BankReconciliation(models.Model):
     outstanding = models.BigIntegerField()
     books = models.BigIntegerField()
     difference = models.BigIntegerField()
+    # The one that it rested on. Undoing a statement deletes it, and this row can't be changed.
+    statement_number = models.BigIntegerField(null=True)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(db_default=Clock())
 
     class Meta:
         triggers = append_only()
+
+
+ITS_STATEMENT_IS_UNDONE = models.Q(statement_number__isnull=False) & ~models.Exists(
+    Statement.objects.filter(pk=models.OuterRef("statement_number"))
+)

@@ -19,7 +19,14 @@ from lottery.weeks.models import Lottery
 from office.bank.accounts import account_held, account_of, lotteries_of, told_apart
 from office.bank.items import TERMINAL, Found, Item, books_on, collect, open_items
 from office.bank.matches import eve_of
-from office.bank.models import BankAccount, BankLine, BankReconciliation, BookItem, MatchKind
+from office.bank.models import (
+    ITS_STATEMENT_IS_UNDONE,
+    BankAccount,
+    BankLine,
+    BankReconciliation,
+    BookItem,
+    MatchKind,
+)
 from office.bank.suggestions import USUAL_DAYS
 
 MOST_LISTED = 200
@@ -158,10 +165,14 @@ def last_day_of(account: BankAccount) -> date | None:
     return account.statements.aggregate(day=Max("last_day"))["day"]  # type: ignore[no-any-return]
 
 
+def _not_undone(account: BankAccount) -> QuerySet[BankReconciliation]:
+    return account.reconciliations.exclude(ITS_STATEMENT_IS_UNDONE)
+
+
 def _still_standing(account: BankAccount) -> QuerySet[BankReconciliation]:
-    """A balance that was kept gives way to a statement that came afterwards."""
+    """A balance that was kept goes with its statement, and gives way to a later one."""
     newer = account.statements.filter(at__gt=OuterRef("at"), first_day__lte=OuterRef("day"))
-    return account.reconciliations.filter(~Exists(newer.exclude(closing=None)))
+    return _not_undone(account).filter(~Exists(newer.exclude(closing=None)))
 
 
 def stated_balance(account: BankAccount, day: date) -> int | None:
@@ -249,7 +260,7 @@ def reckon(
     started = _total(account.matches.filter(kind=MatchKind.START))
     if opening is None:
         # With no balance in any file, a day that once agreed shows that the start was right.
-        opening = started if account.reconciliations.filter(difference=0).exists() else implied
+        opening = started if _not_undone(account).filter(difference=0).exists() else implied
     old = min(day, last) - timedelta(USUAL_DAYS + 1)
     outstanding = open_items(lotteries, MOST_LISTED, until=day, straddling=straddling, long_ago=old)
     undone = _reversed(outstanding.items, straddling)
@@ -278,6 +289,7 @@ def keep_reckoning(
     """It posts nothing. Keeping it again for the same day supersedes a mistyped balance."""
     with account_held(lottery, by) as account:
         now = _steady(lottery, account, day, balance)
+        begun = account.statements.filter(first_day__lte=now.day).order_by("last_day", "pk")
         BankReconciliation.objects.create(
             account=account,
             day=now.day,
@@ -285,6 +297,7 @@ def keep_reckoning(
             outstanding=now.adjusted - now.balance,
             books=sum(now.books.values()),
             difference=now.difference,
+            statement_number=begun.values_list("pk", flat=True).last(),
             user_id=by.user_id,
         )
         kind = "differs" if now.difference else "agrees"

@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
                 ("outstanding", models.BigIntegerField()),
                 ("books", models.BigIntegerField()),
                 ("difference", models.BigIntegerField()),
+                ("statement_number", models.BigIntegerField(null=True)),
                 ("at", models.DateTimeField(db_default=lottery.clock.Clock())),
                 (
                     "account",

@@ -6,9 +6,15 @@ from django.db.models import Case, QuerySet, Value, When
 from django.utils.translation import gettext_lazy as _
 
 from lottery.weeks.models import Lottery
-from office.bank.models import BankLine, BankReconciliation, Match, MatchKind
+from office.bank.models import (
+    ITS_STATEMENT_IS_UNDONE,
+    BankLine,
+    BankReconciliation,
+    Match,
+    MatchKind,
+)
 from office.files.sheet import Kind
-from office.tables.table import Column, Filters, Table, person_columns
+from office.tables.table import Column, Filters, Table, person_columns, yes_or_blank
 
 
 def _lines(lottery: Lottery, filters: Filters) -> QuerySet[Any]:
@@ -67,6 +73,7 @@ BANK_RECONCILIATIONS = Table(
         Column("outstanding", _("Adjustments"), Kind.MONEY),
         Column("books", _("Balance in the books"), Kind.MONEY),
         Column("difference", _("Difference"), Kind.MONEY),
+        yes_or_blank("undone", _("Undone"), ITS_STATEMENT_IS_UNDONE),
         *person_columns(),
         Column("at", _("Recorded"), Kind.TIME),
     ],

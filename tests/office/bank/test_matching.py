@@ -250,6 +250,20 @@ def test_a_report_drops_a_balance_that_was_kept_from_the_wrong_statement(on, gam
     assert treasurer.reconciled("day=2030-05-09")["is_reconciled"]
 
 
+def test_a_kept_balance_goes_with_its_statement_though_none_replaces_it(on, game, treasurer):
+    on(9)
+    treasurer.upload("2030-05-02,INTEREST,1,1", heading=BALANCED)
+    treasurer.accept()
+    ok(game.post("bank/reconciliation"), 201)
+    wrong = treasurer.upload(",Another account,7,8", heading=BALANCED)
+    ok(game.post("bank/reconciliation"), 201)
+    game.post(f"bank/statements/{wrong['id']}/undo", {"reason": "Wrong account"})
+    report = {each["key"]: each["rows"] for each in game.get("reports/draft")["sections"]}
+    assert report["bank"][0] == ["Balance on the statement", "1.00"]
+    kept = game.get("tables/bank-reconciliations")["rows"]
+    assert [(row["balance"], row["undone"]) for row in kept] == [("8.00", True), ("1.00", False)]
+
+
 def test_a_cheque_is_not_called_a_bank_fee_unasked_and_next_weeks_lines_can_join(
     on, treasurer, manager
 ):
