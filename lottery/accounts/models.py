@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -8,6 +9,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from lottery.clock import Clock
+from lottery.formats import Venue
 
 # A volunteer gives only a name, so their address is made up, in a domain that can't exist.
 VOLUNTEER_DOMAIN = "@volunteers.invalid"
@@ -77,6 +79,11 @@ class Organisation(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def venue(self) -> Venue:
+        """It has no time zone or locale of its own, so it takes its newest lottery's."""
+        return self.lotteries.order_by("pk").last() or self.lotteries.model(time_zone="UTC")
 
 
 class CurrentMembers(models.Manager["Membership"]):

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 from django.urls import reverse
 
@@ -106,6 +108,13 @@ def test_token_is_shown_once_stored_hashed_and_revocable(seller):
     assert bearer(secret).get("/api/v1/me/").json()["id"] == seller.user.pk
     seller.pages.post(page, {"revoke": Token.objects.get().pk})
     assert bearer(secret).get("/api/v1/me/").status_code == 401
+
+
+def test_a_token_is_dated_in_the_venues_day_and_the_readers_language(clock, game, seller):
+    clock.set(datetime(2030, 8, 2, 1, tzinfo=UTC))
+    seller.pages.post("/o/branch-85/tokens/", {"name": "Bar till"})
+    page = seller.pages.get("/o/branch-85/tokens/", headers={"Accept-Language": "fr"})
+    assert "1 août 2030" in page.text
 
 
 def test_only_its_owner_or_a_manager_revokes_a_token(manager, host, seller, auditor, outsider):
