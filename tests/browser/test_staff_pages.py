@@ -179,7 +179,7 @@ def test_a_pub_with_one_roll_runs_its_night_by_keyboard(device, manager):
         [("Winner's name", "Sample Winner"), ("Proof of age", "P"), ("Record the claim",)],
         [("envelope", " ")],
         [("card", " "), ("First witness", "Sample One"), ("Second witness", "Sample Two")],
-        [("Yes, announce it", "", 7)],
+        [("Yes, announce it",)],
     ):
         for control in step:
             answer(page, *control)
