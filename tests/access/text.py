@@ -5,7 +5,8 @@ import re
 from django.apps import apps
 from django.db import connection, models
 
-WORD = "zqx"
+# Long enough that no random token on a page spells it.
+WORD = "zqxjkv"
 # It would end an attribute in either kind of quotes, and start an element.
 MARK = f"'\"><{WORD}>"
 ODD_TEXT = ["", "-1", "0", "9" * 30, "1e999", "NaN", "0001-01-01", "9999-12-31", "²", "x" * 900]
