@@ -2,7 +2,9 @@ HOST =
 PORT ?= 8000
 VENV ?= .venv
 BIN = $(VENV)/bin
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3.14; do \
+# The system's own comes first, since one built from source, as pyenv's is, is often far slower.
+SYSTEM_PYTHON = $(shell /usr/bin/python3 -c 'import ensurepip' 2>/dev/null && echo /usr/bin/python3)
+PYTHON ?= $(shell for python in $(SYSTEM_PYTHON) python3 python3.13 python3.12 python3.11 python3.14; do \
 	$$python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null \
 	&& echo $$python && break; done)
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
