@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.faults.night import Night
 from tests.support.installation import CHECKOUT, installed
 
 APPS = ("lottery", "tickets", "draws", "public_site", "office", "games")
@@ -38,7 +39,7 @@ def test_the_wheel_carries_every_template_style_font_and_catalogue(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_runs_from_a_fresh_environment_with_no_development_tools(source, tmp_path):
+def test_it_runs_a_week_from_a_fresh_environment_with_no_development_tools(source, tmp_path):
     package = build_wheel(tmp_path) if source == "wheel" else f"git+{CHECKOUT.as_uri()}"
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     run(tmp_path / "venv/bin/pip", "install", "-c", CHECKOUT / "constraints.txt", package)
@@ -50,4 +51,7 @@ def test_it_runs_from_a_fresh_environment_with_no_development_tools(source, tmp_
         files = re.findall(r'"(/static/[^"]+)"', page.body.decode())
         assert {installation.ask(file).status for file in files} == {200}
         assert installation.succeeds("--version").startswith("chase-the-ace ")
+        night = Night(installation)
+        assert night.play(1)["state"] == "settled"
+        installation.succeeds("audit", night.slug)
         assert installation.stop() == 0
