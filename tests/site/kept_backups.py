@@ -11,11 +11,20 @@ import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.faults.night import Night
 from tests.support.installation import CHECKOUT, installed
 
 KEPT = Path(__file__).with_name("backups")
 FILES = sorted(KEPT.glob("*.zip"))
+
+
+def each(*, quick):
+    """Both ways of opening a release's data load the same rows, so `make test` gives each one."""
+    marks = {file: () if file == quick else pytest.mark.slow for file in FILES}
+    cases = [pytest.param(file, id=file.stem, marks=marks[file]) for file in FILES]
+    return pytest.mark.parametrize("file", cases)
 
 
 def keep(file):

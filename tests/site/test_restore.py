@@ -17,7 +17,7 @@ from tests.support.installation import installed
 from tests.support.server import wait_for
 
 
-@pytest.mark.parametrize("file", kept_backups.FILES, ids=lambda f: f.stem)
+@kept_backups.each(quick=kept_backups.FILES[-1])
 def test_a_backup_from_every_release_still_opens(file, installation):
     """Even after a try that was killed, which it costs little to add."""
     kill_restore(installation, INSIDE_THE_TRANSACTION, file)

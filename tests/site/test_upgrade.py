@@ -35,7 +35,7 @@ def contents(file):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("file", kept_backups.FILES, ids=lambda file: file.stem)
+@kept_backups.each(quick=kept_backups.FILES[0])
 def test_a_released_data_folder_is_backed_up_upgraded_and_played_on(file, installation):
     lay_out_as_released(file, installation)
     installation.up()
