@@ -94,7 +94,8 @@ def record_payout(*, lottery: Lottery, amount: int, by: Actor) -> CardEntry:
     """This lottery's part of a manual payout."""
     by.require(Role.MANAGER, lottery)
     with held(lottery):
-        if not 0 < amount <= (most := with_stripe(lottery)):
+        most = with_stripe(lottery)
+        if not 0 < amount <= most:
             detail = _("Give an amount above zero, up to the %s that is with Stripe.")
             raise BadInput("amount", detail % formats.money(most, lottery))
         restate(lottery, EntryKind.PAYOUT, source := BY_HAND + new_token(), amount, by=by)

@@ -166,7 +166,8 @@ def test_one_payout_is_shared_between_lotteries_and_a_failed_one_goes_out_again(
     assert banked()[0] == (941, 941)
     game = first.game
     assert game.get("reconciliation")["with_stripe"] == "9.41"
-    refused(game.post("card-payments/payouts", {"amount": "94.10"}), "invalid", 400)
+    for amount in ("0", "94.10"):
+        refused(game.post("card-payments/payouts", {"amount": amount}), "invalid", 400)
     entry = ok(game.post("card-payments/payouts", {"amount": "9.41"}), 201)
     assert "Entered by hand" in manager.pages.get("/staff/legion/card-payments/").text
     ok(game.post(f"card-payments/payouts/{entry['id']}/undo", REASON))
