@@ -142,7 +142,7 @@ VALUE = TEXT | st.floats() | st.integers() | st.datetimes() | st.times() | st.bo
 def read_or_refuse(data):
     with suppress(BadInput):
         totals = read(data).totals
-        assert totals["sales"] == sum(
+        assert totals["sales"] + totals["funded"] == sum(
             totals[n] for n in ("weekly_prizes", "jackpot", "beneficiary")
         )
 
