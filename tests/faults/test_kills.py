@@ -89,7 +89,8 @@ def test_a_power_cut_just_after_each_step_is_answered_keeps_that_answer(site):
     for step in STEPS:
         told = night.step(step, 1)
         cut_power(site)
-        assert night.get("weeks/1/") == {key: told[key] for key in told if key != "blockers"}
+        advice = ("blockers", "warnings")
+        assert night.get("weeks/1/") == {key: told[key] for key in told if key not in advice}
     night.check()
 
 
