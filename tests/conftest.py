@@ -1,5 +1,4 @@
 import gc
-import os
 
 import pytest
 from django.conf import settings as django_settings
@@ -40,11 +39,6 @@ django_settings.WHITENOISE_AUTOREFRESH = True
 
 # Their files are the longest, and one that began last would leave the other cores idle.
 FIRST = ("site", "access", "browser", "simulator", "draws", "office", "tickets")
-
-
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a browser, a server or the clock."""
-    return os.cpu_count() + 1
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.books import spend
@@ -7,6 +8,7 @@ from tests.support.browser import PHONE, screenshot
 from tests.support.lotteries import ok
 
 
+@pytest.mark.slow
 def test_a_treasurer_reconciles_a_month_to_zero(clock, game, card_shop, manager, device):
     clock.set(datetime(2030, 5, 3, 16, tzinfo=UTC))
     game.sell(40)

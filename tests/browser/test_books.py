@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.books import tamper
@@ -8,6 +9,7 @@ def follow(page, name, nth=0):
     page.get_by_role("main").get_by_role("link", name=name, exact=True).nth(nth).click()
 
 
+@pytest.mark.slow
 def test_an_auditor_goes_from_the_jackpot_down_to_a_sale_and_its_seller(played, auditor, device):
     phone = device(auditor, PHONE)
     phone.goto("/staff/legion/books/")

@@ -126,6 +126,7 @@ def test_the_check_needs_no_javascript(device, manager):
     screenshot(page, "check")
 
 
+@pytest.mark.slow
 def test_late_money_is_refunded_and_its_buyer_erased(device, manager):
     shop = Shop(start_game(manager, **ABOUT))
     order = ok(shop.try_order(), 201)

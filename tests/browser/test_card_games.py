@@ -166,6 +166,7 @@ def test_three_phones_and_a_tv_play_the_pub_game_to_its_end(device, manager, clo
     screenshot(host, "games-event")
 
 
+@pytest.mark.slow
 def test_three_phones_and_a_tv_play_old_maid_to_its_end(device, host):
     Sitting(host, "", game="old_maid", turn_seconds=None)
     console = device(host)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from games.tables import deadlines
@@ -73,6 +74,7 @@ def test_a_carried_pot_is_won_a_week_after_its_table_idled_out(device, manager, 
     screenshot(console, "games-settling-up")
 
 
+@pytest.mark.slow
 def test_a_knockouts_winners_meet_at_a_final_on_the_tv(device, host, stack):
     stack("2S 9H", "9S 2H", "9S 2H")
     key = ok(host.api.post(EVENTS, {"name": "Sample Cup", "knockout": True}), 201)["key"]

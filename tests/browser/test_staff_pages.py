@@ -82,15 +82,9 @@ def after_a_restore(manager):
     ]
 
 
-@pytest.mark.parametrize(
-    ("locale", "schemes"),
-    [
-        pytest.param("en-CA", ["dark"], id="dark"),
-        pytest.param("en-CA", LIGHT_AND_DARK, id="english", marks=pytest.mark.slow),
-        pytest.param("fr-CA", LIGHT_AND_DARK, id="french", marks=pytest.mark.slow),
-    ],
-)
-def test_every_staff_page_is_accessible_on_a_phone(device, stripe, locale, schemes):
+@pytest.mark.slow
+@pytest.mark.parametrize("locale", ["en-CA", "fr-CA"], ids=["english", "french"])
+def test_every_staff_page_is_accessible_on_a_phone(device, stripe, locale):
     """A new route is found here with no edit."""
     world = World()
     manager = world.people["manager"]
@@ -112,7 +106,7 @@ def test_every_staff_page_is_accessible_on_a_phone(device, stripe, locale, schem
     ok(older.post("months", {"month": older.get("months/open")["month"]}), 201)
     rare.append(reverse("closed-month", args=[older.slug, 1]))
     unseen, faults = {name_of(route.path()) for route in routes}, []
-    page = device(manager, color_scheme=schemes[0], locale=locale)
+    page = device(manager, locale=locale)
 
     def check(path):
         unseen.remove(name := name_of(path))
@@ -120,7 +114,7 @@ def test_every_staff_page_is_accessible_on_a_phone(device, stripe, locale, schem
         try:
             assert (shown.status, name_of(urlsplit(page.url).path)) == (200, name)
             assert f'<html lang="{locale[:2]}' in (text := shown.text())
-            look_in(schemes, page, f"staff-{name}-{locale}")
+            look_in(LIGHT_AND_DARK, page, f"staff-{name}-{locale}")
             assert not re.search(r"[ap]\.m\.\.", text)
         except AssertionError as fault:
             faults.append(f"{path}: {fault}")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_till import sell
@@ -112,6 +113,7 @@ def test_a_lottery_is_played_from_set_up_to_the_ace(device, manager):
     expect(buyer.get_by_role("main")).to_contain_text("$5.10")
 
 
+@pytest.mark.slow
 def test_a_one_pot_game_is_set_up_without_a_script_and_played(device, manager):
     page = device(manager, java_script_enabled=False)
     page.goto("/o/branch-85/new/")
