@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from lottery.clock import Clock
-from lottery.formats import Venue
+from lottery.venue import AtAVenue
 
 # A volunteer gives only a name, so their address is made up, in a domain that can't exist.
 VOLUNTEER_DOMAIN = "@volunteers.invalid"
@@ -81,7 +81,7 @@ class Organisation(models.Model):
         return self.name
 
     @cached_property
-    def venue(self) -> Venue:
+    def venue(self) -> AtAVenue:
         """It has no time zone or locale of its own, so it takes its newest lottery's."""
         return self.lotteries.order_by("pk").last() or self.lotteries.model(time_zone="UTC")
 
