@@ -18,6 +18,7 @@ from public_site.check.services import Checked, check_tickets
 from public_site.check.verdicts import (
     Verdict,
     as_named,
+    days_drawn,
     gives_card_away,
     news_so_far,
     no_older_than,
@@ -83,13 +84,18 @@ def _answer(request: PageRequest, text: str) -> HttpResponse:
         answer = written(verdicts(lottery, checked.findings), request.GET.urlencode())
         return fill(partial(frame, gap("answer")), bool(watch), answer=answer)
 
-    def any_such_ticket() -> dict[str, object]:
-        stand_in = AnyTickets(run.week, run.paper)
-        return frame(written([replace(verdicts(lottery, [run])[0], runs=[stand_in])]))
+    day = "".join(days_drawn(lottery, [run]))
 
-    variant = (run.result, run.week, run.paper, held)
+    def any_such_ticket() -> dict[str, object]:
+        stand_in = AnyTickets(run.week and gap("week"), run.paper)
+        [verdict] = verdicts(lottery, [run])
+        return frame(written([replace(verdict, runs=[stand_in], days=[gap("day")] * bool(day))]))
+
+    # Past weeks share one rendering. Apart, each would be asked for too seldom to be shared.
+    week = run.week if run.result == Result.WAITING else bool(run.week)
+    variant = (run.result, week, bool(day), run.paper, held)
     [named] = as_named(lottery, [run])
-    return fill(any_such_ticket, variant, ticket=str(named))
+    return fill(any_such_ticket, variant, ticket=str(named), week=str(run.week), day=day)
 
 
 def _which_game(request: PageRequest, lottery: Lottery) -> HttpResponse:

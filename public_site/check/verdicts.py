@@ -12,6 +12,7 @@ from django.utils.html import json_script
 
 from draws.results.snapshot import recent_weeks, time_read
 from draws.results.tonight import is_face_down, turns_at
+from lottery import formats
 from lottery.journal.state import DAWN
 from lottery.journal.store import record_of, state_of
 from lottery.rules.entries import APP_SERIES
@@ -37,7 +38,7 @@ class Verdict:
     week: Week | None
     won: Winnings | None
     # Of the first and the last of its draws that have been held.
-    days: Sequence[date] = ()
+    days: Sequence[str] = ()
 
 
 def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
@@ -48,15 +49,21 @@ def verdicts(lottery: Lottery, findings: Sequence[Finding]) -> list[Verdict]:
         result, attempt, week = runs[0].result, runs[0].attempt, _week_of(lottery, runs[0])
         won = winnings(week, attempt) if week and attempt and result == Result.DRAWN else None
         count, left_out = sum(run.size for run in runs), max(len(runs) - MOST_SHOWN, 0)
-        days = _days(lottery, runs)
+        days = days_drawn(lottery, runs)
         shown.append(Verdict(result, runs[:MOST_SHOWN], count, left_out, week, won, days))
     return shown
 
 
-def _days(lottery: Lottery, runs: Sequence[Finding]) -> list[date]:
+def days_drawn(lottery: Lottery, runs: Sequence[Finding]) -> list[str]:
     sealed = sorted({run.week for run in runs if run.week and state_of(lottery).week(run.week)})
     ends = sealed[:1] + sealed[1:][-1:]
-    return [day for number in ends if (day := day_drawn(lottery.week(number)))]
+    key = ("days drawn", lottery.pk, lottery.events)
+    days = shared_when_busy(key, partial(_every_day, lottery)) if ends else {}
+    return [formats.day(day, lottery) for number in ends if (day := days.get(number))]
+
+
+def _every_day(lottery: Lottery) -> dict[int, date | None]:
+    return {week.number: day_drawn(week) for week in lottery.weeks.all()}
 
 
 def _week_of(lottery: Lottery, run: Finding) -> Week | None:

@@ -73,12 +73,13 @@ def test_a_shared_check_page_holds_only_each_visitors_own_words(
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_a_shared_verdict_reads_as_one_written_for_that_ticket(
-    game, client, rush, monkeypatch, language
+    game, client, rush, monkeypatch, clock, language
 ):
     register(game, "Red <i>")
     ok(enter(game, "4001", "4002", "10", series="Red <i>"), 201)
     for card in ("7H", "8H"):
         game.play_week(card)
+        clock.advance(days=7)
     game.sell(bundle=3)
     tickets = [*map(str, range(1, 26)), "4001", "4002", "4999", "0099"]
 
@@ -91,6 +92,17 @@ def test_a_shared_verdict_reads_as_one_written_for_that_ticket(
     assert framed == pages()
     for result in ("waiting", "not_drawn", "unknown"):
         assert sum(f"verdict {result}" in page for page in framed) > 1
+
+
+def test_tickets_of_every_past_week_share_one_rendering(
+    game, client, rush, django_assert_num_queries
+):
+    for card in ("7H", "8H"):
+        game.play_week(card)
+    client.get(f"/l/{game.slug}/check/?ticket=2")
+    with django_assert_num_queries(1):
+        page = client.get(f"/l/{game.slug}/check/?ticket=12").text
+    assert "Not drawn this time" in page and ">Week 2<" in page
 
 
 def test_a_check_is_never_older_than_the_news_that_it_starts_from(game, client, monkeypatch):
