@@ -95,8 +95,8 @@ async def _load(
     venue: Venue, stripe: StandIn, seconds: int
 ) -> tuple[list[float], list[float], float]:
     began, beside = time.monotonic(), list[float]()
-    # These buyers share one address, which may place only so many orders.
-    rush = asyncio.create_task(_checkouts(venue, stripe, seconds, most=500))
+    # These buyers share one address, which may start only 120 checkouts in ten minutes.
+    rush = asyncio.create_task(_checkouts(venue, stripe, seconds, most=120 - BUYERS_AT_ONCE))
     renewed_in = 0.0
     while not (renewed_in and rush.done()):
         beside += await _till(venue, 4)
@@ -155,4 +155,4 @@ def measure(seconds: int, rounds: int, count: int = RENEWALS) -> Iterator[Figure
 
 
 if __name__ == "__main__":
-    print(*measure(4, 2, int(sys.argv[1])), sep="\n")
+    print(*measure(4, 5, int(sys.argv[1])), sep="\n")
