@@ -5,6 +5,7 @@ from celery import shared_task
 from lottery.sweeps import UNUSED
 from tickets.cards import sweeps
 from tickets.cards.models import CardAccount
+from tickets.cards.provider import is_off
 from tickets.orders import issuing
 from tickets.renewals import sweep
 
@@ -35,7 +36,7 @@ def renew_weekly_entries() -> str | None:
 
 
 def if_cards_are_used(work: Callable[[], object]) -> str | None:
-    if not CardAccount.objects.exists():
+    if not CardAccount.objects.exists() or is_off():
         return UNUSED
     work()
     return None

@@ -16,6 +16,9 @@ class Pulse(models.Model):
 class Setting(models.Model):
     """What the operator saved, under its name in the environment. A secret's text is encrypted."""
 
+    # This row only ever waits. It stands for the organisations' Stripe keys.
+    CARDS = "cards"
+
     name = models.CharField(max_length=60, primary_key=True)
     text = models.TextField()
     # It came from a backup, and does nothing until the operator says that it suits this computer.

@@ -22,7 +22,16 @@ from tickets.cards import asking, books, disputes, refunding
 from tickets.cards.amounts import from_stripe
 from tickets.cards.attempts import is_being_tested
 from tickets.cards.models import CardAccount, Charge, ChargeState, Lead
-from tickets.cards.provider import BadKey, Json, Refused, Stripe, Unreachable, id_of, provider_of
+from tickets.cards.provider import (
+    BadKey,
+    Json,
+    Refused,
+    Stripe,
+    SwitchedOff,
+    Unreachable,
+    id_of,
+    provider_of,
+)
 from tickets.orders.details import keys_of
 from tickets.orders.finding import find_order
 from tickets.orders.terms import check_may_spend
@@ -84,7 +93,7 @@ def backed_off(tries: int) -> timedelta:
 
 def note_trouble(account: CardAccount, failure: Refusal | None) -> None:
     code = failure.code if isinstance(failure, Unreachable | BadKey) else ""
-    if code != account.trouble:
+    if code != account.trouble and not isinstance(failure, SwitchedOff):
         CardAccount.objects.filter(pk=account.pk).update(trouble=code)
 
 

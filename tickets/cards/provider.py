@@ -14,6 +14,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from lottery.errors import Conflict, Unavailable
+from lottery.health.models import Setting
 from tickets.cards.models import CardAccount, new_token
 
 if TYPE_CHECKING:
@@ -45,6 +46,21 @@ class Unreachable(Unavailable):
         detail = _("Stripe isn't answering. Try again in a minute.")
         super().__init__("provider_unreachable", detail, retry_after=10)
         self.is_kept = is_kept
+
+
+class SwitchedOff(Unreachable):
+    def __init__(self) -> None:
+        detail = _(
+            "Card payments are off after a restore, until whoever runs this installation "
+            "confirms them."
+        )
+        Unavailable.__init__(self, "provider_off", detail)
+        self.is_kept = False
+
+
+def is_off() -> bool:
+    """A restored copy may be a trial, beside the installation whose payments these are."""
+    return Setting.objects.filter(name=Setting.CARDS).exists()
 
 
 class BadKey(Unavailable):
@@ -162,6 +178,8 @@ class Stripe:
         # It is slow to load, and most installations never need it.
         import stripe
 
+        if is_off():
+            raise SwitchedOff
         # Django refuses this inside another transaction.
         with transaction.atomic(durable=True):
             pass

@@ -26,7 +26,7 @@ from tickets.cards.models import (
     RefundState,
     new_token,
 )
-from tickets.cards.provider import BadKey, Refused, provider_of
+from tickets.cards.provider import BadKey, Refused, SwitchedOff, is_off, provider_of
 from tickets.orders.terms import terms_of
 from tickets.outstanding import Outstanding
 from tickets.sales.models import Sale
@@ -48,7 +48,9 @@ def awaited_cards(week: Week) -> Iterator[Outstanding]:
     ) % len(troubles)
     code, why = "cards_unreachable", _("Stripe isn't answering, so the seal waits.")
     page, action = "card-payments", _("See the card payments")
-    if any(trouble == BadKey().code for trouble, _tries in troubles):
+    if is_off():
+        why = SwitchedOff().detail
+    elif any(trouble == BadKey().code for trouble, _tries in troubles):
         why = _("Stripe doesn't accept the key, so the seal waits.")
     elif not any(trouble or tries for trouble, tries in troubles):
         code, why = "cards_open", _("That takes a few seconds.")

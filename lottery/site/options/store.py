@@ -2,15 +2,19 @@
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from lottery.accounts.models import User
+from lottery.accounts.actor import SYSTEM
+from lottery.accounts.models import Organisation, User
 from lottery.encryption import decrypted, encrypted
 from lottery.errors import BadInput, Conflict
 from lottery.health.models import Setting
 from lottery.people.operators import record_everywhere
 from lottery.people.organisations import require_operator
 from lottery.site.options import values
+from tickets.cards.connecting import disconnect
+from tickets.cards.provider import is_off
 
 _PURPOSE = "installation settings"
 
@@ -48,16 +52,21 @@ def save(changes: values.Given, *, by: User) -> None:
 
 
 def hold_after_restore() -> list[str]:
-    """A drill on a spare computer would otherwise mail real buyers. Says so, if it applies."""
-    if not Setting.objects.filter(name__in=values.WAIT_AFTER_RESTORE).update(is_waiting=True):
-        return []
-    return [waiting_words()]
+    """A drill on a spare computer would otherwise mail and refund real buyers."""
+    if _taking_cards().exists():
+        Setting.objects.get_or_create(name=Setting.CARDS, text="on")
+    reaching_out = Setting.objects.filter(name__in=[*values.WAIT_AFTER_RESTORE, Setting.CARDS])
+    return [waiting_words()] if reaching_out.update(is_waiting=True) else []
+
+
+def _taking_cards() -> QuerySet[Organisation]:
+    return Organisation.objects.filter(card_accounts__encrypted_key__gt="").distinct()
 
 
 def waiting_words() -> str:
     return _(
-        "The backup’s settings for mail, Wi-Fi and the like are off until whoever runs this "
-        "installation confirms them, under Installation settings."
+        "The backup’s settings for mail, cards, Wi-Fi and the like are off until whoever runs "
+        "this installation confirms them, under Installation settings."
     )
 
 
@@ -69,6 +78,12 @@ def waiting() -> dict[str, str]:
 
 @transaction.atomic
 def decide_waiting(*, use: bool, by: User) -> None:
+    require_operator(by)
+    if is_off() and not use:
+        # First, while Stripe can't be called: the open sessions are the other computer's.
+        for organisation in _taking_cards():
+            disconnect(organisation=organisation, by=SYSTEM)
+    Setting.objects.filter(name=Setting.CARDS).delete()
     names = Setting.objects.filter(is_waiting=True).values_list("name", flat=True)
     held = saved(waiting_too=True)
     save({name: held[name] if use else "" for name in names if not values.fixed_by(name)}, by=by)

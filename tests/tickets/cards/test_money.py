@@ -9,12 +9,15 @@ from django.urls import reverse
 
 from lottery import clock
 from lottery.ledger.models import Account
+from lottery.site.options import store
 from office.recovery.services import hold_after_restore
 from public_site.mail.news import send_news
 from tests.support.books import audit_lottery, tamper
 from tests.support.lotteries import ok, refused, start_game
 from tests.support.stripe.fixtures import CardShop
 from tests.tickets.cards.test_paying import refunds
+from tickets.cards.connecting import account_of
+from tickets.cards.troubles import awaited_cards
 from tickets.orders.models import Order, Refund
 
 REASON = {"reason": "A slip"}
@@ -203,6 +206,32 @@ def test_payments_that_a_restore_lost_are_found_again(card_shop, stripe):
     shop.sweep()
     assert (refunds(stripe), game.get("card-payments")["strays"]) == ([1000], [])
     assert audit_lottery(game.lottery) == []
+
+
+@pytest.mark.parametrize("decision", ["use", "forget"])
+def test_a_restored_copy_leaves_stripe_alone_until_its_operator_says(
+    card_shop, stripe, operator, decision
+):
+    shop, page = card_shop, "/installation/settings/"
+    (sold, _intent), _still_open = shop.buy(), shop.checkout()
+    assert "cards" in store.hold_after_restore()[0]
+    stripe.calls.clear()
+    void(shop, sold)
+    assert shop.attempt("checkout", shop.order()).json()["code"] == "provider_off"
+    shop.push()
+    shop.sweep()
+    assert "refund through Stripe" in operator.pages.get(page).text
+    assert "off after a restore" in next(awaited_cards(shop.game.lottery.latest_week())).detail
+    assert stripe.calls == []
+
+    assert (
+        "refund through Stripe"
+        not in operator.pages.post(page, {"restored": decision}, follow=True).text
+    )
+    shop.sweep()
+    is_used = decision == "use"
+    assert (bool(stripe.calls), refunds(stripe)) == (is_used, [1000] * is_used)
+    assert (account_of(shop.game.lottery.organisation) is not None) == is_used
 
 
 def test_a_cards_money_stays_with_its_order_and_only_it_is_promised_to_the_card(card_shop, stripe):
