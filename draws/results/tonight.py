@@ -12,7 +12,7 @@ from lottery.rules.prizes import Taker
 from lottery.rules.shares import Award, Play, Shares, every_runner_up, if_won, pot_parts, settle
 from lottery.weeks.models import Week
 
-# How long the TV keeps a card face down: SUSPENSE_MS in scene.js.
+# How long screens keep a card face down. It is public once recorded, so this is only a show.
 SUSPENSE = timedelta(seconds=6)
 
 

@@ -83,7 +83,8 @@ class Organisation(models.Model):
     @cached_property
     def venue(self) -> AtAVenue:
         """It has no time zone or locale of its own, so it takes its newest lottery's."""
-        return self.lotteries.order_by("pk").last() or self.lotteries.model(time_zone="UTC")
+        real = self.lotteries.filter(practice_of=None)
+        return real.order_by("pk").last() or real.model(time_zone="UTC")
 
 
 class CurrentMembers(models.Manager["Membership"]):

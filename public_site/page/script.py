@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from draws.prizes.models import Kind
+from draws.results.tonight import SUSPENSE
 from lottery import formats
 from public_site.page.results import FORFEITS
 from public_site.page.standing import Standing
@@ -24,6 +25,7 @@ def script(standing: Standing) -> dict[str, Any]:
         "currency": lottery.currency_code,
         "digits": lottery.minor_digits,
         "sealCode": reverse("seal-code", args=[lottery.slug, "0" * 64]).replace("0" * 64, "{seal}"),
+        "suspenseMs": SUSPENSE.total_seconds() * 1000,
         "milestones": {name: standing.body[name] for name in MILESTONES},
         "prizes": {kind.value: str(kind.label) for kind in Kind},
         "forfeits": {reason: str(words) for reason, words in FORFEITS.items()},

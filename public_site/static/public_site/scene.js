@@ -1,7 +1,5 @@
 // What the stage shows. It depends only on the feed and the server's time, so every screen agrees.
 
-// The card is public from the moment that it is recorded. This wait is only animation.
-export const SUSPENSE_MS = 6000;
 const LINGER_MS = 120000;
 // However soon a runner-up is drawn, the room gets this long with the card.
 const HOLD_MS = 8000;
@@ -13,12 +11,12 @@ export function fill(words, values) {
   return words.replace(/{(\w+)}/g, (_, name) => values[name]);
 }
 
-/** `kit` has the words, and `money`, `count` and `cardName`. `until` is when the scene ends. */
+/** `kit` has the words, `suspenseMs`, `money`, `count` and `cardName`. `until` is when the scene ends. */
 export function sceneOf(body, now, kit) {
   const week = body.attempts.length ? body : body.previous;
   const turn = week && last(week.attempts.filter(({ card }) => card));
   if (turn) {
-    const turnsAt = week.imported ? 0 : Date.parse(turn.revealed_at) + SUSPENSE_MS;
+    const turnsAt = week.imported ? 0 : Date.parse(turn.revealed_at) + kit.suspenseMs;
     if (now < turnsAt) return { ...faceDown(body, turn, kit), name: "suspense", until: turnsAt };
     const isLast = turn === last(week.attempts);
     const shown = () => faceUp(body, week, turn, kit);

@@ -1,11 +1,7 @@
 """What the console does with a second phone, a stale screen and a mistake."""
 
 import re
-from pathlib import Path
 
-from django.contrib.staticfiles import finders
-
-from draws.console.pages import SUSPENSE
 from tests.access.crawl import Page
 from tests.support.lotteries import start_game
 from tests.support.paper import register
@@ -150,11 +146,6 @@ def test_an_empty_week_offers_paper_entry_though_no_roll_is_registered(game, hos
 def test_a_roll_at_the_bar_is_asked_for_once(game, host):
     register(game, on_sale=True)
     assert press(host, "close").text.count("/week-entry/") == 1
-
-
-def test_the_console_keeps_a_card_face_down_as_long_as_the_tv_does():
-    scene = Path(finders.find("public_site/scene.js")).read_text()
-    assert f"SUSPENSE_MS = {SUSPENSE.seconds}000;" in scene
 
 
 def test_a_card_from_a_real_envelope_is_shown_at_once(game, host):
