@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import islice
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from lottery import clock
 from lottery.activity.models import Activity
-from lottery.weeks.models import Lottery, Week
+from lottery.weeks.models import FINISHED, Lottery, Week
 from lottery.wording.reading import said
 
 HEADINGS = {
@@ -43,6 +45,15 @@ HEADINGS = {
 # The TV says by other means whether the lottery is suspended.
 NOT_FOR_THE_ROOM = ("suspended", "resumed", "imported")
 MOST_ON_THE_TV = 3
+# A notice is out of date once one of these has followed it, for the same week.
+_OVERTAKEN_BY = {
+    "amended": ("amendment_withdrawn",),
+    "deck_left_over": ("deck_left_over",),
+    "postponed": ("postponed", "closed", "reopened", "drawn", "claimed", "forfeited", "revealed"),
+    "reopened": ("closed", "cancelled"),
+    "schedule_changed": ("schedule_changed",),
+    "time_zone_changed": ("time_zone_changed",),
+}
 
 
 @dataclass(frozen=True)
@@ -65,10 +76,35 @@ def notices_of(lottery: Lottery, most: int | None = None, **only: object) -> lis
 def for_the_room(week: Week) -> list[Notice]:
     """The latest that have been given since the last draw."""
     recent = _public(week.lottery).filter(at__gte=week.opened_at)
-    # Two postponements would give the room two dates, and a game that has ended has none.
-    outdated = recent.filter(action="postponed").values("id")[0 if week.lottery.has_ended else 1 :]
-    current = recent.exclude(action__in=NOT_FOR_THE_ROOM).exclude(id__in=outdated)
-    return _worded(current[:MOST_ON_THE_TV], week.lottery)
+    return _current(recent.exclude(action__in=NOT_FOR_THE_ROOM), week, MOST_ON_THE_TV)
+
+
+def current_notices(week: Week, most: int) -> list[Notice]:
+    """The latest that still hold, where `week` is the live one."""
+    return _current(_public(week.lottery), week, most)
+
+
+def _current(rows: Iterable[Activity], week: Week, most: int) -> list[Notice]:
+    return _worded(islice((row for row in rows if _holds(row, week)), most), week.lottery)
+
+
+def _holds(row: Activity, week: Week) -> bool:
+    if row.action == "postponed" and not _is_awaited(row, week):
+        return False
+    if not (actions := _OVERTAKEN_BY.get(row.action)):
+        return True
+    later = week.lottery.activity.filter(week=row.week, id__gt=row.pk)
+    return not later.filter(action__in=actions).exists()
+
+
+def _is_awaited(move: Activity, week: Week) -> bool:
+    """The time that it gives is still to come, and is still the night's."""
+    if move.week != week.number or week.state in FINISHED or not week.draws_at:
+        return False
+    until = (move.facts or {}).get("until")
+    given = datetime.fromisoformat(until) if until else week.draws_at
+    # The log keeps a time only to the millisecond.
+    return given > clock.now() and abs(given - week.draws_at) < timedelta(seconds=1)
 
 
 def _public(lottery: Lottery) -> QuerySet[Activity]:

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from draws.results.notices import for_the_room, notices_of
+from draws.results.notices import current_notices, for_the_room, notices_of
 from draws.results.snapshot import read_week
 from lottery.lifecycle.next_game import later_games
 from lottery.qr import qr_svg
@@ -54,7 +54,7 @@ def _public(lottery: Lottery, via: str = "") -> HttpResponse:
         "now": now,
         "lottery": now.lottery,
         "script": script(now),
-        "notices": notices_of(now.lottery, NOTICES_SHOWN),
+        "notices": current_notices(now.week, NOTICES_SHOWN),
         "preview": posts.preview(now),
         "via": via,
         "can_mail": settings.MAIL_CONFIGURED and not lottery.is_practice,

@@ -1,5 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
+from lottery.lifecycle.amending import withdraw_amendment
+from office.lotteries.venue import change_time_zone
 from tests.public_site.page.test_public_page import words
 from tests.support.lotteries import ok
 
@@ -40,3 +44,68 @@ def test_suspension_is_on_every_buyers_page_once_and_leaves_the_tv_with_it(game,
         assert words(client.get(path)).count("The hall is flooded") == 1, path
     ok(game.post("resume", {}))
     assert words(client.get(ON_THE_TV)) == ""
+
+
+def shown(client, heading):
+    """Whether the TV, the public page and the list of all notices have it."""
+    paths = ON_THE_TV, "/l/legion/", "/l/legion/results/"
+    return [heading in words(client.get(path)) for path in paths]
+
+
+EVERYWHERE, ONLY_ON_RECORD = [True, True, True], [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("keep_selling", "then"),
+    [(True, "close"), (False, "reopen"), (False, "draw"), (False, "wait")],
+)
+def test_a_postponement_goes_once_it_is_overtaken(game, client, clock, keep_selling, then):
+    game.sell(5)
+    until = (datetime.now(UTC) + timedelta(minutes=30)).isoformat()
+    game.step("postpone", until=until, keep_selling=keep_selling, reason="Snow")
+    if then == "draw":
+        game.step("seal")
+    assert shown(client, "Draw postponed") == EVERYWHERE
+    if then == "wait":
+        clock.advance(minutes=31)
+    else:
+        game.step(then, **{"number": "1"} if then == "draw" else {})
+    assert shown(client, "Draw postponed") == ONLY_ON_RECORD
+
+
+def test_a_postponed_claim_is_shown_until_it_is_made(game, client):
+    game.sell(5)
+    game.step("close")
+    game.draw()
+    game.step("postpone", until=(datetime.now(UTC) + timedelta(1)).isoformat(), reason="Snow")
+    assert shown(client, "Draw postponed") == EVERYWHERE
+    game.step("claim", name="Sample Winner")
+    assert shown(client, "Draw postponed") == ONLY_ON_RECORD
+
+
+def test_sales_are_not_said_to_be_reopened_once_they_close_again(game, client):
+    game.sell(5)
+    until = (datetime.now(UTC) + timedelta(1)).isoformat()
+    game.step("postpone", until=until, reason="Snow")
+    game.step("reopen")
+    assert shown(client, "Sales reopened") == EVERYWHERE
+    game.step("close")
+    assert shown(client, "Sales reopened") == ONLY_ON_RECORD
+
+
+def test_a_withdrawn_amendment_and_a_replaced_time_zone_are_only_on_record(game, client):
+    game.sell()
+    lottery, by = game.lottery, game.manager.actor
+    ok(
+        game.post(
+            "amendments", {"from_week": 3, "rules": {"must_go_week": 9}, "reason": "Licence"}
+        ),
+        201,
+    )
+    change_time_zone(lottery=lottery, time_zone="America/Halifax", by=by)
+    told = "The house rules change from week 3", "those of America/Halifax"
+    assert [shown(client, each) for each in told] == [EVERYWHERE] * 2
+    withdraw_amendment(lottery=lottery, from_week=3, reason="Mistake", by=by)
+    change_time_zone(lottery=lottery, time_zone="America/Regina", by=by)
+    assert [shown(client, each) for each in told] == [ONLY_ON_RECORD] * 2
+    assert shown(client, "from week 3 is withdrawn") == EVERYWHERE
