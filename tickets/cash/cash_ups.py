@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from lottery import clock, formats
@@ -10,13 +10,14 @@ from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict, NotFound
-from lottery.ledger.models import Account, Posting
+from lottery.ledger.models import Account, PaidBy, Posting
 from lottery.ledger.postings import move, restate
 from lottery.weeks.lock import held
 from lottery.weeks.models import Lottery
 from tickets.cash.deposits import require_cash
-from tickets.cash.due import cash_due
+from tickets.cash.due import ORDER_KINDS, Due, cash_due
 from tickets.cash.models import IN_TURN, CashUp, Restatement
+from tickets.sales.models import Channel
 
 # What a corrected count takes from the one that it replaces, unless it is given afresh.
 _KEPT = (
@@ -66,7 +67,7 @@ def count_cash(
         detail = _("The paper tickets came to only %s.") % formats.money(paper, lottery)
         raise BadInput("card", detail)
     cash_up = lottery.cash_ups.create(
-        week=lottery.latest_week().number,
+        week=(only is None and _week_taken(lottery, seller, due)) or lottery.latest_week().number,
         seller_id=seller,
         through=last_posting(),
         takings=takings,
@@ -77,6 +78,20 @@ def count_cash(
     )
     log_count(cash_up, "cash_counted", by)
     return cash_up
+
+
+def _week_taken(lottery: Lottery, seller: int | None, due: Due) -> int:
+    """The last week in which any of this cash was taken, or 0. It may have been drawn since."""
+    weeks = lottery.weeks.order_by("number").values_list("number", flat=True)
+    sold = lottery.sales.filter(week=OuterRef("pk"), seller=seller, paid_by=PaidBy.CASH)
+    sold = sold.filter(channel__in=[Channel.TILL, Channel.ROLL] if seller else [Channel.ROLL])
+    paid = lottery.postings.filter(
+        week=OuterRef("number"), user=seller, kind__in=ORDER_KINDS, lines__account=Account.CASH
+    )
+    return max(
+        (weeks.filter(Exists(sold)).last() or 0) if due.till or due.paper else 0,
+        (weeks.filter(Exists(paid)).last() or 0) if due.orders else 0,
+    )
 
 
 def sign_off(*, lottery: Lottery, cash_up_id: int, by: Actor) -> CashUp:

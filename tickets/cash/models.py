@@ -5,7 +5,7 @@ from lottery.accounts.models import User
 from lottery.append_only import Checksum, Checksummed, append_only
 from lottery.clock import Clock
 from lottery.ledger.models import Posting
-from lottery.weeks.models import Lottery
+from lottery.weeks.models import Lottery, Week
 
 _CHANGING = ("signed_by_id", "signed_at", "undone", "restated")
 # A corrected count is a new row that keeps the old one's place.
@@ -16,6 +16,7 @@ class CashUp(Checksummed):
     """A count of one seller's cash. It is posted, as `cash_up`, when a second person signs it."""
 
     lottery = models.ForeignKey(Lottery, models.PROTECT, related_name="cash_ups")
+    # The last week in which its cash was taken. It may have been counted in a later one.
     week = models.PositiveIntegerField()
     # With no seller, it is the cash from rolls that were sold at the bar.
     seller = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -62,6 +63,10 @@ class CashUp(Checksummed):
     @property
     def gap(self) -> int:
         return abs(self.difference)
+
+    def was_made_since(self, week: Week) -> bool:
+        """In that week or a later one."""
+        return self.week >= week.number or self.counted_at > week.opened_at
 
     def earlier(self) -> models.QuerySet["CashUp"]:
         """The seller's counts that stand before this one, in turn."""

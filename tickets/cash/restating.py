@@ -98,7 +98,7 @@ def enter_again(lottery: Lottery, undone: Iterable[Sale], new: Sequence[Sale], b
         return
     count = next(filter(None, map(count_of, undone)), None)
     latest = latest_count(lottery, new[0].seller_id)
-    if not count and latest and latest.week >= new[0].week.number:
+    if not count and latest and latest.was_made_since(new[0].week):
         count = latest if explains(latest, sum(changes.values())) else None
     if count:
         restate_count(count, changes, reason="", by=by)

@@ -68,7 +68,8 @@ def _is_same_money(count: CashUp, last: CashUp) -> bool:
     if count.difference == -last.difference != found:
         return False
     if count.takings:
-        return count.difference == found > 0 and (not last.signed_at or last.week == count.week)
+        is_recent = not last.signed_at or last.was_made_since(count.lottery.latest_week())
+        return count.difference == found > 0 and is_recent
     return 2 * count.difference > found > 0
 
 

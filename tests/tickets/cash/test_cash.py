@@ -133,3 +133,36 @@ def test_the_cash_page_makes_no_query_for_each_seller(
     client = manager.pages
     with django_assert_max_num_queries(22):
         assert client.get("/staff/legion/cash/").text.count("$5.00 in cash") == 8
+
+
+@pytest.mark.parametrize(("since", "week"), [(None, 1), ("card", 1), ("cash", 2)])
+def test_a_count_after_the_draw_is_of_the_last_week_whose_cash_it_holds(
+    game, seller, host, sell, since, week
+):
+    sell()
+    game.play_week("7H")
+    game.sell()
+    if since:
+        sell(paid_by=since)
+    counted = ok(count(game, seller, "9"), 201)
+    assert counted["week"] == week
+    ok(sign(game, counted, host))
+    assert game.lottery.postings.get(kind="cash_up").week == week
+
+
+def test_last_weeks_cash_is_not_counted_twice_after_a_new_sale(game, seller, host, sell):
+    sell(quantity=3)
+    game.play_week("7H")
+    ok(sign(game, ok(count(game, seller, "30"), 201), host))
+    sell()
+    refused(count(game, seller, "40", by=host), "already_counted")
+
+
+def test_cash_for_an_order_or_a_roll_is_counted_in_its_own_week(game, manager, seller, shop):
+    ok(take_back(game, issue(game, register(game), seller=seller.user.pk), "4004", takings="20"))
+    shop.confirm(shop.order(), paid_by="cash")
+    game.step("close")
+    game.turn("7H")
+    shop.confirm(shop.order(), paid_by="transfer")
+    assert ok(count(game, seller, "20"), 201)["week"] == 1
+    assert ok(count(game, manager, "10"), 201)["week"] == 1
