@@ -13,7 +13,7 @@ from lottery.money import Currency
 from lottery.phrases import gettext_noop
 from lottery.rules import shares
 from lottery.rules.board import Board
-from lottery.rules.entries import Entered, Entries, Ticket
+from lottery.rules.entries import UNNAMED_SERIES, Entered, Entries, Ticket
 from lottery.rules.house import Method, Rules
 from lottery.rules.shares import Play, Shares
 
@@ -54,6 +54,12 @@ class Attempt:
     card_method: Method = Method.ENVELOPES
     entropy: str | None = None
     revealed_at: datetime | None = None
+
+    @property
+    def shown_series(self) -> str:
+        """Empty for an imported ticket that had none, since nobody wrote that word on it."""
+        series = self.ticket.series if self.ticket else ""
+        return "" if series == UNNAMED_SERIES and not self.drawn_at else series
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from typing import NamedTuple, Self
 
 APP_SERIES = "E"
 SLIP_SERIES = "slip"
+# What an import records for a ticket that came with no series.
+UNNAMED_SERIES = "paper"
 LONGEST_NUMBER = 15
 
 

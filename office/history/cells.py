@@ -7,7 +7,7 @@ from contextlib import suppress
 from lottery.cards import parse_card
 from lottery.errors import BadInput
 from lottery.phrases import gettext as _
-from lottery.rules.entries import APP_SERIES, LONGEST_NUMBER, series_name
+from lottery.rules.entries import APP_SERIES, LONGEST_NUMBER, UNNAMED_SERIES, series_name
 from office.sheets import dates
 from office.sheets.amounts import wrong
 from office.sheets.columns import folded
@@ -63,7 +63,7 @@ def read_ticket(cell: Cell, series: Cell) -> tuple[str, str]:
     if not found or len(found[2]) > LONGEST_NUMBER:
         raise wrong(_("isn't a ticket. Write its number, as 0042 or red 0042."))
     written = re.sub(r"\b(ticket|billet|no|n)$", "", found[1] or found[3] or "")
-    chosen = series_name(str(series) or written)[:60] or "paper"
+    chosen = series_name(str(series) or written)[:60] or UNNAMED_SERIES
     # The app numbers its own series from 1, and would issue this ticket again.
     return "paper-e" if chosen == APP_SERIES else chosen, found[2]
 

@@ -7,13 +7,14 @@ from typing import Any
 from lottery.chain import Fields
 from lottery.journal.changes import imported_week
 from lottery.journal.state import State
+from lottery.rules.entries import UNNAMED_SERIES
 
 
 @dataclass(frozen=True, kw_only=True)
 class PastTurn:
     card: str
     envelope: int | None = None
-    series: str = "paper"
+    series: str = UNNAMED_SERIES
     # Digits as printed, or empty if nobody wrote the ticket down.
     ticket: str = ""
 

@@ -79,7 +79,7 @@ def _turns(week: Week, record: WeekRecord, names: dict[tuple[int, int], str]) ->
     awards = awards_so_far(record)
     return [
         Turn(
-            ticket=f"{attempt.ticket.series} {printed}" if attempt.ticket else "",
+            ticket=f"{attempt.shown_series} {printed}".strip() if attempt.ticket else "",
             envelope=attempt.envelope,
             card=attempt.card,
             forfeit=str(FORFEITS.get(attempt.forfeit or "", "")),

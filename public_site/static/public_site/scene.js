@@ -7,7 +7,9 @@ const LINGER_MS = 120000;
 const HOLD_MS = 8000;
 
 const last = (list) => list[list.length - 1];
-const ticketOf = ({ series, number }) => (number ? `${series} ${number}` : "");
+// An imported ticket has no time, and is recorded as "paper" if it had no series.
+const ticketOf = ({ series, number, drawn_at }) =>
+  number && (drawn_at || series !== "paper") ? `${series} ${number}` : number || "";
 
 export function fill(words, values) {
   return words.replace(/{(\w+)}/g, (_, name) => values[name]);

@@ -218,3 +218,16 @@ def test_the_command_takes_a_columns_meaning(tmp_path, capsys):
     call_command(*asked, "--column", "Amount=weekly_prize")
     printed = capsys.readouterr().out
     assert re.search(r"Amount +weekly_prize +300 \| 525 \| 660.*Sales +7425.00", printed, re.S)
+
+
+def test_a_ticket_that_came_with_no_series_is_shown_by_its_number_alone(game, manager, client):
+    ok(send(game))
+    pages = [client.get(f"/l/legion/{end}?lang=fr") for end in ("", "results/", "tv/")]
+    pages += [
+        manager.pages.get(path) for path in ("/staff/legion/night/", "/staff/legion/corrections/1/")
+    ]
+    for page in pages:
+        assert page.status_code == 200 and not re.search(r"\bpaper [0-9]", page.text)
+    assert "<strong>Billet 0042</strong>" in pages[1].text
+    assert game.get("weeks/1")["attempts"][0]["series"] == "paper"
+    assert '"series": "paper"' in json.dumps(game.proof())
