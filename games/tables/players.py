@@ -68,7 +68,7 @@ class Seat:
 
 
 def person_key(place: str, name: str) -> str:
-    """A person is a name on one phone. Where that is shared, it is also at one table."""
+    """A person is a name on one phone. Where that is shared, it is also one sitting."""
     return digest(f"{place} {name.casefold()}")[:16]
 
 

@@ -9,7 +9,7 @@ from games.engines.pub import PubGame
 from games.tables import playing
 from games.tables.bots import free_name
 from games.tables.explanation import at_stake
-from games.tables.models import GameKind, Notice, Status, Table
+from games.tables.models import GameKind, Notice, Result, Status, Table
 from games.tables.notices import take_back, tell
 from games.tables.players import VACANT, Player, Seat, clean_name, person_key
 from games.tables.store import changing, expect, log, own_seats
@@ -106,6 +106,10 @@ def seat_people(table: Table, names: Sequence[str], player: Player, *, accepted:
     field = "names" if table.one_device else "name"
     place = f"{table.code} {player.device}" if table.one_device else player.device
     waived = _playing_free(table)
+    # A shared device can't tell someone who is back from a namesake. A host can join two
+    # balances, and nobody can part one, so whoever sits down again starts afresh.
+    played = Result.objects.filter(game__table=table).values_list("person", flat=True)
+    gone = set(played) - waived if table.one_device else set()
     for text in names:
         name = clean_name(text, field)
         if name.casefold() in {seat.name.casefold() for seat in table.seated}:
@@ -114,6 +118,8 @@ def seat_people(table: Table, names: Sequence[str], player: Player, *, accepted:
         _add_seat(table, name, player.device, accepted=accepted)
         seat = table.seats[-1]
         seat.person = person_key(place, name)
+        while seat.person in gone:
+            seat.person = person_key(seat.person, name)
         seat.ante_waived = seat.person in waived
 
 

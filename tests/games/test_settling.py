@@ -90,6 +90,25 @@ def test_the_next_group_at_a_scorekeeper_has_its_own_dave(host):
     assert sorted(nets(host).values()) == ["-2.00", "-2.00", "2.00", "2.00"]
 
 
+def test_one_device_cannot_seat_two_daves_at_once(host, anyone):
+    table = Sitting(host, "", game="scorekeeper")
+    response = anyone.post(f"{table.url}join/", {"names": ["Dave", "Ann", " dave"]})
+    assert refusal(response) == (409, "name_taken")
+
+
+def test_each_dave_who_sits_down_at_one_shared_device_has_his_own_balance(host):
+    table, phone = Sitting(host, "", game="scorekeeper", rules=CARRY), None
+    for names, loser in (("Dave,Ann", 2), ("Dave,Ben", 3), ("DAVE,Cat", 5)):
+        phone = table.join(names, phone=phone)
+        ok(table.deal().move(names, "lose", seats=[loser]))
+        ok(phone.post(f"{table.url}leave/"))
+    assert sorted(nets(host).values()) == ["-2.00"] * 3 + ["2.00"] * 3
+    first, second, _third = (game["players"][0]["person"] for game in event_of(host)["games"])
+    same = {"person": second, "same_as": first}
+    ok(host.api.post(f"{EVENTS}{event_of(host)['key']}/same-person/", same))
+    assert sorted(nets(host).values()) == ["-2.00", "-2.00", "0.00", "2.00", "2.00"]
+
+
 def test_a_game_with_no_fresh_ante_is_free_to_a_player_who_left_and_came_back(host, stack):
     table = void_game(host, stack)
     assert "4.00 is left in its pot" in host.pages.get(GAMES).text
