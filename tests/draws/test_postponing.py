@@ -37,6 +37,15 @@ def test_a_frozen_postponement_isnt_drawn_early(game, host, clock):
     assert game.get()["state"] == "drawn"
 
 
+@pytest.mark.parametrize("postponed", [False, True])
+def test_the_api_draws_early_if_sales_stayed_open(game, host, postponed):
+    if postponed:
+        game.step("postpone", until=at(15).isoformat(), keep_selling=True, **WHY)
+    game.step("close")
+    assert ('id="postponed"' in host.pages.get(CONSOLE).text) == postponed
+    assert game.step("draw", number="2")["state"] == "drawn"
+
+
 def test_a_new_schedule_leaves_a_postponed_week_its_night(game):
     game.step("postpone", until=at(15).isoformat(), keep_selling=True, **WHY)
     ok(game.post("settings", {"schedule": FRIDAYS | {"time": "21:00"}}))
