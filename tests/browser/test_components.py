@@ -26,6 +26,12 @@ def test_components_are_accessible_in_light_and_dark(device, manager):
     screenshot(laptop, "components-laptop")
     phone = device(manager, color_scheme="dark")
     phone.goto(GALLERY)
+    phone.context.set_offline(True)
+    phone.get_by_role("button", name="Save").click()
+    expect(phone.locator("#progress")).to_contain_text("The network is down")
+    phone.context.set_offline(False)
+    # A laptop that is on no network says so, and still reaches its own server.
+    phone.evaluate("void Object.defineProperty(navigator, 'onLine', { value: false })")
     phone.get_by_role("button", name="Save").click()
     expect(phone.locator(".error-summary")).to_be_focused()
     expect(phone.get_by_label("Name")).to_have_accessible_description(

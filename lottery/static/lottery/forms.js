@@ -18,9 +18,22 @@ function release(form) {
   form.querySelectorAll(".busy").forEach((button) => button.classList.remove("busy"));
 }
 
+// A browser that says it is offline may still reach the server, as a laptop reaches its own.
+let isReachable = false;
+async function pressIfReachable(button) {
+  isReachable = await fetch("/livez", { cache: "no-store" }).then(() => true, () => false);
+  report(isReachable ? "" : "offline");
+  if (isReachable) button.click();
+  isReachable = false;
+}
+
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (event.defaultPrevented) return;
+  if (progress && submitter && !navigator.onLine && !isReachable) {
+    event.preventDefault();
+    return pressIfReachable(submitter);
+  }
   const question = (submitter && submitter.dataset.confirm) || form.dataset.confirm;
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) {
     event.preventDefault();
