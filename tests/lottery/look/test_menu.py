@@ -49,3 +49,8 @@ def test_more_stays_short_and_what_left_it_is_one_link_further(request, card_sho
 def test_a_section_stays_marked_on_its_inner_pages(game, manager):
     text = manager.pages.get("/staff/legion/books/reports/draft/").text
     assert re.findall(r'aria-current="true">(.*?)<', text) == ["Books", "Reports"]
+
+
+def test_the_french_bar_has_a_short_name_for_online_orders(shop, manager):
+    text = manager.pages.get("/staff/legion/orders/", headers={"Accept-Language": "fr"}).text
+    assert ">En ligne</a>" in text and "<h1>Commandes en ligne</h1>" in text
