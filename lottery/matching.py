@@ -79,3 +79,9 @@ def says(text: str, search: str) -> bool:
     return all(
         word in within and re.search(short_word_pattern(word, words), within) for word in words
     )
+
+
+def names_are_alike(one: str, other: str) -> bool:
+    """One of them may be only a first name."""
+    shorter, longer = sorted(map(name_words, (one, other)), key=len)
+    return bool(shorter) and shorter <= longer

@@ -7,14 +7,14 @@ from draws.prizes.awards import dismiss_payees, portions, reckon
 from lottery import clock
 from lottery.accounts.actor import Actor
 from lottery.activity.log import record
-from lottery.matching import name_words
+from lottery.matching import name_words, names_are_alike
 from lottery.weeks.models import WeekState
 from tickets.sales.models import Sale
 
 
 def came_from(claim: Claim, sale: Sale | None) -> bool:
     """Whether the claimant gave this sale's check code, or has its buyer's name."""
-    return claim.code_checked or _is_alike(claim.name, _buyer_of(sale))
+    return claim.code_checked or names_are_alike(claim.name, _buyer_of(sale))
 
 
 def redirect_claim(
@@ -46,7 +46,7 @@ def reinstate(claim: Claim, by: Actor) -> None:
     """Someone who was paid, lost the ticket by a correction and has it again isn't owed twice."""
     for prize in claim.week.prizes.filter(attempt=claim.attempt):
         former = (part.payee for part in portions(prize) if part.paid and not part.payee.shares)
-        payee = next((one for one in former if _is_alike(one.name, claim.name)), None)
+        payee = next((one for one in former if names_are_alike(one.name, claim.name)), None)
         if payee and not any(part.paid for part in portions(prize) if part.payee.shares):
             dismiss_payees(prize, claim.name)
             prize.payees.filter(pk=payee.pk).update(name="", shares=1)
@@ -76,9 +76,3 @@ def _change_holder(claim: Claim, sale: Sale | None, by: Actor) -> None:
 
 def _buyer_of(sale: Sale | None) -> str:
     return sale.buyer.name if sale and sale.buyer else ""
-
-
-def _is_alike(one: str, other: str) -> bool:
-    """A till may have been given only a first name."""
-    shorter, longer = sorted(map(name_words, (one, other)), key=len)
-    return bool(shorter) and shorter <= longer

@@ -18,6 +18,7 @@ from draws.deck.widgets import CardField, WitnessesField
 from draws.ineligible.services import ineligible_match
 from draws.night.days import day_doubts
 from draws.night.models import AGE_PROOFS, Claim
+from draws.night.step import ticket_named
 from draws.results.notices import notices_of
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
@@ -159,7 +160,8 @@ def claim(request: PageRequest, number: int, attempt: int) -> HttpResponse:
     act = partial(
         services.correct_claim, lottery=lottery, number=number, attempt=attempt, by=request.actor
     )
-    form, drawn = ClaimForm(posted(request), found, request.actor), found.week.numbers[attempt - 1]
+    form = ClaimForm(posted(request), found, request.actor)
+    drawn = ticket_named(found.week, attempt)
     news = _("This claim has just been changed. It is now for ticket %(ticket)s, held by %(name)s.")
     seen = [drawn, *(getattr(found, name) for name in services.CLAIM_DETAILS)]
     hold_to(form, seen, news % {"ticket": drawn, "name": found.name or "—"})

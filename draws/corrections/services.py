@@ -15,6 +15,7 @@ from draws.night.days import date_night
 from draws.night.drawing import as_printed, claim_deadline, read_stub
 from draws.night.models import Claim
 from draws.night.settling import move_on
+from draws.night.step import ticket_named
 from draws.prizes.awards import award_prizes
 from lottery import clock
 from lottery.accounts.actor import Actor
@@ -59,7 +60,7 @@ def correct_ticket(
     with _sealed_week(lottery, number, by) as week:
         mistaken = _attempt(week, attempt).ticket
         stub, numbers = read_stub(journal.sealed_record(week), series, ticket), list(week.numbers)
-        was, numbers[attempt - 1] = numbers[attempt - 1], as_printed(lottery, stub)
+        was, numbers[attempt - 1] = ticket_named(week, attempt), as_printed(lottery, stub)
         if claim := week.claims.filter(attempt=attempt).first():
             wrong = sale_of(lottery, mistaken) if mistaken else None
             holders.redirect_claim(claim, wrong, sale_of(lottery, stub), same_holder, by)
@@ -134,7 +135,7 @@ def correct_claim(
         vars(claim).update(changed)
         claim.save()
         holders.reinstate(claim, by)
-        ticket = week.numbers[attempt - 1]
+        ticket = ticket_named(week, attempt)
         record(lottery, "claim_corrected", by=by, week=number, ticket=ticket, what=list(changed))
         if absence := misstated_absence(week, attempt):
             by.require(Role.MANAGER, lottery)
@@ -247,7 +248,8 @@ def _attempt(week: Week, attempt: int) -> Attempt:
 
 
 def _publish_absence(week: Week, change: dict[str, Any], reason: str, by: Actor) -> Week:
-    kind, ticket = "absent" if change["absent"] else "present", week.numbers[change["attempt"] - 1]
+    kind = "absent" if change["absent"] else "present"
+    ticket = ticket_named(week, change["attempt"])
     return _publish(week, change, by, kind=kind, ticket=ticket, reason=reason)
 
 

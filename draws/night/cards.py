@@ -9,7 +9,7 @@ from draws.night.absence import misstated_absence
 from draws.night.drawing import forfeit
 from draws.night.models import Claim
 from draws.night.settling import move_on
-from draws.night.step import current_attempt, step
+from draws.night.step import current_attempt, step, ticket_named
 from draws.night.stubs import ruling
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
@@ -93,7 +93,7 @@ def reveal_card(
         if change := misstated_absence(week, this):
             journal.append(lottery, "corrected", by=by, week=number, restated=[], **change)
             kind = "absent" if change["absent"] else "present"
-            facts = {"kind": kind, "ticket": week.numbers[-1], "reason": ""}
+            facts = {"kind": kind, "ticket": ticket_named(week), "reason": ""}
             record(lottery, "corrected", by=by, week=number, public=True, restated=[], **facts)
         return move_on(week, by)
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from draws.ineligible.services import ineligible_match
 from draws.night.models import Claim
 from draws.night.settling import move_on
-from draws.night.step import current_attempt, step
+from draws.night.step import current_attempt, step, ticket_named
 from lottery.accounts.actor import Actor
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
@@ -59,7 +59,7 @@ def claim_ticket(
             user_id=by.user_id,
         )
         week.change(state=WeekState.CLAIMED, claim_by=None)
-        record(lottery, "claimed", by=by, week=number, ticket=week.numbers[-1])
+        record(lottery, "claimed", by=by, week=number, ticket=ticket_named(week))
         return _place(week, absent, by) if sealed_record(week).attempts[-1].runner_up else week
 
 
@@ -69,7 +69,7 @@ def _place(week: Week, absent: bool, by: Actor) -> Week:
     away = (absent and week.rules.absence_matters) or None
     append(lottery, "placed", by=by, week=number, attempt=this, absent=away)
     place = len(sealed_record(week).tally.runners_up)
-    record(lottery, "placed", by=by, week=number, ticket=week.numbers[-1], place=place)
+    record(lottery, "placed", by=by, week=number, ticket=ticket_named(week), place=place)
     return move_on(week, by)
 
 

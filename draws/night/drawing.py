@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from draws.night import entropy
 from draws.night.settling import move_on
-from draws.night.step import current_attempt, step
+from draws.night.step import current_attempt, step, ticket_named
 from lottery import clock, formats
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
@@ -69,7 +69,7 @@ def draw_ticket(
             numbers=[*week.numbers, as_printed(lottery, drawn)],
             claim_by=claim_deadline(week, clock.now()),
         )
-        record(lottery, "drawn", by=by, week=number, ticket=f"{drawn.series} {week.numbers[-1]}")
+        record(lottery, "drawn", by=by, week=number, ticket=ticket_named(week))
         return week
 
 
@@ -183,7 +183,7 @@ def forfeit_ticket(
 def forfeit(week: Week, reason: str, by: Actor, note: str = "") -> Week:
     this = current_attempt(week)
     journal.append(week.lottery, "forfeited", by=by, week=week.number, attempt=this, reason=reason)
-    lottery, ticket = week.lottery, week.numbers[-1]
+    lottery, ticket = week.lottery, ticket_named(week)
     record(lottery, "forfeited", by=by, week=week.number, ticket=ticket, why=reason, note=note)
     return move_on(week, by)
 

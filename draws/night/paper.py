@@ -11,11 +11,13 @@ from draws.night.claims import claim_ticket
 from draws.night.days import date_night, date_prizes
 from draws.night.drawing import draw_ticket, forfeit_ticket, read_stub
 from draws.night.sealing import close_week, seal_week
+from draws.night.step import ticket_named
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.journal import store as journal
+from lottery.matching import names_are_alike
 from lottery.rules.house import Rules
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, Lottery, Week, WeekState
@@ -132,10 +134,10 @@ def _check_kind_of_turn(week: Week, turn: PaperTurn) -> None:
     is_runner_up = journal.sealed_record(week).attempts[-1].runner_up
     if is_runner_up and turn.card:
         detail = _("Ticket %s is a runner-up, and turns no card. Give only its holder's name.")
-        raise BadInput("turns", detail % week.numbers[-1])
+        raise BadInput("turns", detail % ticket_named(week))
     if not is_runner_up and not turn.card:
         detail = _("Ticket %s plays for a card. Give the card, or no name if it went unclaimed.")
-        raise BadInput("turns", detail % week.numbers[-1])
+        raise BadInput("turns", detail % ticket_named(week))
 
 
 def _check_same_turn(week: Week, turn: PaperTurn) -> None:
@@ -144,7 +146,19 @@ def _check_same_turn(week: Week, turn: PaperTurn) -> None:
     begun = sealed.attempts[-1]
     if turn.ticket and read_stub(sealed, turn.series, turn.ticket) != begun.ticket:
         detail = _("Ticket %s is already recorded as drawn. Start from it, or correct it first.")
-        raise BadInput("turns", detail % week.numbers[-1])
+        raise BadInput("turns", detail % ticket_named(week))
     if turn.envelope and begun.envelope not in (None, turn.envelope):
         detail = _("Envelope %d is already recorded as picked. Enter it, and correct it after.")
         raise BadInput("turns", detail % begun.envelope)
+    claim = week.claims.filter(attempt=len(sealed.attempts)).first()
+    if claim is None or not (turn.name or turn.absent):
+        return
+    if turn.name and claim.name and not names_are_alike(turn.name, claim.name):
+        detail = _("%s is already recorded as the winner. Give that name, or correct the claim.")
+        raise BadInput("turns", detail % claim.name)
+    if week.rules.absence_matters and turn.absent != claim.absent:
+        detail = _(
+            "The sheet and the claim for ticket %s disagree on whether the winner was there."
+            " Put one of them right."
+        )
+        raise BadInput("turns", detail % ticket_named(week))

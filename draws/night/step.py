@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from lottery.accounts.actor import Actor
 from lottery.accounts.models import Role
 from lottery.errors import Conflict
-from lottery.journal.store import record_of
+from lottery.journal.store import record_of, sealed_record
 from lottery.weeks.lock import locked
 from lottery.weeks.models import UNSEALED, Lottery, Week, WeekState
 
@@ -38,3 +38,10 @@ def current_attempt(week: Week) -> int:
     record = record_of(week)
     drawn = len(record.attempts) if record else 0
     return drawn + (week.state in (*UNSEALED, WeekState.SEALED))
+
+
+def ticket_named(week: Week, attempt: int | None = None) -> str:
+    """With its series, since two rolls may share a number. By default, the last one drawn."""
+    index = attempt - 1 if attempt else -1
+    ticket = sealed_record(week).attempts[index].ticket
+    return f"{ticket.series} {week.numbers[index]}" if ticket else ""

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from draws.night.step import ticket_named
 from lottery import formats
 from lottery.activity.models import Activity
 from lottery.journal.store import record_of
@@ -74,7 +75,11 @@ def tell_new_contact(action: Activity, week: Week) -> None:
         return
     wait_for_the_tv(week)
     for attempt, turn in enumerate(sealed.attempts, 1):
-        if turn.ticket and week.numbers[attempt - 1] == facts["ticket"]:
+        # Older rows give the number alone.
+        if turn.ticket and facts["ticket"] in (
+            ticket_named(week, attempt),
+            week.numbers[attempt - 1],
+        ):
             sale = sale_of(week.lottery, turn.ticket)
             if not (sale and sale.buyer and email_in(sale.buyer.contact)):
                 week.winners_told.filter(attempt=attempt).delete()

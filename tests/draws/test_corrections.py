@@ -20,8 +20,19 @@ def test_a_mistyped_ticket_is_put_right_in_public(game):
     refused(correct(game, "ticket", attempt=1, number="11"), "ticket_not_in_draw")
     refused(correct(game, "ticket", attempt=1, number="1"), "cannot_correct")
     assert ok(correct(game, "ticket", attempt=1, number="9"))["attempts"][0]["number"] == "9"
-    assert "was E 9, not 1" in game.get("notices")[0]["summary"]
+    assert "was E 9, not E 1" in game.get("notices")[0]["summary"]
     assert "Mistyped" not in str(game.proof())
+
+
+def test_a_ticket_of_the_wrong_colour_is_named_with_it(game, manager):
+    for colour in ("red", "blue"):
+        register(game, colour)
+        ok(enter(game, "4001", "4002", "10", series=colour), 201)
+    game.step("close")
+    game.turn("7H")
+    ok(correct(game, "ticket", attempt=1, series="red", number="4001"))
+    assert "was red 004001, not blue 004001" in game.get("notices")[0]["summary"]
+    assert "ticket red 004001" in manager.pages.get("/staff/legion/corrections/1/claims/1/").text
 
 
 def test_a_mistyped_card_goes_back_into_the_deck(game):

@@ -198,7 +198,14 @@ def test_a_paper_night_by_the_usual_methods_is_not_a_departure(game):
     assert [notice["action"] for notice in game.get("notices")] == ["late_entry"]
 
 
-@pytest.mark.parametrize(("slip", "said"), [({"number": "4"}, "Ticket 1"), ({"envelope": 9}, "12")])
+@pytest.mark.parametrize(
+    ("slip", "said"),
+    [
+        ({"number": "4"}, "Ticket E 1"),
+        ({"envelope": 9}, "12"),
+        ({"name": "Sample Other"}, "Sample Winner"),
+    ],
+)
 def test_a_paper_night_must_agree_with_the_turn_under_way(game, drawn, slip, said):
     game.step("claim", name="Sample Winner")
     game.step("pick", envelope=12)
@@ -207,3 +214,18 @@ def test_a_paper_night_must_agree_with_the_turn_under_way(game, drawn, slip, sai
     problem = refused(game.try_step("paper-night", turns=[turn | slip], **night), "invalid", 400)
     assert said in problem["detail"]
     assert game.step("paper-night", turns=[turn], **night)["state"] == "settled"
+
+
+@pytest.mark.parametrize(("absent", "jackpot"), [(False, "90.00"), (True, "45.00")])
+def test_a_paper_night_must_agree_on_whether_the_winner_was_there(manager, absent, jackpot):
+    game = start_game(manager, preset="queen-of-hearts")
+    game.sell(20)
+    game.step("close")
+    game.draw()
+    game.step("claim", name="Sample Winner", absent=not absent)
+    turn = {"number": "1", "name": "Winner", "absent": absent, "envelope": 4, "card": "QH"}
+    night = {"turns": [turn], "reason": "Power cut", "witnesses": WITNESSES}
+    assert "disagree" in refused(game.try_step("paper-night", **night), "invalid", 400)["detail"]
+    game.step("corrections/claim", attempt=1, absent=absent)
+    game.step("paper-night", **night)
+    assert game.get("prizes")[0]["amount"] == jackpot
