@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
+from draws.prizes.awards import overpaid_for_now
 from draws.prizes.models import Prize
 from lottery import formats
 from lottery.journal.store import state_of
@@ -24,6 +25,7 @@ class _Standing:
     latest: Week
     owed: int
     overpaid: int
+    for_now: str
     due_to_cards: int
 
 
@@ -41,9 +43,9 @@ def consequences(lottery: Lottery, correct: Callable[[], object]) -> list[str]:
 
 def _standing(lottery: Lottery) -> _Standing:
     state = state_of(lottery)
-    sums = Prize.objects.filter(week__lottery=lottery).aggregate(
-        owed=Sum("owed", default=0), overpaid=Sum("overpaid", default=0)
-    )
+    prizes = Prize.objects.filter(week__lottery=lottery)
+    sums = prizes.aggregate(owed=Sum("owed", default=0), overpaid=Sum("overpaid", default=0))
+    sums["for_now"] = overpaid_for_now(prizes)
     return _Standing(
         state.won, state.jackpot, lottery.latest_week(), due_to_cards=due_to_cards(lottery), **sums
     )
@@ -70,3 +72,5 @@ def _told(before: _Standing, after: _Standing, lottery: Lottery) -> Iterator[str
             "%(amount)s that has been paid becomes an overpayment: the organiser's cost, unless it"
             " comes back. Winners are then owed %(owed)s in all."
         ) % {"amount": money(after.overpaid - before.overpaid), "owed": money(after.owed)}
+        if after.for_now:
+            yield after.for_now

@@ -27,6 +27,7 @@ from lottery.journal.corrections import absence_matters
 from lottery.journal.state import Attempt
 from lottery.journal.store import sealed_record, state_of
 from lottery.lifecycle.nights import day_held
+from lottery.look.cards import spoken_name
 from lottery.rules.entries import APP_SERIES
 from lottery.web.doubts import hold_to
 from lottery.web.forms import AmountField, DayField, form_page, posted
@@ -125,20 +126,34 @@ def ticket(request: PageRequest, number: int, attempt: int) -> HttpResponse:
     drawn = _attempt(request, number, attempt).ticket
     initial = {"series": drawn.series} if drawn else {}
     form = TicketForm(posted(request), lottery=request.lottery, initial=initial)
-    claimed = request.lottery.week(number).claims.filter(attempt=attempt).exclude(name="").first()
-    if claimed and drawn:
+    week = request.lottery.week(number)
+    claim = week.claims.filter(attempt=attempt).first()
+    if claim and claim.name and drawn:
         form.fields["same_holder"] = forms.TypedChoiceField(
             label=_("Who holds the right ticket"),
-            choices=[("yes", claimed.name), ("no", _("Someone else"))],
-            initial="no" if holders.came_from(claimed, sale_of(request.lottery, drawn)) else "yes",
+            choices=[("yes", claim.name), ("no", _("Someone else"))],
+            initial="no" if holders.came_from(claim, sale_of(request.lottery, drawn)) else "yes",
             coerce=lambda answer: answer == "yes",
             empty_value=None,
             required=not form.is_bound,
             widget=forms.RadioSelect,
         )
         form.order_fields(["series", "ticket", "same_holder"])
+    _hold_to(form, ticket_named(week, attempt))
+
+    def kept_absence(same_holder: bool | None = None, **_rest: object) -> Iterator[str]:
+        if claim and not same_holder and absence_matters(sealed_record(week), attempt):
+            yield (
+                _("The right ticket's holder will be recorded as not here, which lowers the prize.")
+                if claim.absent
+                else _(
+                    "The right ticket's holder will be recorded as here, and so be owed in full."
+                )
+            )
+            yield _("If that is wrong, use “Correct the claim” next.")
+
     act = partial(services.correct_ticket, attempt=attempt)
-    return _correction(request, form, act, number, _("Correct the ticket"))
+    return _correction(request, form, act, number, _("Correct the ticket"), kept_absence)
 
 
 @page(Role.MANAGER)
@@ -148,6 +163,8 @@ def card(request: PageRequest, number: int, attempt: int) -> HttpResponse:
     deck = request.lottery.week(number).rules.deck
     form.fields["card"] = CardField(deck, label=_("The card that it really was"), initial=turn.card)
     form.order_fields(["card"])
+    shown = {"card": spoken_name(turn.card), "envelope": turn.envelope or "—"}
+    _hold_to(form, _("The %(card)s, in envelope %(envelope)s") % shown)
     act = partial(services.correct_card, attempt=attempt)
     return _correction(request, form, act, number, _("Correct the card"))
 
@@ -231,6 +248,11 @@ def _attempt(request: PageRequest, number: int, attempt: int) -> Attempt:
     if not 1 <= attempt <= len(attempts):
         raise NotFound(_("There is nothing at this address."))
     return attempts[attempt - 1]
+
+
+def _hold_to(form: forms.Form, now: str) -> None:
+    """A page that was left open would undo someone else's correction."""
+    hold_to(form, now, _("This has just been corrected. It now says: %s.") % now)
 
 
 def _correction(

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
 from draws.prizes.models import Payee, Payout, Prize, PrizeStatus
 from lottery.accounts.actor import Actor
 from lottery.journal.store import sealed_record
 from lottery.ledger.models import Account
 from lottery.ledger.postings import move, restate
 from lottery.money import allocate
-from lottery.weeks.models import Week
+from lottery.weeks.models import FINISHED, Week
 
 
 @dataclass(frozen=True)
@@ -95,3 +98,15 @@ def reckon(prize: Prize, by: Actor) -> None:
     for kind, legs in adjustments.items():
         week = prize.week
         restate(week.lottery, kind, legs, by=by, week=week.number, subject=f"prize {prize.pk}")
+
+
+def overpaid_for_now(prizes: QuerySet[Prize]) -> str:
+    """Empty unless a correction has reopened a night, whose prizes are due only once it ends."""
+    reopened = prizes.filter(overpaid__gt=0).exclude(week__state__in=FINISHED)
+    if (number := reopened.values_list("week__number", flat=True).first()) is None:
+        return ""
+    detail = _(
+        "All that was paid for week %d counts as overpaid until its night is finished. Some may"
+        " then be due again, so finish it first."
+    )
+    return detail % number

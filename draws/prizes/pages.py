@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from draws.prizes import services
-from draws.prizes.awards import Portion, portions
+from draws.prizes.awards import Portion, overpaid_for_now, portions
 from draws.prizes.models import Prize
 from draws.prizes.splits import read_split
 from draws.prizes.tax import payment_of, suggested_tax
@@ -149,6 +149,7 @@ def prize(request: PageRequest, prize_id: int) -> HttpResponse:
         template="draws/prizes/prize.html",
         is_nameless=is_nameless,
         taxed=taxed,
+        for_now=overpaid_for_now(Prize.objects.filter(pk=found.pk)),
         **_facts(found),
     )
 

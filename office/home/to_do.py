@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 
 from draws.deck.services import envelopes_unrecorded, left_over_logged, why_reseal
 from draws.in_use import InUse
+from draws.prizes.awards import overpaid_for_now
 from draws.prizes.models import Prize
 from draws.prizes.tax import tax_due
 from draws.schedule.waiting import held_up_by
@@ -118,6 +119,7 @@ def _money(week: Week, actor: Actor) -> Iterator[Task]:
         yield task(Role.HOST, detail, _("Pay prizes"), "prizes")
     if over := prizes["over"]:
         detail = _("Prizes are overpaid by %s.") % formats.money(over, lottery)
+        detail = f"{detail} {overpaid_for_now(Prize.objects.filter(week__lottery=lottery))}".strip()
         yield task(Role.MANAGER, detail, _("Get it back or write it off"), "prizes")
     # Only a prize can have had tax withheld.
     if prizes["owed"] is not None and actor.can(Role.MANAGER) and (tax := tax_due(lottery)) > 0:

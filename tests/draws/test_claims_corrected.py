@@ -172,3 +172,11 @@ def test_a_page_drawn_for_the_mistaken_ticket_neither_names_nor_pays_its_holder(
         assert "Sample Other." in host.pages.post(path, form.values).text
     assert Claim.objects.get().name == "Sample Other"
     assert game.get("prizes")[0]["owed"] == "12.00"
+
+
+def test_a_new_holder_isnt_marked_absent_unasked(absent, manager):
+    turn(absent, "AS")
+    page, new = "/staff/legion/corrections/1/tickets/1/", {"ticket": "2", "reason": "Mistyped"}
+    asked = manager.pages.post(page, new | {"same_holder": "no"}).text
+    assert "will be recorded as not here" in asked
+    assert manager.pages.post(page, new | {"same_holder": "yes"}).status_code == 302

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -192,3 +193,37 @@ def test_ending_the_lottery_says_truly_what_becomes_of_the_live_week(manager):
         asked = manager.pages.post(f"/staff/legion/{path}/", typed).text
         assert "paper tickets haven&#x27;t all been counted in" in asked
     assert game.get()["status"] == "running"
+
+
+@pytest.mark.parametrize(
+    ("what", "first", "second", "now"),
+    [
+        ("card", {"card": "8H"}, {"card": "7H", "envelope": 9}, "The 8 of hearts, in envelope 1"),
+        ("ticket", {"number": "2"}, {"ticket": "3", "same_holder": "yes"}, "E 2"),
+    ],
+)
+def test_a_page_left_open_doesnt_undo_another_correction(game, manager, what, first, second, now):
+    game.play_week("7H")
+    page = f"/staff/legion/corrections/1/{what}s/1/"
+    seen = re.search(r'name="seen" value="([^"]*)"', manager.pages.get(page).text)[1]
+    ok(correct(game, what, attempt=1, **first))
+    sent = {"seen": seen, "reason": "Slip", "witnesses_0": "Sample A", "witnesses_1": "Sample B"}
+    assert f"It now says: {now}." in manager.pages.post(page, sent | second).text
+    assert len(game.get("notices")) == 1
+
+
+def test_a_prize_paid_on_a_night_that_reopens_is_overpaid_only_for_now(manager):
+    game = start_game(manager, rules={"must_go_week": 1})
+    game.play_week("7H")
+    game.turn("AS")
+    weekly = game.get("prizes")[0]["id"]
+    ok(game.post(f"prizes/{weekly}/pay", {"paid_by": "cash"}))
+    for_now = "counts as overpaid until its night is finished"
+    clubs = {"card": "AC", "reason": "Slip", "witnesses_0": "Sample A", "witnesses_1": "Sample B"}
+    assert for_now in manager.pages.post("/staff/legion/corrections/1/cards/2/", clubs).text
+    ok(correct(game, "card", attempt=2, card="AC"))
+    for page in ("", f"prizes/{weekly}/"):
+        assert for_now in manager.pages.get(f"/staff/legion/{page}").text
+    game.turn("AS")
+    prize = game.get("prizes")[0]
+    assert (prize["amount"], prize["owed"], prize["overpaid"]) == ("10.00", "0.00", "0.00")
