@@ -54,9 +54,14 @@ def must_go(request: PageRequest) -> HttpResponse:
         "week": week,
         "take_back": is_declared,
         "miss_prize": rules.miss_prize,
+        # The public notice says nothing else of what has changed.
+        "reason": (
+            _("Week %d is no longer must-go.")
+            if is_declared
+            else _("The jackpot must go in week %d.")
+        )
+        % week,
     }
-    if not is_declared:
-        initial["reason"] = _("The jackpot must go in week %d.") % week
     form = MustGoForm(posted(request), lottery=lottery, initial=initial)
     if (is_declared or sold or rules.misses_share) and not form.data.get("miss_prize"):
         del form.fields["miss_prize"]

@@ -85,3 +85,8 @@ def test_after_the_close_it_is_next_week_that_is_declared_and_can_be_taken_back(
     assert game.get("rules") == before
     assert game.play_week("3C")["state"] == "settled"
     assert_sound(game)
+
+
+def test_taking_back_must_go_offers_a_reason_that_says_so(game, manager):
+    ok(amend(game, 1, {"must_go_week": 1}), 201)
+    assert "Week 1 is no longer must-go." in manager.pages.get(PAGE).text
