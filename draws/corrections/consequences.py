@@ -12,6 +12,7 @@ from draws.prizes.awards import overpaid_for_now
 from draws.prizes.models import Prize
 from lottery import formats
 from lottery.journal.store import state_of
+from lottery.lifecycle.reserve import reserve_of
 from lottery.weeks.lock import held
 from lottery.weeks.models import UNSEALED, Lottery, Week
 from tickets.cards.refunding import due_to_cards
@@ -27,6 +28,7 @@ class _Standing:
     overpaid: int
     for_now: str
     due_to_cards: int
+    short: int
 
 
 def consequences(lottery: Lottery, correct: Callable[[], object]) -> list[str]:
@@ -45,7 +47,7 @@ def _standing(lottery: Lottery) -> _Standing:
     state = state_of(lottery)
     prizes = Prize.objects.filter(week__lottery=lottery)
     sums = prizes.aggregate(owed=Sum("owed", default=0), overpaid=Sum("overpaid", default=0))
-    sums["for_now"] = overpaid_for_now(prizes)
+    sums |= {"for_now": overpaid_for_now(prizes), "short": reserve_of(lottery).short}
     return _Standing(
         state.won, state.jackpot, lottery.latest_week(), due_to_cards=due_to_cards(lottery), **sums
     )
@@ -67,6 +69,9 @@ def _told(before: _Standing, after: _Standing, lottery: Lottery) -> Iterator[str
         yield _("The jackpot that was won becomes %(now)s, not %(was)s.") % {"now": now, "was": was}
     if (more := after.due_to_cards - before.due_to_cards) > 0:
         yield _("Up to %s is refunded by card at once, and can't be charged again.") % money(more)
+    if (more := after.short - before.short) > 0:
+        detail = _("The next game keeps its seed, so the organiser must make up %s of the reserve.")
+        yield detail % money(more)
     if after.overpaid > before.overpaid:
         yield _(
             "%(amount)s that has been paid becomes an overpayment: the organiser's cost, unless it"

@@ -141,7 +141,12 @@ def ticket(request: PageRequest, number: int, attempt: int) -> HttpResponse:
         form.order_fields(["series", "ticket", "same_holder"])
     _hold_to(form, ticket_named(week, attempt))
 
-    def kept_absence(same_holder: bool | None = None, **_rest: object) -> Iterator[str]:
+    def inherited(same_holder: bool | None = None, **_rest: object) -> Iterator[str]:
+        if _attempt(request, number, attempt).forfeit:
+            yield _(
+                "The forfeit passes to the right ticket, which wins nothing, even if it was never"
+                " called. If so, say that in the reason, and tell its holder."
+            )
         if claim and not same_holder and absence_matters(sealed_record(week), attempt):
             yield (
                 _("The right ticket's holder will be recorded as not here, which lowers the prize.")
@@ -153,7 +158,7 @@ def ticket(request: PageRequest, number: int, attempt: int) -> HttpResponse:
             yield _("If that is wrong, use “Correct the claim” next.")
 
     act = partial(services.correct_ticket, attempt=attempt)
-    return _correction(request, form, act, number, _("Correct the ticket"), kept_absence)
+    return _correction(request, form, act, number, _("Correct the ticket"), inherited)
 
 
 @page(Role.MANAGER)

@@ -78,7 +78,7 @@ def _check_not_put_off(week: Week) -> None:
     if night := postponed_to(week, beyond=EARLY_START):
         moves = week.lottery.activity.filter(action="postponed", week=week.number)
         if "frozen" in (moves.latest("pk").facts or {}).get("kind", ""):
-            detail = _("The draw is postponed to %s. To hold it sooner, change that time first.")
+            detail = _("The draw is postponed to %s, so change that time to hold it sooner.")
             raise Conflict("postponed", detail % formats.when(night, week.lottery))
 
 

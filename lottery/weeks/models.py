@@ -273,6 +273,11 @@ class Week(Changeable):
     def rules(self) -> Rules:
         return stored_rules(self.rule_set.text, self.lottery.currency)
 
+    @property
+    def running_claim_by(self) -> datetime | None:
+        """None while the lottery is suspended, since resuming starts the clock again."""
+        return None if self.lottery.status == Status.SUSPENDED else self.claim_by
+
     def is_past_deadline(self, now: datetime) -> bool:
         return self.closes_at is not None and self.closes_at <= now
 

@@ -11,7 +11,7 @@ from django.utils.translation import get_language, gettext
 from lottery import formats
 from lottery.accounts.models import Role
 from lottery.activity.models import Activity
-from lottery.cards import card_name
+from lottery.cards import JOKERS, card_name
 from lottery.formats import Venue
 from lottery.look.cards import spoken_name
 from lottery.money import Currency
@@ -23,7 +23,9 @@ _STYLES: dict[str, Callable[[Any, Venue], object]] = {
     "money": formats.money,
     "day": lambda day, venue: formats.day(date.fromisoformat(day), venue),
     "when": lambda moment, venue: formats.when(datetime.fromisoformat(moment), venue),
-    "card": lambda card, venue: card_name(card) if get_language() == "en" else spoken_name(card),
+    "card": lambda card, venue: (
+        card_name(card) if get_language() == "en" and card not in JOKERS else spoken_name(card)
+    ),
     "role": lambda role, venue: Role(role).label,
     "prize": lambda kind, venue: gettext(PrizeKind(kind).label),
     "code": lambda code, venue: code.replace("_", " "),

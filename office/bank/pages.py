@@ -47,7 +47,7 @@ from office.bank.forms import (
     offered_lines,
 )
 from office.bank.items import Item, Lotteries, open_items
-from office.bank.models import BankAccount, BankLine, MatchKind
+from office.bank.models import ITS_STATEMENT_IS_UNDONE, BankAccount, BankLine, MatchKind
 from office.bank.ofx import LARGEST_OFX
 from office.bank.reconciling import keep_reckoning, opening_of, reckon
 from office.bank.suggestions import LATE_DAYS, Suggestion
@@ -395,6 +395,7 @@ def reconciliation(request: PageRequest, account: BankAccount) -> HttpResponse:
                 now = reckon(lottery, account, **form.cleaned_data)
             context = {"now": now, "gap": abs(now.difference), "is_shared": len(now.books) > 1}
             form = DayForm(None, lottery=lottery, initial=form.cleaned_data | {"day": now.day})
-    kept = account.reconciliations.select_related("user").order_by("-day", "-pk")[:12]
+    marked = account.reconciliations.annotate(is_undone=ITS_STATEMENT_IS_UNDONE)
+    kept = marked.select_related("user").order_by("-day", "-pk")[:12]
     context |= {"form": form, "account": account, "kept": kept}
     return render(request, "office/bank/reconciliation.html", context)

@@ -80,7 +80,7 @@ def _selling(week: Week, actor: Actor) -> Iterator[Task]:
         rest = [item.detail for item in held_up if not actor.can(closing.role_for(item))]
         yield night(" ".join([_("The schedule is waiting to seal week %d.") % week.number, *rest]))
     elif is_time and (later := postponed_to(week, beyond=EARLY_START)):
-        detail = _("Week %(week)d's draw is postponed to %(time)s.")
+        detail = _("The draw is postponed to %(time)s (week %(week)d).")
         detail %= {"week": week.number, "time": formats.when(later, lottery)}
         yield task(Role.HOST, detail, _("See how it stands"), "night")
     elif is_time:

@@ -148,7 +148,7 @@ def lottery_settings(request: PageRequest) -> HttpResponse:
             was = lottery.schedule
             setup.change_schedule(lottery=lottery, schedule=form.schedule(), by=request.actor)
             if lottery.schedule != was and (night := postponed_to(lottery.latest_week())):
-                kept = _("This week's draw stays postponed to %s. The schedule applies after it.")
+                kept = _("This week's draw stays postponed to %s, and then the schedule applies.")
                 messages.info(request, kept % formats.when(night, lottery))
 
     return form_page(

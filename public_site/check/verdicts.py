@@ -122,7 +122,7 @@ def _drawn(week: Week) -> list[list[object]]:
             turn.forfeit,
             turn.card,
             turn.absent,
-            week.claim_by,
+            week.running_claim_by,
             week.state in FINISHED,
         ]
         for turn in (sealed.attempts if sealed else ())

@@ -41,7 +41,7 @@ def winnings(week: Week, attempt: int) -> Winnings:
         prizes=prizes,
         card=turn.card,
         plays_for=jackpot_prize(week, absent=turn.absent) if in_play else None,
-        claim_by=week.claim_by if is_called else None,
+        claim_by=week.running_claim_by if is_called else None,
         collect_by=held_until(owed[0]) if owed else None,
         is_paid=sealed.imported or (bool(rows) and all(p.status == PrizeStatus.PAID for p in rows)),
         has_lapsed=any(prize.status == PrizeStatus.FORFEITED for prize in rows),

@@ -183,6 +183,10 @@ class Standing:
         return played[-1] if played else None
 
     @property
+    def last_night_had_several(self) -> bool:
+        return sum(bool(turn.card) for turn in self.results[0].turns) > 1
+
+    @property
     def is_just_drawn(self) -> bool:
         """Most visitors then come to check a ticket. The next week opened as that draw ended."""
         if not self.last_turn or self.results[0].record.imported or self.is_face_down:

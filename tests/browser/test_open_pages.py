@@ -19,6 +19,7 @@ from tests.support.browser import LIGHT_AND_DARK, TV, look_in
 from tests.support.lotteries import ok, start_game
 from tests.support.mail import text_of
 from tests.support.people import PASSWORD
+from tests.support.server import web_server
 from tests.tickets.renewals.test_weekly import Club, scheduled_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("locale", ["en-CA", "fr-CA"])]
@@ -59,7 +60,9 @@ def test_the_pages_behind_mailed_links_are_accessible(device, manager, stripe, s
     mailed = "\n".join(map(text_of, smtp.deliver()))
     parts = ("again", "mine", "subscribe", "take-a-break", "unsubscribe", "weekly")
     links = [re.search(rf"/l/legion/{part}/[^?\s]\S+", mailed)[0] for part in parts]
-    look_at(device(locale=locale), locale, *links, "/l/legion/mine/", "/l/legion/subscribe/")
+    with web_server(CHASE_MAIL_HOST="127.0.0.1") as site:
+        paths = (*links, "/l/legion/mine/", "/l/legion/subscribe/")
+        look_at(device(locale=locale), locale, *(site + path for path in paths))
 
 
 def test_a_free_entry_and_the_widget_are_accessible(device, manager, locale):

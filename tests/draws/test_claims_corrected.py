@@ -174,6 +174,18 @@ def test_a_page_drawn_for_the_mistaken_ticket_neither_names_nor_pays_its_holder(
     assert game.get("prizes")[0]["owed"] == "12.00"
 
 
+def test_a_forfeit_isnt_passed_to_another_ticket_unasked(manager, clock):
+    game = start_game(manager, preset="atlantic")
+    game.sell(3)
+    game.step("close")
+    game.draw()
+    clock.advance(minutes=16)
+    game.step("forfeit")
+    page, new = "/staff/legion/corrections/1/tickets/1/", {"ticket": "2", "reason": "Mistyped"}
+    assert "The forfeit passes to the right ticket" in manager.pages.post(page, new).text
+    assert game.get("weeks/1")["attempts"][0]["number"] == "1"
+
+
 def test_a_new_holder_isnt_marked_absent_unasked(absent, manager):
     turn(absent, "AS")
     page, new = "/staff/legion/corrections/1/tickets/1/", {"ticket": "2", "reason": "Mistyped"}

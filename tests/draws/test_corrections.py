@@ -227,3 +227,10 @@ def test_a_prize_paid_on_a_night_that_reopens_is_overpaid_only_for_now(manager):
     game.turn("AS")
     prize = game.get("prizes")[0]
     assert (prize["amount"], prize["owed"], prize["overpaid"]) == ("10.00", "0.00", "0.00")
+
+
+def test_a_notice_calls_a_joker_by_its_colour(manager):
+    game = start_game(manager, rules={"deck": 54})
+    game.play_week("X2")
+    ok(correct(game, "card", attempt=1, card="7H"))
+    assert "not the black joker" in manager.pages.get("/l/legion/results/").text

@@ -2,6 +2,7 @@ from base64 import b64encode
 from datetime import UTC, datetime
 
 import pytest
+from django.urls import reverse
 
 from tests.support.bank import Treasurer
 from tests.support.books import audit_lottery, spend
@@ -262,6 +263,8 @@ def test_a_kept_balance_goes_with_its_statement_though_none_replaces_it(on, game
     assert report["bank"][0] == ["Balance on the statement", "1.00"]
     kept = game.get("tables/bank-reconciliations")["rows"]
     assert [(row["balance"], row["undone"]) for row in kept] == [("8.00", True), ("1.00", False)]
+    listed = game.manager.pages.get(reverse("bank-reconciliation", args=[game.slug])).text
+    assert listed.count(">Undone<") == 1
 
 
 def test_a_cheque_is_not_called_a_bank_fee_unasked_and_next_weeks_lines_can_join(

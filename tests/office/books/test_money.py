@@ -2,6 +2,7 @@ from decimal import Decimal
 
 from django.urls import reverse
 
+from draws.corrections.consequences import consequences
 from draws.corrections.services import correct_sale
 from draws.schedule.changes import cancel_lottery
 from office.lotteries.next_game import start_next_game
@@ -107,6 +108,10 @@ def test_the_organiser_makes_up_a_carried_reserve_that_a_correction_shrinks(mana
     game = start_game(manager, rules={"reserve_percent": "10"})
     game.play_week("AS", tickets=100)
     start_next_game(lottery=game.lottery, slug="again", by=manager.actor)
+    less = {"number": 1, "sale": game.lottery.sales.get().pk, "amount": 40000, "reason": "Mistyped"}
+    less |= {"lottery": game.lottery, "by": manager.actor}
+    asked = consequences(less["lottery"], lambda: correct_sale(**less))
+    assert "make up $10.00" in " ".join(asked)
     for amount, reserve, short in [(40000, "0.00", "10.00"), (60000, "10.00", "0.00")]:
         sale = game.lottery.sales.sold().get().pk
         why = {"reason": "Mistyped", "by": manager.actor}

@@ -1,4 +1,5 @@
 import pytest
+from django.test import Client
 
 from draws.corrections.services import correct_sale
 from draws.schedule.changes import cancel_lottery
@@ -70,6 +71,10 @@ def test_an_unclaimed_ticket_is_forfeited_and_the_rest_keep_waiting(manager, clo
     game.sell(3)
     game.step("close")
     assert game.draw()["claim_by"] == ok(ask(game, 1))["claim_by"]
+    ok(game.post("suspend", {"reason": "A fire alarm"}))
+    assert ok(ask(game, 1))["claim_by"] is None
+    assert "Claim it by" not in page(game, "1") + Client().get("/l/legion/").text
+    ok(game.post("resume"))
     assert "Claim it by" in page(game, "1")
     clock.advance(minutes=16)
     game.step("forfeit")

@@ -112,3 +112,10 @@ def test_the_old_posters_check_asks_which_game_and_each_verdict_names_its_own(ga
     assert f"Draw of {day} · This game has ended." in check(game, 1, game="legion")
     answer = ok(ApiClient().get(f"{game.url}check/", {"ticket": 1}))
     assert (answer["game"], answer["next_game"]) == (game.lottery.name, "second") and answer["day"]
+
+
+def test_a_night_of_several_cards_has_no_one_winning_ticket(manager):
+    game = start_game(manager, rules={"cards_each_week": 2})
+    game.play_week("2C")
+    game.turn("3C")
+    assert "Last card of week 1, for ticket E 2" in words("/l/legion/")
