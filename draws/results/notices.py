@@ -48,10 +48,14 @@ MOST_ON_THE_TV = 3
 # A notice is out of date once one of these has followed it, for the same week.
 _OVERTAKEN_BY = {
     "amended": ("amendment_withdrawn",),
+    "catching_up_again": ("caught_up",),
     "deck_left_over": ("deck_left_over",),
+    "missed_sales": ("missed_sales_undone",),
     "postponed": ("postponed", "closed", "reopened", "drawn", "claimed", "forfeited", "revealed"),
     "reopened": ("closed", "cancelled"),
+    "resumed": ("suspended", "restored", "catching_up_again"),
     "schedule_changed": ("schedule_changed",),
+    "suspended": ("resumed",),
     "time_zone_changed": ("time_zone_changed",),
 }
 
@@ -94,6 +98,8 @@ def _holds(row: Activity, week: Week) -> bool:
     if not (actions := _OVERTAKEN_BY.get(row.action)):
         return True
     later = week.lottery.activity.filter(week=row.week, id__gt=row.pk)
+    if row.action == "missed_sales":
+        later = later.filter(facts__sale=(row.facts or {}).get("sale", 0))
     return not later.filter(action__in=actions).exists()
 
 

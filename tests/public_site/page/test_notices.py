@@ -4,6 +4,7 @@ import pytest
 
 from lottery.lifecycle.amending import withdraw_amendment
 from office.lotteries.venue import change_time_zone
+from office.recovery import sales, services
 from tests.public_site.page.test_public_page import words
 from tests.support.lotteries import ok
 
@@ -109,3 +110,27 @@ def test_a_withdrawn_amendment_and_a_replaced_time_zone_are_only_on_record(game,
     change_time_zone(lottery=lottery, time_zone="America/Regina", by=by)
     assert [shown(client, each) for each in told] == [ONLY_ON_RECORD] * 2
     assert shown(client, "from week 3 is withdrawn") == EVERYWHERE
+
+
+def test_catching_up_leaves_no_notice_that_has_stopped_being_true(game, client):
+    services.hold_after_restore(backed_up_at=datetime.now(UTC))
+    who = {"lottery": game.lottery, "by": game.manager.actor}
+    sales.enter_missed_sales(week=1, last="1", amount=500, **who)
+    wrong = sales.enter_missed_sales(week=1, last="2", amount=500, **who)
+    sales.undo_missed_sales(sale_id=wrong.pk, reason="Mistake", **who)
+    assert shown(client, "Tickets E 1, sold") == EVERYWHERE
+    assert shown(client, "Tickets E 2, sold") == ONLY_ON_RECORD
+    done = {"highest_ticket": "1", "weeks_finished": 0}
+    ok(game.post("catch-up", done))
+    services.reopen_catching_up(**who)
+    assert shown(client, "is entering more") == EVERYWHERE
+    ok(game.post("catch-up", done))
+    assert shown(client, "is entering more") == ONLY_ON_RECORD
+
+
+def test_the_public_page_never_says_both_suspended_and_running(game, client):
+    ok(game.post("suspend", {"reason": "Flood"}))
+    ok(game.post("resume", {}))
+    assert shown(client, "suspended: Flood") == ONLY_ON_RECORD
+    ok(game.post("suspend", {"reason": "Fire"}))
+    assert shown(client, "running again") == ONLY_ON_RECORD
