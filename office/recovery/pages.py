@@ -25,6 +25,8 @@ from office.recovery.forms import CaughtUpForm, MissedDrawForm, MissedSalesForm
 from office.recovery.gaps import untold_gaps
 from office.recovery.hold import unfinished_restoration
 from tickets import closing
+from tickets.cards.connecting import account_of
+from tickets.cards.provider import is_off
 from tickets.sales.records import sales_in
 from tickets.sales.services import find_sale
 
@@ -70,6 +72,7 @@ def catch_up(request: PageRequest) -> HttpResponse:
         "entered": sales.entered_sales(restoration),
         "nights": nights,
         "gaps": gaps,
+        "cards_off": is_off() and account_of(lottery.organisation),
         "to_count": closing.blockers(week) if week.state in UNSEALED else [],
         "to_check": to_check(lottery),
         "week": week,

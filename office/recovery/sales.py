@@ -18,6 +18,7 @@ from office.recovery import gaps
 from office.recovery.hold import catching_up
 from office.recovery.models import Restoration
 from tickets.buyers.mail import in_language
+from tickets.cards.provider import SwitchedOff, is_off
 from tickets.cash.cash_ups import latest_count
 from tickets.cash.restating import count_of, enter_again, redo_counts
 from tickets.orders.finding import find_order, standing_payments
@@ -186,6 +187,7 @@ def _paid_order(week: Week, reference: str, run: dict[str, Any], by: Actor) -> d
     if order.credit < order.amount and order.pay_by == PayBy.CARD:
         # Otherwise its payment would be entered twice, and Stripe's would be refunded.
         detail = _("Stripe hasn't yet confirmed that order's card payment. Try again in a minute.")
+        detail = SwitchedOff().detail if is_off() else detail
         raise Conflict("payment_under_way", detail, field="order")
     # Marked as paid first, so that its payment issues no new numbers.
     order.change(status=OrderStatus.PAID, is_queued=False, may_move=False)

@@ -18,7 +18,7 @@ from tickets.cards import asking, attempts
 from tickets.cards.amounts import least_charge
 from tickets.cards.looking import SOON, end, look
 from tickets.cards.models import CardAccount, Charge, ChargeState, new_token
-from tickets.cards.provider import BadKey, Refused, Unreachable, provider_of
+from tickets.cards.provider import BadKey, Refused, SwitchedOff, Unreachable, is_off, provider_of
 from tickets.orders.details import keys_of
 from tickets.orders.finding import find_order
 from tickets.orders.models import Order
@@ -38,6 +38,9 @@ def start_checkout(
     with held(lottery):
         order = find_order(lottery, reference)
         account = _account_for(order)
+        if is_off() and not account.is_pretend:
+            # A new attempt would hold up the seal, and an old one's page takes real money.
+            raise SwitchedOff
         if (charge := _open_charge(order)) is None:
             attempts.admit(order, visitor)
             expires_at = timezone.now() + SESSION_LASTS

@@ -213,15 +213,17 @@ def test_a_restored_copy_leaves_stripe_alone_until_its_operator_says(
     card_shop, stripe, operator, decision
 ):
     shop, page = card_shop, "/installation/settings/"
-    (sold, _intent), _still_open = shop.buy(), shop.checkout()
+    (sold, _intent), still_open = shop.buy(), shop.checkout()
     assert "cards" in store.hold_after_restore()[0]
     stripe.calls.clear()
     void(shop, sold)
-    assert shop.attempt("checkout", shop.order()).json()["code"] == "provider_off"
+    for reference in (shop.order(), still_open):
+        assert shop.attempt("checkout", reference).json()["code"] == "provider_off"
     shop.push()
     shop.sweep()
     assert "refund through Stripe" in operator.pages.get(page).text
-    assert "off after a restore" in next(awaited_cards(shop.game.lottery.latest_week())).detail
+    waits = next(awaited_cards(shop.game.lottery.latest_week())).detail
+    assert waits.startswith("1 card payment is") and "off after a restore" in waits
     assert stripe.calls == []
 
     assert (
@@ -232,6 +234,23 @@ def test_a_restored_copy_leaves_stripe_alone_until_its_operator_says(
     is_used = decision == "use"
     assert (bool(stripe.calls), refunds(stripe)) == (is_used, [1000] * is_used)
     assert (account_of(shop.game.lottery.organisation) is not None) == is_used
+
+
+def test_catching_up_says_that_stripe_is_off(card_shop, operator):
+    game, page = card_shop.game, "/staff/legion/catch-up/"
+    card_shop.pay(paid := card_shop.checkout())
+    hold_after_restore(backed_up_at=clock.now())
+    store.hold_after_restore()
+    run = {"week": 1, "first": "1", "last": "3", "amount": "10.00", "order": paid}
+    assert "Stripe is off" in game.manager.pages.get(page).text
+    refusal = refused(game.post("catch-up/sales", run), "payment_under_way")
+    assert "off after a restore" in refusal["detail"]
+
+    store.decide_waiting(use=True, by=operator.user)
+    card_shop.sweep()
+    assert "Stripe is off" not in game.manager.pages.get(page).text
+    ok(game.post("catch-up/sales", run))
+    assert card_shop.get(paid)["received"] == "10.00"
 
 
 def test_a_cards_money_stays_with_its_order_and_only_it_is_promised_to_the_card(card_shop, stripe):
