@@ -147,6 +147,7 @@ class BankReconciliation(models.Model):
         triggers = append_only()
 
 
-ITS_STATEMENT_IS_UNDONE = models.Q(statement_number__isnull=False) & ~models.Exists(
-    Statement.objects.filter(pk=models.OuterRef("statement_number"))
+ITS_STATEMENT_IS_UNDONE = models.Q(
+    ~models.Exists(Statement.objects.filter(pk=models.OuterRef("statement_number"))),
+    statement_number__isnull=False,
 )

@@ -22,6 +22,7 @@ class Winnings:
     has_lapsed: bool
     is_final: bool
     runner_up: bool = False
+    is_clock_stopped: bool = False
 
     @property
     def total(self) -> int:
@@ -47,4 +48,5 @@ def winnings(week: Week, attempt: int) -> Winnings:
         has_lapsed=any(prize.status == PrizeStatus.FORFEITED for prize in rows),
         is_final=sealed.settled,
         runner_up=turn.runner_up,
+        is_clock_stopped=is_called and week.claim_by != week.running_claim_by,
     )

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_whole_lottery import press
@@ -8,6 +9,7 @@ from tests.support.lotteries import start_game
 from tests.support.screens import on_stage, watch
 
 
+@pytest.mark.slow
 def test_console_tv_and_phone_follow_a_night_with_a_forfeit(device, manager, host, clock):
     game = start_game(manager, preset="atlantic")
     game.sell(200)

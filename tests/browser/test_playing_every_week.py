@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import screenshot
@@ -9,6 +10,7 @@ from tests.tickets.renewals.test_weekly import Club, scheduled_game
 from tickets.renewals import entering
 
 
+@pytest.mark.slow
 def test_from_the_public_page_to_tickets_through_two_renewals_and_a_stop(
     device, manager, stripe, smtp, settings, monkeypatch
 ):

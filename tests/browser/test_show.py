@@ -133,7 +133,8 @@ def test_each_step_and_notice_of_a_night_is_read_out_once(device, manager, clock
         "The ticket drawn is: E 1. Time left to claim 15:00.",
         "This lottery is suspended. Fire alarm.",
     ]
-    (heard,) = phone.evaluate("said")
+    expect(phone.locator("#announcer")).to_contain_text("The lottery is suspended")
+    heard, _suspended = phone.evaluate("said")
     assert heard.startswith("Your ticket was drawn! E 1 Week 1.") and "Claim it by" in heard
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from lottery import clock, formats
@@ -81,16 +81,16 @@ def count_cash(
 
 
 def _week_taken(lottery: Lottery, seller: int | None, due: Due) -> int:
-    """The last week in which any of this cash was taken, or 0. It may have been drawn since."""
-    weeks = lottery.weeks.order_by("number").values_list("number", flat=True)
-    sold = lottery.sales.filter(week=OuterRef("pk"), seller=seller, paid_by=PaidBy.CASH)
-    sold = sold.filter(channel__in=[Channel.TILL, Channel.ROLL] if seller else [Channel.ROLL])
-    paid = lottery.postings.filter(
-        week=OuterRef("number"), user=seller, kind__in=ORDER_KINDS, lines__account=Account.CASH
-    )
+    """The week in which the newest of this cash was taken, or 0. It may have been drawn since."""
+    channels = [Channel.TILL, Channel.ROLL] if seller else [Channel.ROLL]
+    sold = lottery.sales.filter(seller=seller, paid_by=PaidBy.CASH, channel__in=channels)
+    paid = lottery.postings.filter(user=seller, kind__in=ORDER_KINDS, lines__account=Account.CASH)
+    # Each index is read from its end, since this runs under the lock.
+    of_sales = sold.order_by("pk").values_list("week__number", flat=True)
+    of_orders = paid.order_by("week").values_list("week", flat=True)
     return max(
-        (weeks.filter(Exists(sold)).last() or 0) if due.till or due.paper else 0,
-        (weeks.filter(Exists(paid)).last() or 0) if due.orders else 0,
+        (of_sales.last() or 0) if due.till or due.paper else 0,
+        (of_orders.last() or 0) if due.orders else 0,
     )
 
 

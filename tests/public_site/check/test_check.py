@@ -74,6 +74,7 @@ def test_an_unclaimed_ticket_is_forfeited_and_the_rest_keep_waiting(manager, clo
     ok(game.post("suspend", {"reason": "A fire alarm"}))
     assert ok(ask(game, 1))["claim_by"] is None
     assert "Claim it by" not in page(game, "1") + Client().get("/l/legion/").text
+    assert "starts again when it resumes" in page(game, "1")
     ok(game.post("resume"))
     assert "Claim it by" in page(game, "1")
     clock.advance(minutes=16)
