@@ -17,7 +17,7 @@ from lottery.accounts.models import Role
 from lottery.activity.log import record
 from lottery.errors import BadInput, Conflict
 from lottery.journal import store as journal
-from lottery.matching import names_are_alike
+from lottery.matching import names_are_alike, same_name
 from lottery.rules.house import Rules
 from lottery.weeks.lock import locked
 from lottery.weeks.models import FINISHED, Lottery, Week, WeekState
@@ -151,12 +151,15 @@ def _check_same_turn(week: Week, turn: PaperTurn) -> None:
         detail = _("Envelope %d is already recorded as picked. Enter it, and correct it after.")
         raise BadInput("turns", detail % begun.envelope)
     claim = week.claims.filter(attempt=len(sealed.attempts)).first()
-    if claim is None or not (turn.name or turn.absent):
+    if claim is None:
         return
-    if turn.name and claim.name and not names_are_alike(turn.name, claim.name):
+    names = (turn.name, claim.name)
+    is_another = turn.name not in ("", claim.name)
+    is_another &= not (names_are_alike(*names) or same_name(*names))
+    if claim.name and (is_another or _went_unclaimed(turn, week.rules)):
         detail = _("%s is already recorded as the winner. Give that name, or correct the claim.")
         raise BadInput("turns", detail % claim.name)
-    if week.rules.absence_matters and turn.absent != claim.absent:
+    if (turn.name or turn.absent) and week.rules.absence_matters and turn.absent != claim.absent:
         detail = _(
             "The sheet and the claim for ticket %s disagree on whether the winner was there."
             " Put one of them right."

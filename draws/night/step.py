@@ -43,5 +43,5 @@ def current_attempt(week: Week) -> int:
 def ticket_named(week: Week, attempt: int | None = None) -> str:
     """With its series, since two rolls may share a number. By default, the last one drawn."""
     index = attempt - 1 if attempt else -1
-    ticket = sealed_record(week).attempts[index].ticket
-    return f"{ticket.series} {week.numbers[index]}" if ticket else ""
+    turn = sealed_record(week).attempts[index]
+    return f"{turn.shown_series} {week.numbers[index]}".strip() if turn.ticket else ""

@@ -95,6 +95,8 @@ def _current(rows: Iterable[Activity], week: Week, most: int) -> list[Notice]:
 def _holds(row: Activity, week: Week) -> bool:
     if row.action == "postponed" and not _is_awaited(row, week):
         return False
+    if row.action in ("suspended", "resumed") and week.lottery.has_ended:
+        return False
     if not (actions := _OVERTAKEN_BY.get(row.action)):
         return True
     later = week.lottery.activity.filter(week=row.week, id__gt=row.pk)

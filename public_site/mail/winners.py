@@ -122,6 +122,8 @@ def _winnings(lottery: Lottery, won: Winnings) -> list[str]:
         *(fact(str(kind.label), formats.money(amount, lottery)) for kind, amount in won.prizes),
         fact(_("Jackpot to play for"), jackpot),
         fact(_("Claim by"), won.claim_by and formats.when(won.claim_by, lottery)),
+        _("The lottery is suspended. The time to claim starts again when it resumes.")
+        * won.is_clock_stopped,
         fact(_("Collect by"), won.collect_by and formats.day(won.collect_by, lottery)),
     )
     whom = {"contact": lottery.contact or lottery.organisation.name}

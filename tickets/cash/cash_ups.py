@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from lottery import clock, formats
@@ -87,9 +87,12 @@ def _week_taken(lottery: Lottery, seller: int | None, due: Due) -> int:
     paid = lottery.postings.filter(user=seller, kind__in=ORDER_KINDS, lines__account=Account.CASH)
     # Each index is read from its end, since this runs under the lock.
     of_sales = sold.order_by("pk").values_list("week__number", flat=True)
+    # A correction is a new sale in an old week, and mustn't hide the sales before it.
+    later = lottery.weeks.filter(number__gt=OuterRef("week__number"))
+    in_time = of_sales.filter(~Exists(later.filter(opened_at__lt=OuterRef("sold_at"))))
     of_orders = paid.order_by("week").values_list("week", flat=True)
     return max(
-        (of_sales.last() or 0) if due.till or due.paper else 0,
+        max(of_sales.last() or 0, in_time.last() or 0) if due.till or due.paper else 0,
         (of_orders.last() or 0) if due.orders else 0,
     )
 

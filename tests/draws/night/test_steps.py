@@ -204,6 +204,7 @@ def test_a_paper_night_by_the_usual_methods_is_not_a_departure(game):
         ({"number": "4"}, "Ticket E 1"),
         ({"envelope": 9}, "12"),
         ({"name": "Sample Other"}, "Sample Winner"),
+        ({"name": "", "card": ""}, "Sample Winner"),
     ],
 )
 def test_a_paper_night_must_agree_with_the_turn_under_way(game, drawn, slip, said):

@@ -222,3 +222,15 @@ def test_subscribers_get_the_true_end_of_a_night_that_a_correction_reopened(mana
     game.turn("AS")
     clock.advance(seconds=6)
     assert "E 2" in one(inbox())
+
+
+def test_a_winner_who_is_told_during_a_suspension_hears_of_it(manager, inbox, no_suspense):
+    game = start_game(manager, rules={"claim_minutes": 15})
+    game.sell()
+    game.sell(contact=EMAIL)
+    game.step("close")
+    game.draw()
+    ok(game.post("suspend", {"reason": "Flood"}))
+    inbox()
+    game.step("corrections/ticket", 1, attempt=1, number="2", **WHY)
+    assert "starts again when it resumes" in one(inbox())

@@ -134,3 +134,5 @@ def test_the_public_page_never_says_both_suspended_and_running(game, client):
     assert shown(client, "suspended: Flood") == ONLY_ON_RECORD
     ok(game.post("suspend", {"reason": "Fire"}))
     assert shown(client, "running again") == ONLY_ON_RECORD
+    ok(game.post("cancel", {"reason": "Burnt down", "jackpot_to": "beneficiary"}))
+    assert shown(client, "suspended: Fire") == ONLY_ON_RECORD

@@ -1,6 +1,7 @@
 import pytest
 from django.db import IntegrityError, transaction
 
+from draws.corrections.services import correct_sale
 from tests.support.lotteries import ok, refused
 from tests.support.paper import issue, money_held, post_as, register, take_back
 from tests.support.people import hire
@@ -148,6 +149,15 @@ def test_a_count_after_the_draw_is_of_the_last_week_whose_cash_it_holds(
     assert counted["week"] == week
     ok(sign(game, counted, host))
     assert game.lottery.postings.get(kind="cash_up").week == week
+
+
+def test_correcting_an_old_sale_doesnt_move_this_weeks_count(game, seller, sell):
+    old = sell()["id"]
+    game.play_week("7H")
+    sell()
+    why = {"reason": "Mistyped", "by": game.manager.actor}
+    correct_sale(lottery=game.lottery, number=1, sale=old, amount=900, **why)
+    assert ok(count(game, seller, "19"), 201)["week"] == 2
 
 
 def test_last_weeks_cash_is_not_counted_twice_after_a_new_sale(game, seller, host, sell):
