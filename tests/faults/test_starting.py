@@ -41,8 +41,9 @@ def test_stale_files_do_not_stop_a_start_nor_end_a_stranger(site):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as stranger:
         noted = site.folder.postgres / "postmaster.pid"
         noted.write_text(f"{stranger.pid}\n{noted.read_text().partition(chr(10))[2]}")
+        # The broker's folder is made with its first message, which may not have come yet.
+        (site.folder.broker / "control").mkdir(parents=True)
         (site.folder.broker / "0_cut.celery.msg").write_text("")
-        (site.folder.broker / "control").mkdir()
         (site.folder.broker / "control/celery.exchange").write_text('[["cel')
         (site.folder.static / "staticfiles.json").write_text("{")
         site.up()
